@@ -1,0 +1,127 @@
+"""Runs a split pattern on Python's `re` with the reference libraries' meaning.
+
+>>> Pattern(r"\\p{L}+").find("año 12")
+[(0, 3)]
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import cache, cached_property
+
+from bpelab.errors import BpeLabError
+from bpelab.text import oniguruma, ranges
+from bpelab.text.ranges import Ranges
+
+ASCII: Ranges = ((0, 0x7F),)
+BASIC_PLANE: Ranges = ((0, 0xD7FF), (0xE000, 0xFFFF))
+ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+FIRST_STAND_IN, STAND_INS = 0xD800, 0x800
+
+
+class Pattern:
+    """A pattern in Oniguruma's dialect, for well-formed text.
+
+    Ranges above U+FFFF make a class ten times slower in `re`. So each such character is first
+    swapped for a surrogate, which well-formed text never holds, that is in the same classes.
+    """
+
+    def __init__(self, source: str, parts: oniguruma.Parts | None = None) -> None:
+        self.source = source
+        self._parts = oniguruma.parse(source) if parts is None else parts
+        self._classes = list({part for part in self._parts if not isinstance(part, str)})
+        self._for_ascii = self._compile(lambda members: ranges.intersection(members, ASCII))
+
+    @classmethod
+    def literal(cls, text: str) -> "Pattern":
+        return cls(re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text), [*map(ranges.of, text)])
+
+    def find(self, text: str) -> list[tuple[int, int]]:
+        """The (start, end) of every match."""
+        compiled, text = self._prepare(text)
+        found = [match.span() for match in compiled.finditer(text)]
+        if any(start == end for start, end in found):
+            return _find_with_empty_matches(compiled, text)
+        return found
+
+    def tile(self, text: str) -> list[str] | None:
+        """The matches, if they cover the whole text. Several times faster than `find`."""
+        compiled, searched = self._prepare(text)
+        words: list[str] = compiled.findall(searched)
+        if not all(words) or sum(map(len, words)) != len(text):
+            return None
+        if searched is not text:
+            end = 0
+            words = [text[end : (end := end + len(word))] for word in words]
+        return words
+
+    def _prepare(self, text: str) -> tuple[re.Pattern[str], str]:
+        if text.isascii():
+            return self._for_ascii, text
+        return self._for_unicode, ASTRAL.sub(self._stand_in, text)
+
+    def _stand_in(self, match: re.Match[str]) -> str:
+        starts, stand_ins = self._astral_runs
+        return stand_ins[bisect_right(starts, ord(match[0])) - 1]
+
+    @cached_property
+    def _astral_runs(self) -> tuple[list[int], list[str]]:
+        """Where membership of any class changes above U+FFFF, and each run's stand-in."""
+        flips = {0x10000: 0}
+        for bit, members in enumerate(self._classes):
+            for first, last in members:
+                for edge in (max(first, 0x10000), max(last + 1, 0x10000)):
+                    flips[edge] = flips.get(edge, 0) ^ (1 << bit)
+        starts, inside = sorted(flips), 0
+        kinds: dict[int, int] = {}
+        runs = [kinds.setdefault(inside := inside ^ flips[start], len(kinds)) for start in starts]
+        if len(kinds) > STAND_INS:
+            raise BpeLabError(f"The pattern {self.source[:80]!r} has too many character classes.")
+        return starts, [chr(FIRST_STAND_IN + kind) for kind in runs]
+
+    @cached_property
+    def _for_unicode(self) -> re.Pattern[str]:
+        examples = dict(zip(self._astral_runs[1], self._astral_runs[0], strict=True))
+
+        def narrow(members: Ranges) -> Ranges:
+            own = (key for key, point in examples.items() if ranges.contains(members, point))
+            return ranges.union(ranges.intersection(members, BASIC_PLANE), ranges.of(own))
+
+        return self._compile(narrow)
+
+    def _compile(self, narrow: Callable[[Ranges], Ranges]) -> re.Pattern[str]:
+        spelled = {members: _spell(narrow(members)) for members in self._classes}
+        source = "".join(part if isinstance(part, str) else spelled[part] for part in self._parts)
+        try:
+            return re.compile(source)
+        except (re.error, OverflowError, RecursionError) as error:
+            reason = getattr(error, "msg", error)
+            raise BpeLabError(
+                f"The pattern {self.source[:80]!r} is not supported: {reason}."
+            ) from None
+
+
+@cache
+def built_in(source: str) -> Pattern:
+    """One of the engine's own patterns, compiled on first use."""
+    return Pattern(source)
+
+
+def _spell(members: Ranges) -> str:
+    if not members:
+        return r"[^\s\S]"
+    ends = ((re.escape(chr(first)), re.escape(chr(last))) for first, last in members)
+    return "[" + "".join(first if first == last else f"{first}-{last}" for first, last in ends) + "]"
+
+
+def _find_with_empty_matches(compiled: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+    """Oniguruma skips an empty match that touches the last match; Python keeps it."""
+    found: list[tuple[int, int]] = []
+    at = 0
+    while at <= len(text) and (match := compiled.search(text, at)):
+        if match.start() == match.end() and found and found[-1][1] == match.end():
+            at += 1
+        else:
+            found.append(match.span())
+            at = match.end()
+    return found

@@ -1,0 +1,66 @@
+"""Unicode 16 properties from a pinned table.
+
+Python's own tables change with its version, and a different table gives different ids.
+"""
+
+from functools import cache
+from pathlib import Path
+
+from bpelab.errors import BpeLabError
+from bpelab.text import ranges
+from bpelab.text.ranges import Ranges
+
+GROUPS = {
+    "l": "letter",
+    "m": "mark",
+    "n": "number",
+    "p": "punctuation",
+    "s": "symbol",
+    "z": "separator",
+    "c": "other",
+}
+
+
+@cache
+def _table() -> dict[str, str]:
+    lines = Path(__file__).with_name("unicode.txt").read_text("ascii").splitlines()
+    rows = (line.partition(" ") for line in lines if not line.startswith("#"))
+    return {name: spelled for name, _, spelled in rows}
+
+
+def _parse(spelled: str) -> Ranges:
+    ends = (item.split("-") for item in spelled.split())
+    return tuple((int(pair[0], 16), int(pair[-1], 16)) for pair in ends)
+
+
+def _loose(name: str) -> str:
+    return name.lower().replace("_", "").replace(" ", "").replace("-", "")
+
+
+@cache
+def named(name: str) -> Ranges:
+    """The code points of a category (`Lu`, `L`), a script (`Han`) or a property."""
+    wanted = _loose(name)
+    group = next((short for short, long in GROUPS.items() if wanted in (short, long)), None)
+    found = [
+        _parse(spelled)
+        for key, spelled in _table().items()
+        if _loose(key).removeprefix("script:") == wanted
+        or (len(key) == 2 and key[0].lower() == group)
+    ]
+    if not found:
+        raise BpeLabError(f"The Unicode property {name!r} is not supported.")
+    return ranges.union(*found)
+
+
+def has(name: str, character: str) -> bool:
+    return ranges.contains(named(name), ord(character))
+
+
+def well_formed(text: object) -> str:
+    """Join split surrogate pairs and turn a lone half into U+FFFD, as tiktoken does."""
+    if not isinstance(text, str):
+        raise BpeLabError(f"Text must be a str, not {type(text).__name__}. Decode bytes first.")
+    if text.isascii():
+        return text
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
