@@ -159,7 +159,9 @@ class _Reader:
         return None
 
     def character(self) -> str:
-        if code := self.take(r"\\x\{([0-9a-fA-F]{1,8})\}|\\u([0-9a-fA-F]{4})|\\x([0-7][0-9a-fA-F])"):
+        if code := self.take(
+            r"\\x\{([0-9a-fA-F]{1,8})\}|\\u([0-9a-fA-F]{4})|\\x([0-7][0-9a-fA-F])"
+        ):
             point = int(code[1] or code[2] or code[3], 16)
             if point > ranges.LAST_CODE_POINT:
                 raise self.refusal("a code point past U+10FFFF")

@@ -111,7 +111,9 @@ def _spell(members: Ranges) -> str:
     if not members:
         return r"[^\s\S]"
     ends = ((re.escape(chr(first)), re.escape(chr(last))) for first, last in members)
-    return "[" + "".join(first if first == last else f"{first}-{last}" for first, last in ends) + "]"
+    return (
+        "[" + "".join(first if first == last else f"{first}-{last}" for first, last in ends) + "]"
+    )
 
 
 def _find_with_empty_matches(compiled: re.Pattern[str], text: str) -> list[tuple[int, int]]:

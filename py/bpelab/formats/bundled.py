@@ -1,0 +1,34 @@
+"""Opens the tokenizers in the catalog."""
+
+from functools import cache
+from pathlib import Path
+
+from bpelab.errors import BpeLabError
+from bpelab.formats import catalog, ranks
+from bpelab.formats.catalog import Bundled, Download
+from bpelab.tokenizer import Tokenizer
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_FOLDERS = (_PACKAGE / "site/vocab", _PACKAGE.parents[1] / "build/site/vocab")
+
+
+def read(entry: Bundled, data: bytes) -> Tokenizer:
+    return ranks.read(data, entry.name, entry.split, entry.special)
+
+
+def file_bytes(download: Download) -> bytes:
+    """A bundled file, from an installed copy or from a checkout's build."""
+    for folder in _FOLDERS:
+        if (folder / download.file).is_file():
+            return (folder / download.file).read_bytes()
+    raise BpeLabError(
+        f"{download.file} is missing from this copy of BPE Lab. In a checkout, run "
+        "`python build.py site` while online; otherwise install the package again."
+    )
+
+
+@cache
+def load(name: str) -> Tokenizer:
+    """Load by the exact name of a catalog entry."""
+    entry = next(entry for entry in catalog.BUNDLED if entry.name == name)
+    return read(entry, file_bytes(entry.download))

@@ -1,0 +1,136 @@
+"""Byte-pair encoding: start from single symbols and apply the merges in order of rank."""
+
+from bisect import bisect_right
+from copy import copy
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import ClassVar, NamedTuple
+
+from bpelab.models.merges import NEVER, Join, Merges
+from bpelab.models.model import BYTE_TOKENS, Model, Piece
+from bpelab.text.spans import Span
+
+SHORT_WORD = 48  # up to here a scan for the lowest rank beats a heap
+
+
+class Symbol(NamedTuple):
+    spelling: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class History:
+    """One word's way from symbols to tokens. It answers for any number of merges."""
+
+    word: str
+    symbols: list[Symbol]
+    joins: list[Join]
+    whole_from: int  # from this many merges on, the word is looked up whole
+
+    def joins_made(self, merges: int) -> list[Join]:
+        return self.joins[: bisect_right(self.joins, (merges, NEVER))]
+
+    def length(self, merges: int) -> int:
+        if merges >= self.whole_from:
+            return 1
+        return len(self.symbols) - bisect_right(self.joins, (merges, NEVER))
+
+    def groups(self, merges: int) -> list[Span]:
+        """Which symbols the joins have put into each token."""
+        gone = {join.middle for join in self.joins_made(merges)}
+        return list(pairwise(edge for edge in range(len(self.symbols) + 1) if edge not in gone))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Bpe(Model):
+    algorithm: ClassVar[str] = "BPE"
+
+    merges: Merges
+    limit: int = NEVER  # apply only this many merges
+    whole_words: bool = False  # look a word up before merging, as tiktoken does
+    separate_suffix: bool = False  # the suffix starts as a symbol of its own
+    fuse_unknown: bool = False
+
+    @property
+    def applied(self) -> int:
+        return min(self.limit, self.merges.count)
+
+    def with_merges(self, count: int) -> "Bpe":
+        rewound = copy(self)  # unlike replace(), this keeps the cached tables
+        object.__setattr__(rewound, "limit", min(count, self.limit))
+        return rewound
+
+    def spelling(self, token_id: int) -> str | None:
+        spelling = self.spellings.get(token_id)
+        if spelling is None or self.limit >= self.merges.count:
+            return spelling
+        return None if self.merges.made.get(spelling, -1) >= self.limit else spelling
+
+    def encode(self, word: str) -> tuple[int, ...]:
+        ids = self.ids
+        if self.whole_words and word in ids and self._whole_from(word) <= self.limit:
+            return (ids[word],)
+        if len(word) > SHORT_WORD:
+            return super().encode(word)
+        parts = list(word)
+        if self.prefix or self.suffix or not all(map(ids.__contains__, parts)):
+            parts = [symbol.spelling for symbol in self.symbols(word)]
+        return tuple(map(ids.__getitem__, self.merges.apply(parts, self.limit)))
+
+    def pieces(self, word: str) -> list[Piece]:
+        return self.cut(self.history(word))
+
+    def history(self, word: str) -> History:
+        symbols = self.symbols(word)
+        joins = self.merges.record([symbol.spelling for symbol in symbols])
+        looked_up = self.whole_words and word in self.ids
+        return History(word, symbols, joins, self._whole_from(word) if looked_up else NEVER)
+
+    def cut(self, history: History) -> list[Piece]:
+        """The word's tokens with the merges that this model applies."""
+        if self.applied >= history.whole_from:
+            return [Piece(self.ids[history.word], 0, len(history.word))]
+        return [
+            self.piece(history.symbols[start:end]) for start, end in history.groups(self.applied)
+        ]
+
+    def piece(self, symbols: list[Symbol]) -> Piece:
+        spelling = self.merges.join([symbol.spelling for symbol in symbols])
+        return Piece(self.ids[spelling], symbols[0].start, symbols[-1].end)
+
+    def symbols(self, word: str) -> list[Symbol]:
+        """The word before any merge. What has no token and no fallback is dropped."""
+        found: list[Symbol] = []
+        unknown: list[Symbol] = []  # held back, so that the next one can fuse with it
+        for symbol in self._characters(word):
+            if symbol.spelling in self.ids:
+                found += (*unknown, symbol)
+                unknown = []
+            elif spelled := self._in_bytes(symbol):
+                found += spelled
+            elif self.unknown is not None:
+                start = unknown.pop().start if unknown and self.fuse_unknown else symbol.start
+                found += unknown
+                unknown = [Symbol(self.unknown, start, symbol.end)]
+        return found + unknown
+
+    def _characters(self, word: str) -> list[Symbol]:
+        size = len(word)
+        spellings = [word[0], *(self.prefix + character for character in word[1:])] if word else []
+        if word and not self.separate_suffix:
+            spellings[-1] += self.suffix
+        symbols = list(map(Symbol, spellings, range(size), range(1, size + 1)))
+        return [*symbols, Symbol(self.suffix, size, size)] if self.separate_suffix else symbols
+
+    def _in_bytes(self, symbol: Symbol) -> list[Symbol]:
+        if not self.byte_fallback:
+            return []
+        spellings = [BYTE_TOKENS[byte] for byte in symbol.spelling.encode()]
+        if not all(spelling in self.ids for spelling in spellings):
+            return []
+        return [symbol._replace(spelling=spelling) for spelling in spellings]
+
+    def _whole_from(self, word: str) -> int:
+        """A token that no merge makes belongs to the finished vocabulary only."""
+        return self.merges.made.get(word, self.merges.count - 1) + 1

@@ -1,0 +1,1 @@
+"""What happens to text before the model sees it, and to tokens afterwards."""

@@ -1,0 +1,60 @@
+"""Added tokens: strings that are found before splitting and stand for one id each."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from bpelab.stages.splitter import Run
+from bpelab.text import unicode
+from bpelab.text.spans import Stretch
+
+_WORD_PROPERTIES = ("Alphabetic", "M", "Nd", "Pc", "Join_Control")
+
+
+@dataclass(frozen=True)
+class AddedToken:
+    content: str
+    id: int
+    special: bool = True  # read as a token only on request; otherwise it is ordinary text
+    normalized: bool = False  # looked for after normalization, not before
+    single_word: bool = False
+    lstrip: bool = False  # takes the whitespace before it
+    rstrip: bool = False
+
+
+class Finder:
+    """Finds the leftmost, and then longest, of some added tokens."""
+
+    def __init__(self, tokens: Mapping[str, AddedToken]) -> None:
+        self._tokens = tokens
+        longest_first = sorted(filter(None, tokens), key=len, reverse=True)
+        self._pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+        self._all_special = all(token.special for token in tokens.values())
+
+    def cut(self, stretch: Stretch, parse_special: bool) -> Iterator[Run | Stretch]:
+        """The added tokens, as runs, and the stretches between them."""
+        if not self._tokens or (self._all_special and not parse_special):
+            yield stretch
+            return
+        text, done = stretch.text, 0
+        for match in self._pattern.finditer(text):
+            token, (start, end) = self._tokens[match[0]], match.span()
+            if token.special and not parse_special:
+                continue
+            if token.single_word and _touches_a_word(text, start, end):
+                continue
+            while token.lstrip and start > done and unicode.has("White_Space", text[start - 1]):
+                start -= 1
+            while token.rstrip and end < len(text) and unicode.has("White_Space", text[end]):
+                end += 1
+            if start > done:
+                yield stretch.slice(done, start)
+            yield Run(stretch.slice(start, end), [text[start:end]], added_id=token.id)
+            done = end
+        if done < len(text):
+            yield stretch.slice(done, len(text))
+
+
+def _touches_a_word(text: str, start: int, end: int) -> bool:
+    neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
+    return any(unicode.has(name, near) for near in neighbours for name in _WORD_PROPERTIES)

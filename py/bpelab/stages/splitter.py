@@ -1,0 +1,47 @@
+"""Pre-tokenization: a sequence of steps that ends in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bpelab.stages.steps import Cut, Rewrite
+from bpelab.text import byte_alphabet
+from bpelab.text.spans import Span, Stretch
+
+
+class Run(NamedTuple):
+    """Words that come from one stretch of text, or one added token."""
+
+    stretch: Stretch
+    words: list[str]
+    cut: Cut | None = None
+    added_id: int | None = None
+
+    def spans(self) -> list[Span]:
+        """Where the words are in the stretch. Encoding alone never needs this."""
+        text = self.stretch.text
+        return self.cut.spans(text) if self.cut else [(0, len(text))]
+
+
+@dataclass(frozen=True)
+class Splitter:
+    steps: tuple[Cut | Rewrite, ...] = ()
+    spells_bytes: bool = False  # the model gets each word's UTF-8 in the printable alphabet
+
+    def runs(self, stretch: Stretch, first_step: int = 0) -> Iterator[Run]:
+        if not stretch.text:
+            return
+        if first_step == len(self.steps):
+            yield Run(stretch, [stretch.text])
+            return
+        step = self.steps[first_step]
+        if isinstance(step, Rewrite):
+            yield from self.runs(step.apply(stretch), first_step + 1)
+        elif first_step == len(self.steps) - 1:
+            yield Run(stretch, step.words(stretch.text), step)
+        else:
+            for start, end in step.spans(stretch.text):
+                yield from self.runs(stretch.slice(start, end), first_step + 1)
+
+    def spell(self, word: str) -> str:
+        return byte_alphabet.spell(word.encode()) if self.spells_bytes else word

@@ -1,0 +1,1 @@
+"""Each algorithm in about a page, for reading. Tests hold the fast code equal to these."""

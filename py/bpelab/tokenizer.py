@@ -1,0 +1,161 @@
+"""The one pipeline type, whether trained or loaded.
+
+text -> added tokens -> normalizer -> splitter -> model -> markers -> ids
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from os import PathLike
+from typing import ClassVar, NamedTuple
+
+from bpelab.errors import BpeLabError, require_whole
+from bpelab.models.model import Model, Piece
+from bpelab.stages.added import AddedToken, Finder
+from bpelab.stages.decoders import Decoder
+from bpelab.stages.splitter import Run, Splitter
+from bpelab.stages.steps import Rewrite
+from bpelab.text import unicode
+from bpelab.text.memo import Memo
+from bpelab.text.spans import Stretch
+
+
+class Token(NamedTuple):
+    """An id and its source, text[start:end]. Tokens that share a character share its span."""
+
+    id: int
+    start: int
+    end: int
+
+
+class Markers(NamedTuple):
+    """The ids that `add_special` puts around a text."""
+
+    before: tuple[int, ...] = ()
+    after: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Tokenizer:
+    # Set by bpelab.formats, which builds on this module and so cannot be imported from it.
+    writer: ClassVar[Callable[["Tokenizer", str | PathLike[str]], None]]
+
+    name: str
+    model: Model
+    added: tuple[AddedToken, ...] = ()
+    normalizer: tuple[Rewrite, ...] = ()
+    splitter: Splitter = field(default_factory=Splitter)
+    markers: Markers = field(default_factory=Markers)
+    decoder: tuple[Decoder, ...] = ()
+    notices: tuple[str, ...] = ()  # what a user should know about the file that it came from
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer {self.name}: {self.model.algorithm}>"
+
+    def encode(
+        self, text: str, parse_special: bool = False, add_special: bool = False
+    ) -> list[int]:
+        """The ids of a text.
+
+        `parse_special` reads text such as <|endoftext|> as that special token.
+        `add_special` puts the model's start and end markers around the result.
+        """
+        ids: list[int] = []
+        for run in self.runs(unicode.well_formed(text), parse_special):
+            if run.added_id is None:
+                ids += chain.from_iterable(map(self.word_ids.__getitem__, run.words))
+            else:
+                ids.append(run.added_id)
+        return [*self.markers.before, *ids, *self.markers.after] if add_special else ids
+
+    def tokens(self, text: str, parse_special: bool = False) -> list[Token]:
+        """As `encode`, with each token's place in the text."""
+        tokens: list[Token] = []
+        for run in self.runs(unicode.well_formed(text), parse_special):
+            for word, (start, end) in zip(run.words, run.spans(), strict=True):
+                if run.added_id is None:
+                    pieces = self.model.pieces(self.splitter.spell(word))
+                    tokens += self.locate(pieces, word, run.stretch, start)
+                else:
+                    tokens.append(Token(run.added_id, *run.stretch.source(start, end)))
+        return tokens
+
+    def decode(self, ids: Iterable[int]) -> str:
+        if isinstance(ids, str | bytes) or not isinstance(ids, Iterable):
+            raise BpeLabError(f"Ids must be a list of whole numbers, not {type(ids).__name__}.")
+        tokens = [self.spelling(require_whole(token_id, "An id")) for token_id in ids]
+        for step in self.decoder:
+            tokens = step.decode(tokens)
+        return "".join(tokens)
+
+    def with_merges(self, count: int) -> "Tokenizer":
+        """The same tokenizer as it stood after `count` merges. No id is renumbered."""
+        model = self.model.with_merges(require_whole(count, "The number of merges"))
+        rewound = replace(self, model=model)
+        vars(rewound).update(_finders=self._finders, added_spellings=self.added_spellings)
+        return rewound
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a .json, .tiktoken or .txt file; the extension picks the format."""
+        Tokenizer.writer(self, path)
+
+    def runs(self, text: str, parse_special: bool) -> Iterator[Run]:
+        """All stages before the model, on well-formed text."""
+        raw, normalized = self._finders
+        for found in raw.cut(Stretch(text), parse_special):
+            if isinstance(found, Run):
+                yield found
+                continue
+            for part in normalized.cut(self.normalize(found), parse_special):
+                yield from (part,) if isinstance(part, Run) else self.splitter.runs(part)
+
+    def normalize(self, stretch: Stretch) -> Stretch:
+        for step in self.normalizer:
+            stretch = step.apply(stretch)
+        return stretch
+
+    def locate(self, pieces: list[Piece], word: str, stretch: Stretch, at: int) -> list[Token]:
+        """Turn places in the spelling of the word at stretch.text[at] into places in the source."""
+        if self.splitter.spells_bytes and not word.isascii():
+            owner = [index for index, character in enumerate(word) for _ in character.encode()]
+            owner.append(len(word))
+            pieces = [Piece(id_, owner[start], owner[end - 1] + 1) for id_, start, end in pieces]
+        return [Token(id_, *stretch.source(at + start, at + end)) for id_, start, end in pieces]
+
+    def spelling(self, token_id: int) -> str:
+        spelling = self.added_spellings.get(token_id) or self.model.spelling(token_id)
+        if spelling is None:
+            raise BpeLabError(self._why_missing(token_id))
+        return spelling
+
+    @cached_property
+    def word_ids(self) -> Memo[tuple[int, ...]]:
+        encode, spell = self.model.encode, self.splitter.spell
+        return Memo(lambda word: encode(spell(word)))
+
+    @cached_property
+    def added_spellings(self) -> dict[int, str]:
+        return {
+            token.id: self.normalize(Stretch(token.content)).text
+            if token.normalized
+            else token.content
+            for token in self.added
+        }
+
+    @cached_property
+    def _finders(self) -> tuple[Finder, Finder]:
+        spelled = self.added_spellings
+        return (
+            Finder({token.content: token for token in self.added if not token.normalized}),
+            Finder({spelled[token.id]: token for token in self.added if token.normalized}),
+        )
+
+    def _why_missing(self, token_id: int) -> str:
+        if token_id in self.model.spellings:
+            return f"Id {token_id} is made by a merge that is not applied. Apply more merges."
+        last = max(chain(self.model.spellings, self.added_spellings), default=0)
+        where = f"past the last id of {self.name}, {last}"
+        if token_id < last:
+            where = f"in a gap of {self.name}: no token has it"
+        return f"Id {token_id} is {where}. Check that the ids came from this tokenizer."
