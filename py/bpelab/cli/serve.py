@@ -1,0 +1,22 @@
+"""Serve the page on this computer."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from bpelab.cli.server import USUAL_PORT, open_server
+from bpelab.cli.site import built_site
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, help=f"default: {USUAL_PORT}, or the next free one")
+
+
+def run(options: Namespace) -> None:
+    serve(built_site(), options.port)
+
+
+def serve(folder: Path, port: int | None) -> None:
+    with open_server(folder, port) as server, suppress(KeyboardInterrupt):
+        print(f"BPE Lab is at {server.url} (Ctrl-C stops it)", flush=True)
+        server.serve_forever()

@@ -1,0 +1,72 @@
+"""Write the static site into a folder, ready for any web host."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from hashlib import sha256
+from pathlib import Path
+
+from bpelab.cli.terminal import note
+from bpelab.errors import BpeLabError
+from bpelab.text.files import read_file, write_atomically
+
+RECORD = ".bpelab-site.json"  # the hash of each file that this command wrote there
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, help="other files in it are left alone")
+
+
+def run(options: Namespace) -> None:
+    try:
+        copy_site(built_site(), options.folder)
+    except OSError as error:
+        raise BpeLabError(
+            f"Cannot write the site to {options.folder}: {error.strerror}. Choose another folder."
+        ) from None
+    note(f"The site is in {options.folder}. Put that folder on any static web host.")
+
+
+def built_site() -> Path:
+    package = Path(__file__).resolve().parents[1]
+    for folder in (package / "site", package.parent.parent / "build" / "site"):
+        if (folder / "index.html").is_file():
+            return folder
+    raise BpeLabError("The site is not built yet. Run `python build.py site` in the checkout.")
+
+
+def copy_site(source: Path, target: Path) -> None:
+    """Replace or remove only what an earlier run wrote and nobody has changed since."""
+    new, old = _hashes(source), _recorded(target)
+    present = {name: _hash(target / name) for name in new | old if (target / name).exists()}
+    for name in new:
+        if name in present and present[name] not in (new[name], old.get(name)):
+            raise BpeLabError(
+                f"{target / name} is in the way, so nothing was written. "
+                "Move it, or choose an empty folder."
+            )
+    for name in new:
+        if present.get(name) != new[name]:
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(target / name, read_file(source / name))
+    for name in old.keys() - new.keys():
+        if present.get(name) == old[name]:
+            (target / name).unlink()
+    write_atomically(target / RECORD, json.dumps({"version": 1, "files": new}, indent=1).encode())
+
+
+def _hashes(folder: Path) -> dict[str, str]:
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): _hash(path) for path in files}
+
+
+def _hash(path: Path) -> str:
+    return sha256(path.read_bytes()).hexdigest() if path.is_file() else "not a file"
+
+
+def _recorded(folder: Path) -> dict[str, str]:
+    try:
+        files = json.loads((folder / RECORD).read_bytes())["files"].items()
+        inside = folder.resolve()
+        return {n: digest for n, digest in files if (folder / n).resolve().is_relative_to(inside)}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return {}

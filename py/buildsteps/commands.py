@@ -1,0 +1,59 @@
+"""The commands of build.py."""
+
+import subprocess
+from argparse import ArgumentParser
+from pathlib import Path
+
+from bpelab.cli import serve
+from bpelab.errors import BpeLabError
+from buildsteps import tools
+from buildsteps.assemble import build_site
+from buildsteps.workspace import MODULES, ROOT, SITE, BuildError, locked, say
+
+
+def main(arguments: list[str]) -> int:
+    parser = ArgumentParser(prog="python build.py", description="Build, serve and test BPE Lab.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    serve.configure(commands.add_parser("serve", help="build the site and serve it"))
+    commands.add_parser("site", help="build the site in build/site")
+    commands.add_parser("test", help="run every check; further arguments go to pytest")
+    options, extra = parser.parse_known_args(arguments)
+    if extra and options.command != "test":
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    try:
+        build_site()
+        if options.command == "test":
+            return _test(extra)
+        if options.command == "serve":
+            serve.serve(SITE, options.port)
+        else:
+            say(f"The site is in {SITE}")
+    except (BuildError, BpeLabError) as error:
+        say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _test(pytest_arguments: list[str]) -> int:
+    """Every check runs, even after one has failed."""
+    with locked():
+        tools.install_test_tools()
+        tools.install_browser()
+    python, node = (tools.VENV_PYTHON, "-m"), tools.node()
+    checks: dict[str, tuple[str | Path, ...]] = {
+        "ruff check": (*python, "ruff", "check"),
+        "ruff format": (*python, "ruff", "format", "--check"),
+        "mypy": (*python, "mypy"),
+        "tsc": (node, MODULES / "typescript/bin/tsc"),
+        "biome": (node, MODULES / "@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
+        "pytest": (*python, "pytest", "-n", "auto", "--maxprocesses", "4", *pytest_arguments),
+    }
+    failed = []
+    for name, command in checks.items():
+        say(f"\n== {name}")
+        if subprocess.run(command, cwd=ROOT, check=False).returncode:
+            failed.append(name)
+    say(f"\nFailed: {', '.join(failed)}." if failed else "\nEvery check passed.")
+    return 1 if failed else 0

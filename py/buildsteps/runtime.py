@@ -1,0 +1,135 @@
+"""The Python that the browser loads: the standard library, micropip and the engine's wheel.
+
+All three are compiled to bytecode here, since compiling would be most of the time to start.
+"""
+
+import json
+import tomllib
+from base64 import urlsafe_b64encode
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from buildsteps import tools
+from buildsteps.workspace import (
+    CACHE,
+    MODULES,
+    ROOT,
+    STEPS,
+    BuildError,
+    Files,
+    cached,
+    read_tree,
+    run,
+    say,
+    sha256,
+    write_tree,
+)
+
+MICROPIP = "0.11.1"
+MICROPIP_SHA256 = "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3"
+# These need sockets, processes or a terminal. The rest stays, for students' own programs.
+UNUSABLE = """antigravity ftplib http/cookiejar http/server imaplib mailbox multiprocessing netrc
+    poplib pty smtplib socketserver wsgiref xmlrpc zipapp concurrent/futures/process __phello__"""
+
+
+def pyodide_info() -> Any:
+    return json.loads((MODULES / "pyodide/pyodide-lock.json").read_bytes())["info"]
+
+
+def _python_version() -> list[str]:
+    return str(pyodide_info()["python"]).split(".")[:2]
+
+
+def standard_library() -> Path:
+    original = (MODULES / "pyodide/python_stdlib.zip").read_bytes()
+
+    def make() -> bytes:
+        say("Compiling Python's standard library...")
+        unusable = tuple(name + end for name in UNUSABLE.split() for end in ("/", ".py"))
+        files = unzipped(original)
+        return _zipped(
+            _compiled({n: data for n, data in files.items() if not n.startswith(unusable)})
+        )
+
+    return cached("stdlib", {"stdlib": original}, make)
+
+
+def micropip(stdlib: Path) -> Path:
+    def make() -> bytes:
+        wheel = CACHE / f"micropip-{MICROPIP}-py3-none-any.whl"
+        if not wheel.exists():
+            say("Downloading micropip...")
+            pip = (tools.python_with_pip(), "-m", "pip", "download", "--no-deps", "--dest", CACHE)
+            target = ("--python-version", ".".join(_python_version()), "--only-binary", ":all:")
+            run(*pip, *target, f"micropip=={MICROPIP}", failure=f"pip failed. {tools.OFFLINE}")
+        if sha256(data := wheel.read_bytes()) != MICROPIP_SHA256:
+            wheel.unlink()
+            raise BuildError(f"{wheel.name} is not the pinned file. {tools.OFFLINE}")
+        return _zipped(_compiled(unzipped(data), stdlib))
+
+    return cached("micropip", {stdlib.name: b""}, make)
+
+
+def engine_sources() -> Files:
+    files = read_tree(ROOT / "py/bpelab", skip=("cli", "site", "__main__.py"))
+    return {f"bpelab/{name}": data for name, data in files.items()}
+
+
+def engine_wheel(sources: Files, stdlib: Path) -> tuple[str, Path]:
+    """The wheel's name, and a file that holds it."""
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    digits = "".join(_python_version())
+    tag = f"cp{digits}-none-any"
+    name = f"bpelab-{version}-{tag}.whl"
+
+    def make() -> bytes:
+        files = _compiled(sources, stdlib)
+        for path in map(Path, sources):
+            if path.match("bpelab/textbook/*.py"):  # the page shows these, so they keep their text
+                files[path.as_posix()] = sources[path.as_posix()]
+                beside = path.parent / "__pycache__" / f"{path.stem}.cpython-{digits}.pyc"
+                files[beside.as_posix()] = files.pop(f"{path.as_posix()}c")
+        return _wheel(files, version, tag)
+
+    return name, cached("engine", {**sources, stdlib.name: name.encode()}, make)
+
+
+def _wheel(files: Files, version: str, tag: str) -> bytes:
+    info = f"bpelab-{version}.dist-info"
+    files = files | {
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: bpelab\nVersion: {version}\n".encode(),
+        f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n".encode(),
+    }
+    record = ""
+    for name, data in files.items():
+        digest = urlsafe_b64encode(bytes.fromhex(sha256(data))).decode().rstrip("=")
+        record += f"{name},sha256={digest},{len(data)}\n"
+    return _zipped(files | {f"{info}/RECORD": f"{record}{info}/RECORD,,\n".encode()})
+
+
+def _compiled(files: Files, stdlib: Path | None = None) -> Files:
+    """The same files, with a .pyc in place of each .py."""
+    with TemporaryDirectory() as folder:
+        write_tree(Path(folder), files)
+        library = stdlib or MODULES / "pyodide/python_stdlib.zip"
+        failure = "Pyodide could not compile the Python above."
+        run(tools.node(), STEPS / "compile.mjs", folder, library, failure=failure)
+        result = read_tree(Path(folder))
+    return {name: data for name, data in result.items() if not name.endswith(".py")}
+
+
+def unzipped(data: bytes) -> Files:
+    with ZipFile(BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
+
+
+def _zipped(files: Files) -> bytes:
+    """Entries carry no date, so the same files always give the same hash."""
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED)
+    return buffer.getvalue()

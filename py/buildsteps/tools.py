@@ -1,0 +1,92 @@
+"""Sets up what the build and the tests run: npm packages, a virtual environment, a browser."""
+
+import json
+import os
+import shutil
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from buildsteps.workspace import MODULES, ROOT, BuildError, run, say, sha256
+
+VENV = ROOT / ".venv"
+VENV_PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+OFFLINE = "Check your network connection and try again."
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+def node() -> str:
+    remedy = "Building BPE Lab needs Node 20 or later, with npm. Get it from https://nodejs.org/."
+    path = shutil.which("node")
+    if not path or not shutil.which("npm"):
+        raise BuildError(remedy)
+    version = run(path, "--version", failure=remedy).decode().strip()
+    if int(version.lstrip("v").partition(".")[0]) < 20:
+        raise BuildError(f"This is Node {version}. {remedy}")
+    return path
+
+
+def install_node_modules() -> None:
+    node()
+    packages = json.loads((ROOT / "package-lock.json").read_bytes())["packages"]
+    wanted = {path: about for path, about in packages.items() if path and not about.get("optional")}
+    record = MODULES / ".package-lock.json"  # npm writes this last
+    present = json.loads(record.read_bytes())["packages"] if record.exists() else {}
+    if any(present.get(path, {}).get("version") != wanted[path]["version"] for path in wanted):
+        say("Installing npm packages...")
+        flags = ("--no-save", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund")
+        run(shutil.which("npm") or "npm", "install", *flags, failure=f"npm failed. {OFFLINE}")
+
+
+def python_with_pip() -> Path:
+    return Path(sys.executable) if find_spec("pip") else _venv()
+
+
+def _venv() -> Path:
+    remedy = "Python could not make .venv. On Debian or Ubuntu, install python3-venv."
+    if not VENV_PYTHON.exists():
+        say("Making a virtual environment in .venv...")
+        run(sys.executable, "-m", "venv", "--without-pip", VENV, failure=remedy)
+    if not any(VENV_PYTHON.parent.glob("pip*")):
+        run(VENV_PYTHON, "-m", "ensurepip", failure=remedy)
+    return VENV_PYTHON
+
+
+def install_test_tools() -> None:
+    requirements = ROOT / "requirements-dev.txt"
+    stamp = VENV / f"requirements-{sha256(requirements.read_bytes())[:16]}.installed"
+    python = _venv()
+    if not stamp.exists():
+        say("Installing the test tools...")
+        run(python, "-m", "pip", "install", "-r", requirements, failure=f"pip failed. {OFFLINE}")
+        for old in VENV.glob("requirements-*.installed"):
+            old.unlink()
+        stamp.touch()
+
+
+def browser_on_path() -> str | None:
+    return next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+
+def is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def install_browser() -> None:
+    """Use a browser on PATH, else Playwright's, else Debian's."""
+    if browser_on_path():
+        return
+    remedy = "The tests need a browser. Install Chromium or Chrome, and put it on PATH."
+    say("Looking for Playwright's browser...")
+    with suppress(BuildError):
+        install = ("-m", "playwright", "install", "--only-shell", "chromium")
+        patience = {"PLAYWRIGHT_DOWNLOAD_CONNECTION_TIMEOUT": "5000"}
+        run(VENV_PYTHON, *install, failure=remedy, env=patience, timeout=600)
+        return
+    if not (is_root() and shutil.which("apt-get")):
+        raise BuildError(f"Playwright could not download its browser. {remedy}")
+    say("Installing Debian's Chromium instead...")
+    run("apt-get", "update", failure=remedy)
+    install_debians = ("apt-get", "install", "--yes", "--no-install-recommends", "chromium")
+    run(*install_debians, failure=remedy, env={"DEBIAN_FRONTEND": "noninteractive"})

@@ -1,0 +1,14 @@
+// The build writes manifest.js: the large files of the site, so that downloads can be measured.
+
+export interface Asset {
+  path: string;
+  size: number;
+  hash: string;
+}
+
+declare const manifest: {
+  info: import("pyodide").Lockfile["info"];
+  parts: Record<"script" | "wasm" | "stdlib" | "micropip" | "wheel", Asset>;
+  vocab: Record<string, Asset | undefined>;
+};
+export default manifest;

@@ -1,0 +1,49 @@
+"""Browser tests run against build/site, which `python build.py site` brings up to date."""
+
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from bpelab.cli.server import SiteServer
+from buildsteps.tools import browser_on_path, is_root
+from buildsteps.workspace import SITE
+
+PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
+
+
+@pytest.fixture(scope="session")
+def site_url():
+    """Under a sub-path, as on a project's pages, so that an absolute URL would fail."""
+    assert (SITE / "index.html").exists(), "Run `python build.py site` first."
+    with SiteServer(SITE, 0, base="/course/bpe-lab/") as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield server.url
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    expect.set_options(timeout=PATIENCE_MS / 2)
+    with sync_playwright() as playwright:
+        path = browser_on_path()
+        launched = playwright.chromium.launch(
+            executable_path=path,
+            # Root can have no sandbox, and some systems allow one only to their own browser.
+            chromium_sandbox=bool(path) and not is_root(),
+            args=["--disable-background-networking", "--disable-component-update"],
+        )
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A page in a fresh context. An uncaught error in it fails the test."""
+    context = browser.new_context(viewport={"width": 1366, "height": 650})
+    context.set_default_timeout(PATIENCE_MS)
+    errors = []
+    context.on("weberror", lambda event: errors.append(event.error.stack or event.error.message))
+    yield context.new_page()
+    context.close()
+    assert not errors
