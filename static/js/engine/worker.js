@@ -1,0 +1,61 @@
+// The worker: it starts Python, and then passes each request to one Python function.
+
+import { boot } from "./boot.js";
+
+/**
+ * @typedef {{type: "loading", done: number, total: number}
+ *   | {type: "ready"}
+ *   | {type: "failed", cause: string, unsupported: boolean}
+ *   | {type: "started"}
+ *   | {type: "reply", json: string}
+ *   | {type: "crashed"}} Report
+ */
+
+/** @param {Report} report */
+const post = (report) => postMessage(report);
+
+/** @param {unknown} error */
+const lastLine = (error) =>
+  (error instanceof Error ? error.message : String(error)).trim().split("\n").pop() ?? "";
+
+/**
+ * @param {Awaited<ReturnType<typeof boot>>} python
+ * @param {{request: string, data?: Uint8Array}} call
+ */
+function answer({ pyodide, handle }, { request, data }) {
+  post({ type: "started" });
+  try {
+    const view = data && pyodide.toPy(data);
+    try {
+      post({ type: "reply", json: handle(request, view) });
+    } finally {
+      view?.destroy();
+    }
+  } catch (error) {
+    console.error(error);
+    // Anything but an ordinary exception leaves Python in no state to go on.
+    if (error instanceof pyodide.ffi.PythonError && error.type !== "MemoryError") {
+      const message = `BPE Lab met a fault of its own (${lastLine(error)}). Try another input.`;
+      post({ type: "reply", json: JSON.stringify({ error: message }) });
+    } else {
+      post({ type: "crashed" });
+    }
+  }
+}
+
+self.onmessage = async ({ data: { module } }) => {
+  try {
+    let shown = -1;
+    const python = await boot(module, (done, total) => {
+      const percent = Math.floor((100 * done) / total);
+      if (percent > shown) post({ type: "loading", done, total });
+      shown = percent;
+    });
+    self.onmessage = (event) => answer(python, event.data);
+    post({ type: "ready" });
+  } catch (error) {
+    console.error(error);
+    const unsupported = error instanceof WebAssembly.CompileError || error instanceof SyntaxError;
+    post({ type: "failed", cause: lastLine(error), unsupported });
+  }
+};
