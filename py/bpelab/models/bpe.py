@@ -110,6 +110,7 @@ class Bpe(Model):
             elif spelled := self._in_bytes(symbol):
                 found += spelled
             elif self.unknown is not None:
+                self.unknown_id(symbol.spelling)  # a file may name one that it does not have
                 start = unknown.pop().start if unknown and self.fuse_unknown else symbol.start
                 found += unknown
                 unknown = [Symbol(self.unknown, start, symbol.end)]

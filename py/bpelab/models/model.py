@@ -49,6 +49,15 @@ class Model(ABC):
         """None for an id that this model does not have, or does not have yet."""
         return self.spellings.get(token_id)
 
+    def unknown_id(self, text: str) -> int:
+        """The id for some text that the vocabulary cannot spell."""
+        if self.unknown is None or self.unknown not in self.ids:
+            raise BpeLabError(
+                f"This tokenizer has no token for {text[:40]!r}, and no unknown token to put in "
+                "its place. Leave that text out, or choose another tokenizer."
+            )
+        return self.ids[self.unknown]
+
     def with_merges(self, count: int) -> "Model":
         raise BpeLabError(
             f"This {self.algorithm} tokenizer holds no merges, so it cannot be rewound to "

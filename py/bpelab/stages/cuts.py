@@ -1,6 +1,8 @@
 """Ways to cut text into words."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from bpelab.stages.steps import Cut
@@ -26,27 +28,130 @@ PATTERNS = {
 }
 SPLITS = (*PATTERNS, "whitespace", "none")
 
+# What becomes of a match, by its name in tokenizer.json.
+BEHAVIORS = ("Isolated", "Removed", "MergedWithPrevious", "MergedWithNext", "Contiguous")
+_WORD = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}"
+
 
 @dataclass(frozen=True)
 class Split(Cut):
-    """Every match is a word, and so is whatever lies between two matches."""
+    """By default every match is a word, and so is whatever lies between two matches."""
 
     pattern: Pattern
+    behavior: str = "Isolated"
+    invert: bool = False  # the behavior applies to what lies between the matches
+
+    @property
+    def title(self) -> str:
+        return f"split at {self.pattern.text!r}" if self.pattern.text else "split by pattern"
 
     def spans(self, text: str) -> list[Span]:
-        edges = sorted({0, len(text), *(edge for span in self.pattern.find(text) for edge in span)})
-        return list(pairwise(edges))
+        return _cut(self.pattern.find(text), len(text), self.behavior, self.invert)
 
     def words(self, text: str) -> list[str]:
-        return self.pattern.tile(text) or super().words(text)
+        tiled = self.behavior == "Isolated" and self.pattern.tile(text)
+        return tiled or super().words(text)
+
+
+class Matches(Cut):
+    """The words are the matches of one of the engine's patterns. The rest is lost."""
+
+    source: str
+
+    def spans(self, text: str) -> list[Span]:
+        return built_in(self.source).find(text)
 
 
 @dataclass(frozen=True)
-class AtWhitespace(Cut):
-    """Words are what whitespace parts. The whitespace itself is lost."""
+class AtWhitespace(Matches):
+    title = "split at whitespace"
+    source = r"\S+"
+
+
+@dataclass(frozen=True)
+class WordsAndSigns(Matches):
+    title = "split into words and runs of signs"
+    source = rf"[{_WORD}]+|[^{_WORD}\s]+"
+
+
+@dataclass(frozen=True)
+class BertWords(Matches):
+    title = "split at whitespace and punctuation"
+    source = r"[^\s\p{hf:Punctuation}]+|\S"
+
+
+@dataclass(frozen=True)
+class AtPunctuation(Cut):
+    title = "split at punctuation"
+
+    behavior: str = "Isolated"
 
     def spans(self, text: str) -> list[Span]:
-        return built_in(r"\S+").find(text)
+        return _cut(built_in(r"\p{hf:Punctuation}").find(text), len(text), self.behavior)
+
+
+@dataclass(frozen=True)
+class AtDigits(Cut):
+    singly: bool
+
+    @property
+    def title(self) -> str:
+        return "split off each digit" if self.singly else "split off numbers"
+
+    def spans(self, text: str) -> list[Span]:
+        digits = built_in(r"\p{hf:Numeric}" if self.singly else r"\p{hf:Numeric}+")
+        return _cut(digits.find(text), len(text), "Isolated")
+
+
+@dataclass(frozen=True)
+class FixedLength(Cut):
+    title = "split into equal lengths"
+
+    length: int
+
+    def spans(self, text: str) -> list[Span]:
+        return list(pairwise([*range(0, len(text), self.length), len(text)]))
+
+
+@dataclass(frozen=True)
+class Seams(Cut):
+    """Cuts that change no id, as no token spans them. They let unsplit text be cached by word."""
+
+    title = "split where no token can cross (only for speed)"
+
+    space: str
+    never_after: str  # some token has one of these before a space
+
+    @cached_property
+    def _seam(self) -> re.Pattern[str]:
+        space = re.escape(self.space)
+        return re.compile(f"{space}(?<=[^{re.escape(self.never_after)}{space}]{space})")
+
+    def spans(self, text: str) -> list[Span]:
+        return list(pairwise([0, *(seam.start() for seam in self._seam.finditer(text)), len(text)]))
+
+
+def _cut(matches: list[Span], size: int, behavior: str, invert: bool = False) -> list[Span]:
+    if behavior == "Isolated":
+        return list(pairwise(sorted({0, size, *(edge for span in matches for edge in span)})))
+    parts: list[tuple[int, int, bool]] = []
+    done = 0
+    for start, end in matches:
+        if start > done:
+            parts.append((done, start, invert))
+        parts.append((start, end, not invert))
+        done = end
+    if done < size:
+        parts.append((done, size, invert))
+    if behavior == "Removed":
+        return [(start, end) for start, end, matched in parts if start < end and not matched]
+    joined = {
+        "MergedWithPrevious": [(False, True)],
+        "MergedWithNext": [(True, False)],
+        "Contiguous": [(True, True), (False, False)],
+    }[behavior]
+    edges = {left[1] for left, right in pairwise(parts) if (left[2], right[2]) not in joined}
+    return list(pairwise(sorted({0, size, *edges})))
 
 
 def named(split: str) -> tuple[Cut, ...]:

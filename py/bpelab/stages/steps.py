@@ -1,22 +1,63 @@
 """The two things that a normalizer or a splitter can do to text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from bpelab.text.spans import Edit, Span, Stretch
+from bpelab.text.memo import Memo
+from bpelab.text.spans import Anchor, Edit, Span, Stretch
 
 
-class Rewrite(ABC):
+class Step(ABC):
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """A few words for a view of the pipeline."""
+
+
+class Rewrite(Step):
     """Changes characters. It gives edits, not a new string, so that source spans survive."""
+
+    anchor: Anchor = "first"
+
+    @property
+    def space(self) -> str:
+        """The character that this step writes for a space, if it has one."""
+        return ""
 
     @abstractmethod
     def edits(self, stretch: Stretch) -> Iterable[Edit]: ...
 
     def apply(self, stretch: Stretch) -> Stretch:
-        return stretch.rewrite(self.edits(stretch))
+        return stretch.rewrite(self.edits(stretch), self.anchor)
 
 
-class Cut(ABC):
+class ByUnit(Rewrite):
+    """A rewrite of each character, or each small cluster, without regard to the others."""
+
+    @abstractmethod
+    def convert(self, unit: str) -> str: ...
+
+    def units(self, text: str) -> Iterable[str]:
+        return text
+
+    @cached_property
+    def _converted(self) -> Memo[str]:
+        return Memo(self.convert)
+
+    def apply(self, stretch: Stretch) -> Stretch:
+        text = "".join(map(self._converted.__getitem__, self.units(stretch.text)))
+        return stretch.become(text, self.edits, self.anchor)
+
+    def edits(self, stretch: Stretch) -> Iterator[Edit]:
+        converted, end = self._converted, 0
+        for unit in self.units(stretch.text):
+            end += len(unit)
+            if converted[unit] != unit:
+                yield end - len(unit), end, converted[unit]
+
+
+class Cut(Step):
     """Cuts text into words, none of them empty. No token crosses from one word to the next."""
 
     @abstractmethod

@@ -28,16 +28,21 @@ class Pattern:
 
     def __init__(self, source: str, parts: oniguruma.Parts | None = None) -> None:
         self.source = source
+        self.text = ""  # all that it matches, if it was made by `literal`
         self._parts = oniguruma.parse(source) if parts is None else parts
         self._classes = list({part for part in self._parts if not isinstance(part, str)})
         self._for_ascii = self._compile(lambda members: ranges.intersection(members, ASCII))
 
     @classmethod
     def literal(cls, text: str) -> "Pattern":
-        return cls(re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text), [*map(ranges.of, text)])
+        pattern = cls(re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text), [*map(ranges.of, text)])
+        pattern.text = text
+        return pattern
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """The (start, end) of every match."""
+        if self.text:
+            return [match.span() for match in re.finditer(re.escape(self.text), text)]
         compiled, text = self._prepare(text)
         found = [match.span() for match in compiled.finditer(text)]
         if any(start == end for start, end in found):

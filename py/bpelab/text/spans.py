@@ -6,40 +6,50 @@
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
 
 Span = tuple[int, int]
 Edit = tuple[int, int, str]  # replace text[start:end] with this
 
+# Where `tokenizers` takes a rewritten character to stand: at the first or at the last character
+# that it replaced, or at the first with deletions at the start of the text left uncounted.
+Anchor = Literal["first", "last", "shifted"]
+
 
 class Stretch:
-    __slots__ = ("_edits", "_offset", "_parent", "_starts", "text")
+    __slots__ = ("_anchor", "_edits", "_offset", "_parent", "_pending", "_starts", "text")
 
     def __init__(self, text: str, parent: "Stretch | None" = None, offset: int = 0) -> None:
         self.text = text
         self._parent = parent
         self._offset = offset
-        self._edits: list[Edit] = []  # in the parent's positions
-        self._starts: list[int] = []  # where each replacement starts in this text
+        self._anchor: Anchor = "first"
+        self._pending: Callable[[Stretch], Iterable[Edit]] | None = None
+        self._edits: Sequence[Edit] = ()  # in the parent's positions
+        self._starts: Sequence[int] = ()  # where each replacement starts in this text
 
     def slice(self, start: int, end: int) -> "Stretch":
         return Stretch(self.text[start:end], self, start)
 
-    def rewrite(self, edits: Iterable[Edit]) -> "Stretch":
+    def rewrite(self, edits: Iterable[Edit], anchor: Anchor = "first") -> "Stretch":
         """Apply edits, which must be in order and must not overlap."""
-        result = Stretch("", self)
+        listed = list(edits)
         parts: list[str] = []
-        done = length = 0
-        for edit in edits:
-            start, end, replacement = edit
+        done = 0
+        for start, end, replacement in listed:
             parts += (self.text[done:start], replacement)
-            result._edits.append(edit)
-            result._starts.append(length + start - done)
-            length += start - done + len(replacement)
             done = end
-        if not parts:
+        return self.become("".join(parts) + self.text[done:], lambda _: listed, anchor)
+
+    def become(
+        self, text: str, edits: Callable[["Stretch"], Iterable[Edit]], anchor: Anchor = "first"
+    ) -> "Stretch":
+        """As `rewrite` with the result known. `edits(self)` is called only if a span is wanted."""
+        if text == self.text:
             return self
-        result.text = "".join(parts) + self.text[done:]
+        result = Stretch(text, self)
+        result._pending, result._anchor = edits, anchor
         return result
 
     def source(self, start: int, end: int) -> Span:
@@ -49,11 +59,31 @@ class Stretch:
         first = self._origin(start)[0]
         return self._parent.source(first, self._origin(end - 1)[1] if end > start else first)
 
+    def opens_source(self, index: int = 0) -> bool:
+        """Whether `tokenizers` would place this character at offset 0."""
+        if self._parent is None:
+            return index == 0
+        start, end = self._origin(index)
+        if self._anchor == "last":
+            start = max(end - 1, 0)
+        elif self._anchor == "shifted":
+            start -= self._origin(0)[0]
+        return self._parent.opens_source(start)
+
     def _origin(self, index: int) -> Span:
         """The part of the parent that one character came from."""
+        if self._pending and self._parent:
+            self._record(self._pending(self._parent))
         latest = bisect_right(self._starts, index) - 1
         if latest < 0:
             return self._offset + index, self._offset + index + 1
         start, end, replacement = self._edits[latest]
         past = index - self._starts[latest] - len(replacement)
         return (start, end) if past < 0 else (end + past, end + past + 1)
+
+    def _record(self, edits: Iterable[Edit]) -> None:
+        listed, starts, growth = list(edits), [], 0
+        for start, end, replacement in listed:
+            starts.append(start + growth)
+            growth += len(replacement) - (end - start)
+        self._edits, self._starts, self._pending = listed, starts, None

@@ -1,6 +1,8 @@
-"""Unicode 16 properties from a pinned table.
+"""Unicode properties from pinned tables.
 
 Python's own tables change with its version, and a different table gives different ids.
+unicode.txt is Unicode 16. reference.txt has the classes, named hf:..., in which the `tokenizers`
+library follows an older or a newer Unicode.
 """
 
 from functools import cache
@@ -19,11 +21,13 @@ GROUPS = {
     "z": "separator",
     "c": "other",
 }
+_LOWERCASE = "map:lowercase"
 
 
 @cache
 def _table() -> dict[str, str]:
-    lines = Path(__file__).with_name("unicode.txt").read_text("ascii").splitlines()
+    files = (Path(__file__).with_name(name) for name in ("unicode.txt", "reference.txt"))
+    lines = (line for file in files for line in file.read_text("ascii").splitlines())
     rows = (line.partition(" ") for line in lines if not line.startswith("#"))
     return {name: spelled for name, _, spelled in rows}
 
@@ -45,7 +49,7 @@ def named(name: str) -> Ranges:
     found = [
         _parse(spelled)
         for key, spelled in _table().items()
-        if _loose(key).removeprefix("script:") == wanted
+        if (_loose(key).removeprefix("script:") == wanted and key != _LOWERCASE)
         or (len(key) == 2 and key[0].lower() == group)
     ]
     if not found:
@@ -55,6 +59,14 @@ def named(name: str) -> Ranges:
 
 def has(name: str, character: str) -> bool:
     return ranges.contains(named(name), ord(character))
+
+
+@cache
+def lowercase() -> dict[str, str]:
+    """The small form of each capital, taken alone: so no final sigma."""
+    changes = (item.split(">") for item in _table()[_LOWERCASE].split())
+    spelled = ("".join(chr(int(point, 16)) for point in change) for change in changes)
+    return {change[0]: change[1:] for change in spelled}
 
 
 def well_formed(text: object) -> str:

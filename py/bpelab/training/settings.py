@@ -1,10 +1,13 @@
 """The choices that make one BPE differ from another, and the named bundles of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from bpelab.errors import BpeLabError
 from bpelab.stages.cuts import SPLITS
+from bpelab.stages.normalizers import FORMS, Lowercase, UnicodeForm
+from bpelab.stages.steps import Rewrite
+from bpelab.text import byte_alphabet, unicode
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,34 @@ def choose(convention: str = "gpt2", **overrides: str | None) -> Settings:
     for name, value in given.items():
         require_choice(name, value, CHOICES[name])
     return replace(CONVENTIONS[convention], **given)
+
+
+def normalizer(lowercase: bool = False, normalize: str | None = None) -> tuple[Rewrite, ...]:
+    """The Unicode form comes first, since it can bring out capitals: NFKC makes ™ into TM."""
+    if not isinstance(lowercase, bool):
+        raise BpeLabError(f"lowercase must be True or False, not {lowercase!r}.")
+    steps: list[Rewrite] = []
+    if normalize is not None:
+        require_choice("Unicode form", normalize, [form.lower() for form in FORMS])
+        steps += (UnicodeForm(form) for form in FORMS if form.lower() == normalize)
+    return (*steps, Lowercase()) if lowercase else tuple(steps)
+
+
+def special_tokens(given: Sequence[str], in_bytes: bool = False) -> tuple[str, ...]:
+    """The special tokens, checked. `in_bytes` says that the tokenizer's alphabet is bytes."""
+    if isinstance(given, str | bytes) or not isinstance(given, Sequence):
+        raise BpeLabError(f"Special tokens come in a list, such as ['<|end|>'], not as {given!r}.")
+    for index, token in enumerate(given):
+        if not isinstance(token, str) or not token or unicode.well_formed(token) != token:
+            raise BpeLabError(f"A special token is one or more whole characters, not {token!r}.")
+        if token in given[:index]:
+            raise BpeLabError(f"The special token {token!r} is listed twice. Remove one.")
+        if in_bytes and byte_alphabet.unspell(token) != token.encode():
+            raise BpeLabError(
+                f"The special token {token!r} would be decoded wrongly, because a byte-level "
+                "tokenizer uses its characters as names for bytes. Spell it in ASCII."
+            )
+    return tuple(given)
 
 
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:

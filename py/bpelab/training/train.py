@@ -1,6 +1,6 @@
 """`bpelab.train`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from bpelab.errors import BpeLabError, require_whole
@@ -27,12 +27,16 @@ def train(
     word_end: str | None = None,
     ties: str | None = None,
     min_count: int = 1,
+    lowercase: bool = False,
+    normalize: str | None = None,
+    special_tokens: Sequence[str] = (),
     progress: Callable[[int, int], None] | None = None,
 ) -> Training:
     """Learn a tokenizer from a text, or from {word: count} with each word taken whole.
 
     Training ends after `merges` merges or at `vocab_size` ids, or sooner when no pair is seen
     `min_count` times. `progress(done, total)` is called after each step.
+    `normalize` is nfc, nfd, nfkc or nfkd. Special tokens are cut out of a text before counting.
     """
     chosen = settings.choose(
         convention, alphabet=alphabet, split=split, word_end=word_end, ties=ties
@@ -40,7 +44,12 @@ def train(
     require_whole(min_count, "min_count", least=1)
     if (merges is None) == (vocab_size is None):
         raise BpeLabError("Say how far to train: give either merges or vocab_size.")
-    trainer = BpeTrainer(corpus, chosen)
+    trainer = BpeTrainer(
+        corpus,
+        chosen,
+        settings.normalizer(lowercase, normalize),
+        settings.special_tokens(special_tokens, in_bytes=chosen.alphabet == "bytes"),
+    )
     if merges is None:
         empty = trainer.tokenizer()
         fixed = len(empty.model.ids) + len(empty.added)

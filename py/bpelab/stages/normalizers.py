@@ -1,0 +1,217 @@
+"""Rewrites, each equal to its namesake in `tokenizers`.
+
+>>> UnicodeForm("NFKC").apply(Stretch("ﬁ²")).text
+'fi2'
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from bpelab.stages.steps import ByUnit, Rewrite
+from bpelab.text import byte_alphabet, unicode
+from bpelab.text.pattern import Pattern, built_in
+from bpelab.text.spans import Edit, Stretch
+
+Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
+FORMS: tuple[Form, ...] = ("NFC", "NFD", "NFKC", "NFKD")
+SCHEMES = ("always", "first", "never")
+
+_CLUSTER = r"\p{hf:Composable}\p{hf:Trailing}*|\p{hf:Trailing}+|.|\n"
+_CHINESE = re.compile(
+    "[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002a6df\U0002a700-\U0002b81f"
+    "\U0002b920-\U0002ceaf\U0002f800-\U0002fa1f]"
+)
+_NMT_DROPPED = re.compile("[\x01-\x08\x0b\x0e-\x1f\x7f\x8f\x9f]")
+_NMT_SPACES = re.compile("[\t\n\f\r\u1680\u200b-\u200f\u2028\u2029\u2581\ufeff\ufffd]")
+
+
+def _normalized(form: Form, cluster: str) -> str:
+    """Python sees only characters that the reference knows, and their forms never change."""
+    known = unicode.has("hf:Composable", cluster[0]) or unicode.has("hf:Trailing", cluster[0])
+    return unicodedata.normalize(form, cluster) if known else cluster
+
+
+def _clusters(text: str) -> Iterable[str]:
+    return text if text.isascii() else built_in(_CLUSTER).tile(text) or ()
+
+
+@dataclass(frozen=True)
+class UnicodeForm(ByUnit):
+    form: Form
+
+    @property
+    def title(self) -> str:
+        return self.form
+
+    def units(self, text: str) -> Iterable[str]:
+        return _clusters(text)
+
+    def convert(self, unit: str) -> str:
+        return _normalized(self.form, unit)
+
+    def apply(self, stretch: Stretch) -> Stretch:
+        # What is normalized under Python's Unicode is so under the reference's older one too.
+        unchanged = unicodedata.is_normalized(self.form, stretch.text)
+        return stretch if unchanged else super().apply(stretch)
+
+
+@dataclass(frozen=True)
+class Lowercase(ByUnit):
+    title = "lowercase"
+
+    def convert(self, unit: str) -> str:
+        return unicode.lowercase().get(unit, unit)
+
+
+@dataclass(frozen=True)
+class DropMarks(ByUnit):
+    title = "drop combining marks"
+
+    def convert(self, unit: str) -> str:
+        return "" if unicode.has("hf:Mark", unit) else unit
+
+
+@dataclass(frozen=True)
+class StripAccents(ByUnit):
+    """BERT's way: NFD, and then the nonspacing marks go."""
+
+    title = "strip accents"
+
+    def units(self, text: str) -> Iterable[str]:
+        return _clusters(text)
+
+    def convert(self, unit: str) -> str:
+        parts = _normalized("NFD", unit)
+        return "".join(part for part in parts if not unicode.has("hf:Nonspacing", part))
+
+
+@dataclass(frozen=True)
+class BertClean(ByUnit):
+    title = "drop control characters, level whitespace"
+
+    def convert(self, unit: str) -> str:
+        if unicode.has("hf:Unclean", unit):
+            return ""
+        return " " if unicode.has("White_Space", unit) else unit
+
+
+@dataclass(frozen=True)
+class NmtClean(ByUnit):
+    title = BertClean.title
+
+    def convert(self, unit: str) -> str:
+        return _NMT_SPACES.sub(" ", _NMT_DROPPED.sub("", unit))
+
+
+@dataclass(frozen=True)
+class SpaceChinese(ByUnit):
+    title = "put spaces around Chinese characters"
+
+    def convert(self, unit: str) -> str:
+        return f" {unit} " if _CHINESE.match(unit) else unit
+
+
+@dataclass(frozen=True)
+class ToBytes(ByUnit):
+    """For pipelines that go on after it. As the last step it is `Splitter.spells_bytes`."""
+
+    title = "spell as bytes"
+    space = byte_alphabet.spell(b" ")
+
+    def convert(self, unit: str) -> str:
+        return byte_alphabet.spell(unit.encode())
+
+
+@dataclass(frozen=True)
+class Strip(Rewrite):
+    title = "strip whitespace"
+
+    left: bool
+    right: bool
+
+    def edits(self, stretch: Stretch) -> Iterator[Edit]:
+        text, start, end = stretch.text, 0, len(stretch.text)
+        while self.left and start < end and unicode.has("White_Space", text[start]):
+            start += 1
+        while self.right and start < end and unicode.has("White_Space", text[end - 1]):
+            end -= 1
+        yield from ((a, b, "") for a, b in ((0, start), (end, len(text))) if a < b)
+
+
+@dataclass(frozen=True)
+class Prepend(Rewrite):
+    prefix: str
+
+    @property
+    def title(self) -> str:
+        return f"put {self.prefix!r} in front"
+
+    def edits(self, stretch: Stretch) -> list[Edit]:
+        return [(0, 0, self.prefix)] if stretch.text else []
+
+
+@dataclass(frozen=True)
+class LeadingSpace(Rewrite):
+    title = "start with a space"
+
+    def edits(self, stretch: Stretch) -> list[Edit]:
+        return [] if stretch.text.startswith(" ") else [(0, 0, " ")]
+
+
+@dataclass(frozen=True)
+class Replace(Rewrite):
+    anchor = "last"
+
+    pattern: Pattern
+    content: str
+
+    @property
+    def title(self) -> str:
+        old = repr(self.pattern.text) if self.pattern.text else "a pattern"
+        return f"replace {old} with {self.content!r}" if self.content else f"remove {old}"
+
+    @property
+    def space(self) -> str:
+        return self.content if self.pattern.source == " " and len(self.content) == 1 else ""
+
+    def edits(self, stretch: Stretch) -> list[Edit]:
+        matches = self.pattern.find(stretch.text) if stretch.text else []
+        return [(start, end, self.content) for start, end in matches]
+
+    def apply(self, stretch: Stretch) -> Stretch:
+        if not self.pattern.text:
+            return super().apply(stretch)
+        text = stretch.text.replace(self.pattern.text, self.content)
+        return stretch.become(text, self.edits, self.anchor)
+
+
+@dataclass(frozen=True)
+class MarkSpaces(Rewrite):
+    """Metaspace, without its split. The scheme says which stretches must start with the mark."""
+
+    mark: str = "▁"
+    scheme: str = "always"
+
+    @property
+    def title(self) -> str:
+        return f"write spaces as {self.mark}"
+
+    @property
+    def space(self) -> str:
+        return self.mark
+
+    def edits(self, stretch: Stretch) -> list[Edit]:
+        spaces = [(*space.span(), self.mark) for space in re.finditer(" ", stretch.text)]
+        return [(0, 0, self.mark), *spaces] if self._prefix(stretch) else spaces
+
+    def apply(self, stretch: Stretch) -> Stretch:
+        text = self._prefix(stretch) + stretch.text.replace(" ", self.mark)
+        return stretch.become(text, self.edits)
+
+    def _prefix(self, stretch: Stretch) -> str:
+        if self.scheme == "never" or stretch.text.startswith((" ", self.mark)):
+            return ""
+        return self.mark if self.scheme == "always" or stretch.opens_source() else ""
