@@ -1,0 +1,123 @@
+import gzip
+import io
+import os
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bpelab.errors import BpeLabError
+from bpelab.text.files import read_file, read_text, write_atomically
+
+TEXT = "naïve café \u2013 “quoted”\r\nsecond line\r\n\r\n"
+
+
+def zipped(name):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(name, "words")
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text", [TEXT, "", "a\0b", "\x1b[31mred\x1b[0m", "PK is a name", "草莓 🍓"]
+)
+def test_utf8_is_read_as_it_is(text):
+    assert read_text(text.encode(), "a.txt") == (text, ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_one_byte_order_mark_is_dropped_with_a_notice(encoding):
+    text, [notice] = read_text(f"\ufeff\ufeff{TEXT}🍓".encode(encoding), "a.txt")
+    assert text == f"\ufeff{TEXT}🍓"
+    assert "byte-order mark" in notice
+
+
+@pytest.mark.parametrize("text", [TEXT, "Привет, мир", "hi"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_needs_no_mark(text, encoding):
+    assert read_text(text.encode(encoding), "a.txt").text == text
+
+
+@pytest.mark.parametrize("original", [TEXT, "é", "café", "Größe"])
+def test_windows_1252_is_read_with_a_notice(original):
+    text, [notice] = read_text(original.encode("cp1252"), "a.txt")
+    assert text == original
+    assert "Windows-1252" in notice
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"%PDF-1.7\n", "a PDF"),
+        (zipped("word/document.xml"), "a Word document"),
+        (zipped("xl/workbook.xml"), "an Excel workbook"),
+        (zipped("corpus.txt"), "a zip archive"),
+        (gzip.compress(b"words"), "compressed"),
+        (b"{\\rtf1\\ansi words}", "RTF"),
+        (b"\x89PNG\r\n\x1a\n", "an image"),
+        (bytes(range(256)), "binary"),
+        (bytes(100), "binary"),
+        (b"version https://git-lfs.github.com/spec/v1\r\noid sha256:ab\r\n", "Git LFS"),
+        (b"<!DOCTYPE html>\n<html><head><title>404 Not Found</title>", "error page"),
+        (b"<html><title>Page not found - Site</title>", "error page"),
+        ("one\ntwo 草莓草莓".encode()[:-1], "line 2 is damaged"),
+        ("cut".encode("utf-16")[:-1], "cut short"),
+        ("Привет, как дела".encode("cp1251"), "save it as UTF-8"),
+        ("こんにちは世界".encode("shift_jis"), "save it as UTF-8"),
+    ],
+)
+def test_what_is_not_text_is_named(data, cause):
+    with pytest.raises(BpeLabError, match=f"^a.txt .*{cause}"):
+        read_text(data, "a.txt")
+
+
+@pytest.mark.parametrize("title", ["500 recipes", "Error handling in Python"])
+def test_an_ordinary_web_page_is_text(title):
+    page = f"<!doctype html><html><title>{title}</title></html>"
+    assert read_text(page.encode(), "a.html").text == page
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.sampled_from([b"", b"\xff\xfe", b"\xef\xbb\xbf", b"a\0b\0"]), st.binary())
+def test_any_bytes_give_well_formed_text_or_a_message(start, rest):
+    with suppress(BpeLabError):
+        text = read_text(start + rest, "a.txt").text
+        assert not any("\ud800" <= character <= "\udfff" for character in text)
+
+
+def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
+    with pytest.raises(BpeLabError, match="no file"):
+        read_file(tmp_path / "absent")
+    with pytest.raises(BpeLabError, match="is a folder"):
+        read_file(tmp_path)
+    with pytest.raises(BpeLabError, match="folder does not exist"):
+        write_atomically(tmp_path / "absent" / "a.txt", b"")
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
+    target = tmp_path / "a.txt"
+    target.write_bytes(b"old")
+
+    def fill_the_disk(path, data):
+        with path.open("wb") as file:
+            file.write(data[:1])
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(BpeLabError, match="no space left"):
+        write_atomically(target, b"new")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.txt": b"old"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+def test_writing_follows_a_link_and_keeps_the_mode(tmp_path):
+    target, link = tmp_path / "a.txt", tmp_path / "link.txt"
+    target.touch(0o600)
+    link.symlink_to(target)
+    write_atomically(link, b"new")
+    assert link.is_symlink()
+    assert (target.read_bytes(), target.stat().st_mode & 0o777) == (b"new", 0o600)

@@ -1,0 +1,158 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bpelab.errors import BpeLabError
+from bpelab.text.tables import id_list, word_counts
+
+COUNTS = [("low", 5), ("lower", 2), ("newest", 6)]
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ", ", ";", ":", ": ", " ", "   ", " | ", " = "])
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("title", [[], ["Word counts"], ["My corpus, 2026 edition", ""]])
+@pytest.mark.parametrize("header", [[], [("word", "count")]])
+def test_every_layout_gives_the_same_counts(separator, order, title, header):
+    rows = [separator.join(map(str, row[::order])) for row in header + COUNTS]
+    assert list(word_counts("\r\n".join(title + rows)).items()) == COUNTS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"low": 5, "lower": 2, "newest": 6}',
+        '{"low": 4, "lower": 2.0, "newest": 6, "low": 1}',
+        "vocab = {\n  'low': 5,  # often\n  'lower': 2, 'newest': 6,\n}",
+        "Counter({'low': 5, 'lower': 2, 'newest': 6})",
+        "dict(low=5, lower=2, newest=6)",
+        "[('low', 5), ('lower', 2), ('newest', 6)]",
+        '[{"word": "low", "n": 5}, {"word": "lower", "n": 2}, {"n": 6, "word": "newest"}]',
+        "{'l o w </w>': 5, 'l o w e r </w>': 2, 'n e w e s t </w>': 6}",
+        "\ufeff\n\nlow 3\n\nlower 2\rnewest 6\nlow 2\n\n",
+        "      5 low\n      2 lower\n      6 newest\n",
+        "Wort;Anzahl\nlow;5\nlower;2\nnewest;6",
+        "low,5\nlower,2\nnewest,6\nTotal,13",
+        '```json\n// counts\n{"low": 5, "lower": 2, "newest": 6}\n```',
+        "low: 5, lower: 2, newest: 6",
+        'sep=;\n"low";"5";\n;;\n"lower";"2,0";\n"newest";"6";\n',
+        "| word | count |\n|---|---|\n| low | 5 |\n| lower | 2 |\n| newest | 6 |",
+        "rank,word,count\n1,low,5\n2,lower,2\n3,newest,6",
+        ",word,count\n0,low,5\n1,lower,2\n2,newest,6",
+        "Report 2026\nword count\nlow 5\nlower 2\nword count\nnewest 6",
+        "# from the paper\nlow 5\n# the rest of them\nlower 2\nnewest 6",
+    ],
+)
+def test_other_spellings_give_the_same_counts(text):
+    assert list(word_counts(text).items()) == COUNTS
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ('"new york" 3\n" the" 2', {"new york": 3, " the": 2}),
+        ('"a,b",3\n"say ""hi""",2\nnew york,1', {"a,b": 3, 'say "hi"': 2, "new york": 1}),
+        (", 9\n# 4\n: 3\n\" 2\ndon't 1", {",": 9, "#": 4, ":": 3, '"': 2, "don't": 1}),
+        ("low 1,234\nlower 2,345", {"low": 1234, "lower": 2345}),
+        ("1984 3\nlow 5", {"1984": 3, "low": 5}),
+        ("count,word\n3,1984", {"1984": 3}),
+        ("word 3\ncount 2", {"word": 3, "count": 2}),
+        ("[ 3\n{ 2", {"[": 3, "{": 2}),
+        ("草莓\u30003", {"草莓": 3}),
+    ],
+)
+def test_awkward_words(text, counts):
+    assert word_counts(text) == counts
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no word counts"),
+        ("word,count\n", "no word counts"),
+        ("1 2\n3 4", "Both columns"),
+        ("low five\nlower 2", "Line 1.*'five'"),
+        ("low\nlower 2", "Line 1"),
+        ("Low,NaN\nlower,2", "Line 1.*'NaN'"),
+        ("word,count\nlow,#DIV/0!\nlower,2", "Line 2.*DIV"),
+        ("word,count\nlow,5e0", "Line 2.*'5e0'"),
+        ("word,count\nLow,\nlower,2", "Line 2"),
+        ("low: 5\nlower: 2\nnewest 6", "Line 3"),
+        ("Low -5\nlower 2", "Line 1.*'-5'"),
+        ("New York 5\nlower 2", "Line 1.*quotes"),
+        ("low 5\n\nlower 1.234", "Line 3.*'1.234'"),
+        ("low;5\nlower;1,234", "Line 2.*'1,234'"),
+        ("low,5\nlower,1,234", "Line 2"),
+        ("It was a dark night.\nThe rain fell.", "no word counts"),
+        ('{"low": 5, "lower"', "cut short"),
+        ('{"low": true}', "not a word with its count"),
+        ("{'low': -1}", "not a word with its count"),
+        pytest.param("[" * 100_000, "cut short", id="nested"),
+    ],
+)
+def test_a_doubtful_table_is_refused_with_its_cause(text, cause):
+    with pytest.raises(BpeLabError, match=cause):
+        word_counts(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "13225 11 0",
+        "13225,11,0",
+        "\ufeff13225, 11, 0,\r\n",
+        "id\r\n13225\r\n\r\n11\r\n0\r\n",
+        "13225;11;0",
+        "[13225, 11, 0]",
+        "[[13225    11     0]]",
+        "ids = (13225, 11, 0)",
+        '["13225", "11", "0"]',
+        "tensor([[13225,    11,\n     0]], device='cuda:0')",
+        "array([13225, 11, 0], dtype=int32)",
+        "[np.int64(13225), np.int64(11), np.int64(0)]",
+        '{"text": "1 ... 2", "ids": [13225, 11, 0]}',
+        "{'input_ids': tensor([[13225, 11, 0]]), 'attention_mask': tensor([[1, 1, 1]])}",
+    ],
+)
+def test_every_spelling_gives_the_same_ids(text):
+    assert id_list(text) == [13225, 11, 0]
+
+
+@pytest.mark.parametrize("text", ["", " \n", "[]", '{"ids": []}'])
+def test_no_ids(text):
+    assert id_list(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1 two 3", "Item 2, 'two'"),
+        ("[1, -100]", "Item 2, -100"),
+        ("1.5", "Item 1"),
+        ("[true]", "Item 1"),
+        ("13,225 11", "one id or two"),
+        ("[[1, 2], [3, 4]]", "batch"),
+        ("[[1 2]\n [3 4]]", "batch"),
+        ("tensor([1, 2, ..., 9])", "left out"),
+        ("[1, 2", "cut short"),
+        ('{"mask": [1]}', "input_ids"),
+        pytest.param("9" * 5000, "Item 1", id="long"),
+        pytest.param(f"[0x{'f' * 5000}]", "Item 1", id="long hexadecimal"),
+    ],
+)
+def test_doubtful_ids_are_refused_with_the_cause(text, cause):
+    with pytest.raises(BpeLabError, match=cause):
+        id_list(text)
+
+
+PARTS = [*"[]{}()\"',;:|=#-. \t\n\0\ud800", "1", "234", "low", "word", "count", "ids", "dict", "²"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(st.lists(st.sampled_from(PARTS)).map("".join))
+def test_any_text_gives_whole_numbers_or_a_message(text):
+    with suppress(BpeLabError):
+        assert all(word and type(count) is int for word, count in word_counts(text).items())
+    with suppress(BpeLabError):
+        assert all(type(token_id) is int and token_id >= 0 for token_id in id_list(text))
