@@ -1,1 +1,55 @@
-"""The command line."""
+"""The command line. A command is a module with a docstring, `configure` and `run`."""
+
+import os
+import sys
+from argparse import ArgumentParser
+from io import TextIOWrapper
+from typing import NoReturn
+
+from bpelab.cli import decode, encode, serve, site, train
+from bpelab.cli.terminal import note
+from bpelab.errors import BpeLabError
+
+COMMANDS = (serve, site, encode, decode, train)
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        note(f"{self.prog}: {message}. See `{self.prog} --help`.")
+        sys.exit(2)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):  # the same bytes on every system and locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    options = _parser().parse_args(arguments)
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except BpeLabError as error:
+        note(f"bpelab: {error}")
+        return 1
+    except MemoryError:
+        note("bpelab: There is not enough memory for this. Try a smaller file.")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python flushes again on its way out, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # the reader has all that it wants
+            return 141
+        note(f"bpelab: Input or output failed: {error.strerror or error}.")
+        return 1
+    return 0
+
+
+def _parser() -> ArgumentParser:
+    parser = _Parser(prog="bpelab", description="See how text becomes tokens.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for module in COMMANDS:
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command.set_defaults(run=module.run)
+        module.configure(command)
+    return parser

@@ -1,0 +1,22 @@
+"""Turn token ids back into text."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from bpelab.cli import inputs
+from bpelab.cli.terminal import escaped
+from bpelab.text.tables import id_list
+
+
+def configure(parser: ArgumentParser) -> None:
+    inputs.add_tokenizer(parser)
+    inputs.add_text(parser, metavar="ID", nargs="*")
+
+
+def run(options: Namespace) -> None:
+    tokenizer = inputs.load_tokenizer(options.tokenizer)
+    text = tokenizer.decode(id_list(inputs.given_text(options)))
+    if sys.stdout.isatty():
+        print(escaped(text, keep="\n\t"))
+    else:
+        sys.stdout.write(text)  # exactly, so that encode | decode gives the file back

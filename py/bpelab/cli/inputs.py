@@ -1,0 +1,58 @@
+"""The arguments that several commands take, and how they are read."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+import bpelab
+from bpelab.cli.terminal import note, notes
+from bpelab.errors import BpeLabError
+from bpelab.text.files import read_file, read_text
+from bpelab.tokenizer import Tokenizer
+
+
+def add_tokenizer(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-t",
+        "--tokenizer",
+        metavar="NAME",
+        default="o200k_base",
+        help="a bundled tokenizer, a model's name or a file (default: %(default)s)",
+    )
+
+
+def load_tokenizer(name: str) -> Tokenizer:
+    tokenizer = bpelab.load(name)
+    notes(tokenizer.notices)
+    return tokenizer
+
+
+def add_text(parser: ArgumentParser, metavar: str = "TEXT", nargs: str = "?") -> None:
+    parser.add_argument("text", metavar=metavar, nargs=nargs, help="default: standard input")
+    parser.add_argument("-f", "--file", help="read it from this file")
+
+
+def given_text(options: Namespace) -> str:
+    if options.text in (None, []):
+        return file_text("-" if options.file is None else options.file)
+    if options.file is not None:
+        raise BpeLabError("Give the input on the command line or with -f, not both.")
+    text: str = " ".join(options.text) if isinstance(options.text, list) else options.text
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise BpeLabError("That text is not UTF-8. Save it in a file, and use -f.") from None
+    return text
+
+
+def file_text(path: str) -> str:
+    """A file's text. The path "-" means standard input."""
+    if path != "-":
+        decoded = read_text(read_file(path), path)
+    elif sys.stdin is None:
+        raise BpeLabError("Standard input is closed. Name a file instead.")
+    else:
+        if sys.stdin.isatty():
+            note(f"Type the input, then Ctrl-{'Z and Enter' if sys.platform == 'win32' else 'D'}.")
+        decoded = read_text(sys.stdin.buffer.read(), "The input")
+    notes(decoded.notices)
+    return decoded.text
