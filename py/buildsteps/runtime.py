@@ -28,6 +28,7 @@ from buildsteps.workspace import (
     write_tree,
 )
 
+COMPILER = STEPS / "compile.mjs"
 MICROPIP = "0.11.1"
 MICROPIP_SHA256 = "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3"
 # These need sockets, processes or a terminal. The rest stays, for students' own programs.
@@ -50,11 +51,11 @@ def standard_library() -> Path:
         say("Compiling Python's standard library...")
         unusable = tuple(name + end for name in UNUSABLE.split() for end in ("/", ".py"))
         files = unzipped(original)
-        return _zipped(
+        return zipped(
             _compiled({n: data for n, data in files.items() if not n.startswith(unusable)})
         )
 
-    return cached("stdlib", {"stdlib": original}, make)
+    return cached("stdlib", {"stdlib": original, "compiler": COMPILER.read_bytes()}, make)
 
 
 def micropip(stdlib: Path) -> Path:
@@ -68,7 +69,7 @@ def micropip(stdlib: Path) -> Path:
         if sha256(data := wheel.read_bytes()) != MICROPIP_SHA256:
             wheel.unlink()
             raise BuildError(f"{wheel.name} is not the pinned file. {tools.OFFLINE}")
-        return _zipped(_compiled(unzipped(data), stdlib))
+        return zipped(_compiled(unzipped(data), stdlib))
 
     return cached("micropip", {stdlib.name: b""}, make)
 
@@ -107,7 +108,7 @@ def _wheel(files: Files, version: str, tag: str) -> bytes:
     for name, data in files.items():
         digest = urlsafe_b64encode(bytes.fromhex(sha256(data))).decode().rstrip("=")
         record += f"{name},sha256={digest},{len(data)}\n"
-    return _zipped(files | {f"{info}/RECORD": f"{record}{info}/RECORD,,\n".encode()})
+    return zipped(files | {f"{info}/RECORD": f"{record}{info}/RECORD,,\n".encode()})
 
 
 def _compiled(files: Files, stdlib: Path | None = None) -> Files:
@@ -116,7 +117,7 @@ def _compiled(files: Files, stdlib: Path | None = None) -> Files:
         write_tree(Path(folder), files)
         library = stdlib or MODULES / "pyodide/python_stdlib.zip"
         failure = "Pyodide could not compile the Python above."
-        run(tools.node(), STEPS / "compile.mjs", folder, library, failure=failure)
+        run(tools.node(), COMPILER, folder, library, failure=failure)
         result = read_tree(Path(folder))
     return {name: data for name, data in result.items() if not name.endswith(".py")}
 
@@ -126,7 +127,7 @@ def unzipped(data: bytes) -> Files:
         return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
 
 
-def _zipped(files: Files) -> bytes:
+def zipped(files: Files) -> bytes:
     """Entries carry no date, so the same files always give the same hash."""
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:

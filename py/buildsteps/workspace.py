@@ -101,8 +101,9 @@ def write_tree(folder: Path, files: Files) -> None:
 
 
 def cached(name: str, inputs: Files, make: Callable[[], bytes]) -> Path:
-    """A file of what `make` returns, made again only when the inputs or the steps change."""
-    listing = [(path, sha256(data)) for path, data in (*inputs.items(), *read_tree(STEPS).items())]
+    """A file of what `make` returns, made again only when the inputs or its module change."""
+    recipe = Path(make.__code__.co_filename).read_bytes()
+    listing = [(path, sha256(data)) for path, data in (*inputs.items(), ("", recipe))]
     path = CACHE / name / sha256(repr(listing).encode())
     if not path.exists():
         data = make()

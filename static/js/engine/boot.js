@@ -37,8 +37,9 @@ export async function boot(module, onProgress) {
     }
   }
   await install(pyodide, ...engine);
-  void keep(wheel.hash, new Map(readFiles(pyodide, sitePackages)));
-  return { pyodide, handle: handleOf(pyodide, module) };
+  const handle = handleOf(pyodide, module);
+  await keep(wheel.hash, new Map(readFiles(pyodide, sitePackages)));
+  return { pyodide, handle };
 }
 
 /**

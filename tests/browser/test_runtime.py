@@ -1,0 +1,273 @@
+"""The engine client and its worker, on a bare page that has the site's security policy.
+
+Most tests give the worker a small Python module of their own in place of the engine.
+"""
+
+import json
+import re
+import shutil
+from threading import Event, Thread
+
+import pytest
+
+from bpelab.cli.server import SiteHandler, SiteServer
+from buildsteps import runtime
+from buildsteps.workspace import SITE, sha256
+
+PROBE = """
+import json
+
+held, slices = {}, {}
+
+def handle(text, data):
+    return json.dumps(answer(json.loads(text), data))
+
+def answer(request, data):
+    match request:
+        case {"op": "supply", "key": "refused"}:
+            return {"error": "Not a tokenizer."}
+        case {"op": "supply", "key": key}:
+            held[key] = len(bytes(data))
+            return {"result": None}
+        case {"size": key}:
+            return {"result": held[key]} if key in held else {"need": key}
+        case {"slices": total}:
+            done = slices[total] = slices.get(total, 0) + 1
+            progress = {"label": "Working", "done": done, "total": total}
+            return {"progress": progress} if done < total else {"result": done}
+        case {"run": code}:
+            exec(code)
+    return {"result": request["echo"]}
+"""
+START = """async (options) => {
+  const { createEngine } = await import("./static/js/engine/client.js");
+  const Native = Worker;
+  window.Worker = function (...given) { return (window.worker = new Native(...given)); };
+  window.statuses = [];
+  window.engine = createEngine({
+    module: "probe",
+    onStatus: (status) => statuses.push(status),
+    provide: async (key) => {
+      if (key === "lost") throw new Error("Open the file again.");
+      return new Uint8Array(7);
+    },
+    ...options,
+  });
+}"""
+VOCABULARY = "vocab/r50k_base.tiktoken"
+
+
+class FaultyHandler(SiteHandler):
+    def do_GET(self):  # noqa: N802
+        self.server.asked.append(self.path)
+        fault = next((how for name, how in self.server.faults.items() if name in self.path), None)
+        if isinstance(fault, Event):
+            fault.wait(60)
+        if fault == "absent":
+            self.send_error(404)
+        elif fault in ("cut", "untyped"):  # with no length given, only the client can tell
+            data = self.server.find(self.path).read_bytes()
+            self.send_response(200)
+            self.send_header("Connection", "close")
+            self.end_headers()
+            self.wfile.write(data[: len(data) // 2] if fault == "cut" else data)
+        else:
+            super().do_GET()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A copy of the site whose wheel also holds the probe."""
+    copy = shutil.copytree(SITE, tmp_path_factory.mktemp("runtime") / "site")
+    [wheel] = copy.glob("static/vendor/bpelab-*.whl")
+    data = runtime.zipped(runtime.unzipped(wheel.read_bytes()) | {"probe.py": PROBE.encode()})
+    wheel.write_bytes(data)
+    module = copy / "static/generated/manifest.js"
+    manifest = json.loads(module.read_text().removeprefix("export default").rstrip(";\n"))
+    manifest["parts"]["wheel"] |= {"size": len(data), "hash": sha256(data)}
+    module.write_text(f"export default {json.dumps(manifest)};")
+    index = (copy / "index.html").read_text("utf-8")
+    [policy] = re.findall(r"<meta\s+http-equiv=\"Content-Security-Policy\"[^>]*>", index)
+    (copy / "bare.html").write_text(f"<!doctype html>{policy}")
+    return copy
+
+
+@pytest.fixture(scope="module")
+def host(folder):
+    with SiteServer(folder, 0, base="/lab/") as server:
+        server.RequestHandlerClass = FaultyHandler
+        server.faults, server.asked = {}, []
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def mend(host):
+    host.faults.clear()
+    host.asked.clear()
+
+
+@pytest.fixture(scope="module")
+def running(browser, host):
+    """One engine for the tests that do it no harm."""
+    page = start(browser.new_page(), host)
+    assert ask(page, echo=1) == {"result": 1}
+    yield page
+    page.close()
+
+
+def start(page, host, **options):
+    page.goto(f"{host.url}bare.html")
+    page.evaluate(START, options)
+    return page
+
+
+def ask(page, **request):
+    return page.evaluate("(request) => engine.ask('a', request)", request)
+
+
+def test_loading_reports_progress_and_then_ready(running):
+    *loading, ready = running.evaluate("statuses")
+    fractions = [status["fraction"] for status in loading]
+    assert fractions == sorted(fractions)
+    assert (fractions[0], fractions[-1], ready["phase"]) == (0, 1, "ready")
+    assert len(fractions) > 3
+
+
+def test_a_lone_surrogate_crosses_both_ways(running):
+    script = r"async () => (await engine.ask('a', {echo: 'a\ud83c🍓'})).result === 'a\ud83c🍓'"
+    assert running.evaluate(script)
+
+
+def test_the_call_in_flight_and_the_newest_are_answered(running):
+    answers = running.evaluate("Promise.all([1, 2, 3].map((echo) => engine.ask('a', {echo})))")
+    assert answers == [{"result": 1}, {"stale": True}, {"result": 3}]
+
+
+def test_sliced_work_shows_progress_and_lets_others_by(running):
+    order = running.evaluate("""async () => {
+      const order = [];
+      const long = engine.ask("long", {slices: 3}, ({done}) => order.push(done));
+      engine.ask("a", {echo: "quick"}).then(({result}) => order.push(result));
+      return [order, await long];
+    }""")
+    assert order == [[1, "quick", 2], {"result": 3}]
+
+
+@pytest.mark.parametrize("end", ["engine.cancel('long')", "engine.ask('long', {echo: 1})"])
+def test_sliced_work_ends_when_cancelled_or_replaced(running, end):
+    assert running.evaluate(f"engine.ask('long', {{slices: 1e9}}, () => {end})") == {"stale": True}
+    assert ask(running, echo=2) == {"result": 2}
+
+
+def test_bytes_are_provided_or_the_reason_is_given(running):
+    assert ask(running, size="mine") == {"result": 7}
+    assert ask(running, size="lost") == {"error": "Open the file again."}
+    assert ask(running, size="refused") == {"error": "Not a tokenizer."}
+    assert "built without" in ask(running, size="vocab/unknown.json")["error"]
+
+
+def test_a_download_holds_up_no_other_lane_and_is_shared(running, host):
+    key = "vocab/p50k_base.tiktoken"
+    gate = host.faults[key] = Event()
+    running.evaluate(
+        """(size) => {
+          window.both = ["b", "c"].map((lane) => engine.ask(lane, {size}, (p) => window.last = p));
+        }""",
+        key,
+    )
+    assert ask(running, echo=1) == {"result": 1}
+    gate.set()
+    size = (SITE / key).stat().st_size
+    assert running.evaluate("Promise.all(both)") == [{"result": size}] * 2
+    assert running.evaluate("[last.done, last.total]") == [size, size]
+    assert sum(key in path for path in host.asked) == 1
+
+
+def test_a_download_cut_short_is_retried_by_asking_again(running, host):
+    host.faults[VOCABULARY] = "cut"
+    assert re.search("cut short.*try again", ask(running, size=VOCABULARY)["error"])
+    host.faults.clear()
+    assert ask(running, size=VOCABULARY) == {"result": (SITE / VOCABULARY).stat().st_size}
+
+
+def test_an_exception_in_python_is_an_error_and_python_goes_on(running):
+    assert "ZeroDivisionError" in ask(running, run="1 / 0")["error"]
+    assert ask(running, echo=1) == {"result": 1}
+
+
+def test_every_ordinary_module_can_be_imported(running):
+    names = """argparse asyncio collections csv dataclasses decimal difflib doctest fractions heapq
+        logging pprint random statistics string textwrap timeit unicodedata unittest"""
+    assert ask(running, run=f"import {','.join(names.split())}", echo=1) == {"result": 1}
+
+
+def test_the_pages_policy_binds_the_worker(running, host, site_url):
+    assert site_url.split("/")[2] != host.url.split("/")[2]
+    script = "(url) => fetch(url, {mode: 'no-cors'}).then(() => 'sent', () => 'blocked')"
+    [worker] = running.workers
+    assert [worker.evaluate(script, url) for url in (host.url, site_url)] == ["sent", "blocked"]
+
+
+def test_a_hung_call_gets_an_error_and_the_next_goes_on(page, host):
+    start(page, host, patience=2000)
+    hung, waiting = page.evaluate(
+        "Promise.all([engine.ask('a', {run: 'while True: pass'}), engine.ask('b', {echo: 1})])"
+    )
+    assert "took too long" in hung["error"]
+    assert waiting == {"result": 1}
+
+
+def test_a_killed_crashed_or_stopped_worker_starts_again(page, host):
+    assert ask(start(page, host), echo=1) == {"result": 1}
+    page.evaluate("worker.terminate()")
+    assert ask(page, echo=2) == {"result": 2}
+    assert "restarted" in ask(page, run="import os; os._exit(1)")["error"]
+    stopped = "() => { const answer = engine.ask('a', {echo: 3}); engine.stop(); return answer; }"
+    assert page.evaluate(stopped) == {"stale": True}
+    assert ask(page, echo=4) == {"result": 4}
+
+
+def test_a_repeat_visit_skips_micropip_until_the_wheel_changes(page, host, folder):
+    def uses_micropip():
+        host.asked.clear()
+        assert ask(start(page, host), echo=1) == {"result": 1}
+        return any("micropip" in path for path in host.asked)
+
+    assert uses_micropip()
+    assert not uses_micropip()
+    manifest = folder / "static/generated/manifest.js"
+    manifest.write_text(manifest.read_text().replace('"hash": "', '"hash": "new'))
+    assert uses_micropip()
+
+
+def test_forbidden_storage_and_a_wrong_wasm_type_do_no_harm(page, host):
+    host.faults[".wasm"] = "untyped"
+    page.add_init_script("""
+      const forbid = "indexedDB.open = () => { throw new DOMException('', 'SecurityError'); };";
+      const Native = Blob;
+      window.Blob = function (parts, options) { return new Native([...parts, forbid], options); };
+    """)
+    assert ask(start(page, host), echo=1) == {"result": 1}
+    assert page.evaluate("indexedDB.databases()") == []
+
+
+@pytest.mark.parametrize(
+    ("file", "fault", "cause"),
+    [
+        (".wasm", "cut", "cut short"),
+        ("stdlib.zip", "cut", "cut short"),
+        (".whl", "absent", "error 404"),
+        ("asm.mjs", "absent", "pyodide.asm.mjs"),
+        ("worker.js", "absent", "did not load"),
+    ],
+)
+def test_a_failed_start_says_what_to_do(page, host, file, fault, cause):
+    host.faults[file] = fault
+    error = ask(start(page, host), echo=1)["error"]
+    assert re.search(f"{cause}.*reload the page", error)
+    assert page.evaluate("[statuses.at(-1).phase, statuses.at(-1).message]") == ["failed", error]
+    if file == ".wasm":
+        host.faults.clear()
+        assert ask(page, echo=1) == {"result": 1}
