@@ -130,6 +130,12 @@ class Tokenizer:
         return spelling
 
     @cached_property
+    def space(self) -> str:
+        """The character that stands for a space in the vocabulary, if another one does."""
+        rewrites = [step for step in self.splitter.steps if isinstance(step, Rewrite)]
+        return next((step.space for step in (*self.normalizer, *rewrites) if step.space), "")
+
+    @cached_property
     def word_ids(self) -> Memo[tuple[int, ...]]:
         encode, spell = self.model.encode, self.splitter.spell
         return Memo(lambda word: encode(spell(word)))

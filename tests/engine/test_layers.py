@@ -4,6 +4,7 @@ import ast
 import sys
 
 import pytest
+
 from references import ROOT
 
 PACKAGE = ROOT / "py/bpelab"

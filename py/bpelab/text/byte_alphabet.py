@@ -15,7 +15,7 @@ _BYTES = codecs.charmap_build(CHARACTERS)
 
 def spell(data: bytes) -> str:
     # typeshed omits the table as a str, which is the form that the standard codecs use.
-    return codecs.charmap_decode(data, "strict", CHARACTERS)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(data, "strict", CHARACTERS)[0]
 
 
 def unspell(spelling: str) -> bytes:

@@ -1,0 +1,57 @@
+"""All that there is to say about one token of a text."""
+
+from typing import Any
+
+from bpelab.explain import marks
+from bpelab.explain.reading import Layout
+from bpelab.explain.timeline import BpeTimeline
+from bpelab.explain.trees import WordStory
+from bpelab.models.model import WORD_END
+
+SHOWN_BYTES = 64
+
+
+def most_telling(layout: Layout) -> int:
+    """The token to show before any is chosen: the longest near the start, the later of equals."""
+    sizes = [len(layout.labels.content(token_id).data.strip()) for token_id in layout.ids(0, 60)]
+    return max(reversed(range(len(sizes))), key=sizes.__getitem__)
+
+
+def follow(token: int, earlier: Layout, later: Layout) -> int:
+    """The token that holds the same place in the text, once the slider has moved."""
+    token = min(token, earlier.total - 1)
+    index = earlier.word_of(token)
+    word, timeline = earlier.reading.words[index], earlier.reading.timeline
+    if earlier is later or isinstance(word, int):
+        return later.starts[index] + token - earlier.starts[index]
+    place = timeline.pieces(word, earlier.position)[token - earlier.starts[index]].start
+    pieces = timeline.pieces(word, later.position)
+    return later.starts[index] + max(sum(piece.start <= place for piece in pieces) - 1, 0)
+
+
+def inspect(layout: Layout, token: int) -> dict[str, Any]:
+    token_id, start, end = next(layout.tokens(token, token + 1))
+    chip = layout.chips(token, token + 1)[0]
+    data = layout.labels.content(token_id).data
+    spelling = layout.labels.tokenizer.spelling(token_id).replace(WORD_END, "</w>")
+    return {
+        "index": token,
+        "chip": {name: value for name, value in chip.items() if name not in ("shared", "breaks")},
+        "bytes": data[:SHOWN_BYTES].hex(" "),
+        "size": len(data),
+        "spelling": marks.of_text(spelling[:SHOWN_BYTES]) if spelling.encode() != data else None,
+        "span": [start, end],
+        **_story(layout, token),
+    }
+
+
+def _story(layout: Layout, token: int) -> dict[str, Any]:
+    index = layout.word_of(token)
+    word, timeline = layout.reading.words[index], layout.reading.timeline
+    if isinstance(word, int):
+        return {"added": True}
+    if isinstance(timeline, BpeTimeline):
+        story = WordStory(timeline, timeline.history(word), layout.position)
+        within = token - layout.starts[index]
+        return {"tree": story.tree(within), "replay": story.replay(within)}
+    return {}

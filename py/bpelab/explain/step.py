@@ -1,0 +1,136 @@
+"""One step of training: the corpus as it stands, the leading pairs, and why the winner wins."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from bpelab.explain import marks
+from bpelab.explain.labels import Chip, Labels
+from bpelab.explain.past import Past
+from bpelab.training.pairs import Pair
+
+LEADERS = 8
+SMALL_CORPUS = 400  # symbols; such a corpus is shown whole and in its own order
+LINE = 96  # symbols; a longer word is shown line by line
+WORDS_IN_SUM = 8
+
+Row = tuple[int, int, int]  # a word's number, and a range of places in it
+
+
+class StepView:
+    """The run after `step` merges, looking at the merge that comes next."""
+
+    def __init__(self, past: Past, labels: Labels, step: int) -> None:
+        self._past = past
+        self._labels = labels
+        self._step = step
+        self._counts = past.counts(step)
+        self._weights = list(past.trainer.words.values())
+        self._best = max(self._counts.values(), default=0)
+        self._tied = [pair for pair, count in self._counts.items() if count == self._best]
+        self.winner = self._winner()
+        self._places = list(past.places(self.winner, step)) if self.winner else []
+
+    def leaders(self) -> list[dict[str, Any]]:
+        """The commonest pairs, with equal counts in the order of the tie rule."""
+        leading: list[Pair] = []
+        for count in sorted(set(heapq.nlargest(LEADERS, self._counts.values())), reverse=True):
+            equal = [pair for pair, other in self._counts.items() if other == count]
+            leading += self._past.in_tie_order(equal, self._step, LEADERS - len(leading))
+        return list(map(self.describe, leading))
+
+    def ties(self, limit: int) -> dict[str, Any]:
+        shown = self._past.in_tie_order(self._tied, self._step, limit)
+        return {"count": len(self._tied), "pairs": list(map(self.describe, shown))}
+
+    def describe(self, pair: Pair) -> dict[str, Any]:
+        return {
+            "pair": [self._labels.chip(token) for token in pair],
+            "count": self._counts[pair],
+            "wins": pair == self.winner,
+        }
+
+    def arithmetic(self) -> dict[str, Any] | None:
+        """The winner's count, word by word."""
+        if self.winner is None:
+            return None
+        times = Counter(map(self._past.word_at, self._places))
+        words = list(self._past.trainer.words)
+        shown = list(times)
+        if len(shown) > WORDS_IN_SUM:
+            shown = heapq.nlargest(WORDS_IN_SUM - 1, shown, lambda word: self._share(word, times))
+        terms = [
+            {"word": _excerpt(words[word]), "times": times[word], "count": self._weights[word]}
+            for word in shown
+        ]
+        rest = self._counts[self.winner] - sum(self._share(word, times) for word in shown)
+        joins = sum(self._weights[self._past.word_at(place)] for place in self._joining())
+        return {
+            **self.describe(self.winner),
+            "terms": terms,
+            "others": {"words": len(times) - len(shown), "count": rest},
+            "joins": joins,
+        }
+
+    def corpus(self, room: int) -> dict[str, Any]:
+        """About `room` tokens. In a large corpus the words that hold the winner come first."""
+        small = len(self._past.trainer.pairs.symbols) <= SMALL_CORPUS
+        lit = [] if small else dict.fromkeys(map(self._row_at, self._places))
+        ordered = sorted(lit, key=lambda row: -self._weights[row[0]])
+        rest = (row for row in self._all_rows() if row not in lit)
+        places, joining = set(self._places), set(self._joining())
+        rows: list[dict[str, Any]] = []
+        for word, start, end in chain(ordered, rest):
+            if room <= 0 and not small:
+                return {"rows": rows, "reordered": bool(lit), "more": True}
+            chips = self._chips(start, end, places, joining)
+            rows.append({"chips": chips, "count": self._weights[word]})
+            room -= len(chips)
+        return {"rows": rows, "reordered": bool(lit), "more": False}
+
+    def _winner(self) -> Pair | None:
+        merged = self._past.trainer.merged
+        if self._step < len(merged):
+            return merged[self._step]
+        return self._past.trainer.best()
+
+    def _share(self, word: int, times: Counter[int]) -> int:
+        return times[word] * self._weights[word]
+
+    def _joining(self) -> Iterator[int]:
+        """Of two places that overlap, only the left one merges."""
+        size, free = sum(map(self._past.size, self.winner or ())), 0
+        for place in self._places:
+            if place >= free:
+                yield place
+                free = place + size
+
+    def _row_at(self, place: int) -> Row:
+        word = self._past.word_at(place)
+        start, end = self._past.word_span(word)
+        start += (place - start) // LINE * LINE
+        return word, start, min(start + LINE, end)
+
+    def _all_rows(self) -> Iterator[Row]:
+        for word in range(len(self._weights)):
+            first, end = self._past.word_span(word)
+            yield from ((word, start, min(start + LINE, end)) for start in range(first, end, LINE))
+
+    def _chips(self, start: int, end: int, places: set[int], joining: set[int]) -> list[Chip]:
+        tokens = list(self._past.tokens(start, end, self._step))
+        chips = self._labels.chips([token for _, token in tokens])
+        left_size = self._past.size(self.winner[0]) if self.winner else 0
+        for index, (place, token) in enumerate(tokens):
+            notes = {
+                "lit": place in places or place - left_size in places,
+                "joins": place in joining,
+                "plain": token < self._past.trainer.alphabet_size,
+            }
+            chips[index] = chips[index] | {name: True for name, holds in notes.items() if holds}
+        return chips
+
+
+def _excerpt(word: str) -> list[marks.Part]:
+    return marks.of_text(word[:24]) + [("affix", "…")] * (len(word) > 24)

@@ -1,0 +1,150 @@
+"""A tokenizer at every position of its slider."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from bpelab.explain.labels import Labels
+from bpelab.models.bpe import SHORT_WORD, Bpe, History
+from bpelab.models.model import BYTE_TOKENS, Piece
+from bpelab.text.memo import Memo
+from bpelab.tokenizer import Tokenizer
+
+
+class Course:
+    """One word along the slider: the positions at which its tokens change, and how many then."""
+
+    __slots__ = ("changes", "ids", "lengths")
+
+    def __init__(self, changes: Iterable[int], lengths: Iterable[int]) -> None:
+        self.changes = tuple(changes)
+        self.lengths = tuple(lengths)  # before any change, and after each
+        self.ids: dict[int, tuple[int, ...]] = {}  # by stage, once asked for
+
+    def stage(self, position: int) -> int:
+        return bisect_right(self.changes, position)
+
+
+class Timeline:
+    """A tokenizer with no past on record: its slider has one position."""
+
+    total = 0
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self.courses = Memo(self._course)
+        self.comes_back = Memo(lambda word: tokenizer.decode(self.ids(word, self.total)) == word)
+        self._labels = Labels(tokenizer)
+
+    def clamp(self, position: int | None) -> int:
+        return self.total if position is None else min(position, self.total)
+
+    def at(self, position: int) -> Tokenizer:
+        return self.tokenizer
+
+    def labels(self, position: int) -> Labels:
+        return self._labels
+
+    def ids(self, word: str, position: int) -> tuple[int, ...]:
+        return self.at(position).word_ids[word]
+
+    def length(self, word: str, position: int) -> int:
+        return len(self.ids(word, position))
+
+    def pieces(self, word: str, position: int) -> list[Piece]:
+        return self.at(position).model.pieces(self.tokenizer.splitter.spell(word))
+
+    def sizes(self, position: int) -> tuple[int, int]:
+        """The distinct tokens reached, special ones apart: (from the start, made by merges)."""
+        return len(ordinary_spellings(self.at(position))), 0
+
+    def _turning_points(self, word: str) -> Iterable[int]:
+        """The positions at which this word's tokens may change."""
+        return range(1, self.total + 1)
+
+    def _course(self, word: str) -> Course:
+        def cuts(position: int) -> list[int]:
+            return [piece.end for piece in self.pieces(word, position)]
+
+        changes, states = [], [cuts(0)]
+        for position in self._turning_points(word):
+            if (state := cuts(position)) != states[-1]:
+                changes.append(position)
+                states.append(state)
+        return Course(changes, map(len, states))
+
+
+class BpeTimeline(Timeline):
+    """Each word is encoded once; a position of the slider cuts that record."""
+
+    def __init__(self, tokenizer: Tokenizer, model: Bpe) -> None:
+        super().__init__(tokenizer)
+        self.model = model
+        self.total = model.applied
+        spell = tokenizer.splitter.spell
+        self._long_histories = Memo(lambda word: model.history(spell(word)), room=300_000)
+        self._rewound = lru_cache(maxsize=2)(tokenizer.with_merges)
+
+    def at(self, position: int) -> Tokenizer:
+        return self.tokenizer if position == self.total else self._rewound(position)
+
+    def history(self, word: str) -> History:
+        if len(word) > SHORT_WORD:
+            return self._long_histories[word]
+        return self.model.history(self.tokenizer.splitter.spell(word))
+
+    def ids(self, word: str, position: int) -> tuple[int, ...]:
+        if position == self.total and len(word) <= SHORT_WORD:
+            return self.tokenizer.word_ids[word]
+        course = self.courses[word]
+        if (stage := course.stage(position)) not in course.ids:
+            if len(word) > SHORT_WORD:
+                course.ids.clear()
+            course.ids[stage] = tuple([piece.id for piece in self.pieces(word, position)])
+        return course.ids[stage]
+
+    def length(self, word: str, position: int) -> int:
+        if position == self.total:
+            return len(self.ids(word, position))
+        course = self.courses[word]
+        return course.lengths[course.stage(position)]
+
+    def pieces(self, word: str, position: int) -> list[Piece]:
+        return self.model.with_merges(position).cut(self.history(word))
+
+    def sizes(self, position: int) -> tuple[int, int]:
+        alphabet, ranks, unreached = self._vocabulary
+        made = bisect_right(ranks, position - 1)
+        return alphabet, made + (unreached if position == self.model.merges.count else 0)
+
+    @cached_property
+    def _vocabulary(self) -> tuple[int, list[int], int]:
+        made = self.model.merges.made
+        others = ordinary_spellings(self.tokenizer) - made.keys()
+        alphabet = sum(map(self.is_symbol, others))
+        return alphabet, sorted(made.values()), len(others) - alphabet
+
+    def is_symbol(self, spelling: str) -> bool:
+        model = self.model
+        core = spelling.removeprefix(model.prefix).removesuffix(model.suffix)
+        return len(core) <= 1 or (model.byte_fallback and spelling in BYTE_TOKENS)
+
+    def _course(self, word: str) -> Course:
+        history = self.history(word)
+        drops = Counter(min(join.needs, history.whole_from) for join in history.joins)
+        if history.length(self.total) < len(history.symbols) - len(history.joins):
+            drops[history.whole_from] += 1
+        changes = sorted(position for position in drops if 0 < position <= self.total)
+        return Course(changes, map(history.length, [0, *changes]))
+
+
+def of(tokenizer: Tokenizer) -> Timeline:
+    if isinstance(tokenizer.model, Bpe):
+        return BpeTimeline(tokenizer, tokenizer.model)
+    return Timeline(tokenizer)
+
+
+def ordinary_spellings(tokenizer: Tokenizer) -> set[str]:
+    special = {token.content for token in tokenizer.added if token.special}
+    return tokenizer.model.ids.keys() - special - {tokenizer.model.unknown}

@@ -1,0 +1,41 @@
+"""The one function that the page's worker calls.
+
+A request is JSON with an `op`. The reply is JSON with one of: `result`; `error`, a message for
+the user; `progress`, when the same request must be sent again; or `need`, the key of bytes that
+must first be sent with the op `supply`. All that is kept here is a cache.
+"""
+
+import json
+from importlib import import_module
+from typing import Any
+
+from bpelab.errors import BpeLabError
+from bpelab.web import shelf
+
+# Each op is the function of that name. Its module is imported on first use, for a quick start.
+_OPS = {
+    "tokenize": "tokens summary ids inspect letters",
+    "train": "step merge_table",
+    "files": "read_text",
+}
+_MODULES = {op: module for module, ops in _OPS.items() for op in ops.split()}
+
+
+def handle(request: str, data: bytes | None = None) -> str:
+    return json.dumps(answer(json.loads(request), data), separators=(",", ":"))
+
+
+def answer(request: dict[str, Any], data: bytes | None = None) -> dict[str, Any]:
+    op = request["op"]
+    if op == "supply":
+        shelf.supply(request["key"], bytes(data or b""))
+        return {"result": True}
+    shelf.start_slice()
+    try:
+        return {"result": getattr(import_module(f"bpelab.web.{_MODULES[op]}"), op)(request)}
+    except shelf.NeedsBytes as need:
+        return {"need": need.key}
+    except shelf.Unfinished as unfinished:
+        return {"progress": unfinished.progress}
+    except BpeLabError as error:
+        return {"error": str(error)}

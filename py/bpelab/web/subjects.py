@@ -1,0 +1,79 @@
+"""Gets the tokenizer that a request describes: `{name}` of a bundled one, or `{train}`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from bpelab.errors import BpeLabError
+from bpelab.explain import timeline
+from bpelab.explain.timeline import BpeTimeline, Timeline
+from bpelab.explain.trees import MergeTable
+from bpelab.formats import bundled, catalog
+from bpelab.web import shelf, trainings
+from bpelab.web.shelf import Request, Shelf
+from bpelab.web.trainings import Trained
+
+_loaded: Shelf["Subject"] = Shelf("Reading the vocabulary", room=7)
+_trained: Shelf["Subject"] = Shelf("Training", room=4)
+
+
+@dataclass
+class Subject:
+    name: str
+    title: str
+    timeline: Timeline
+    trained: Trained | None = None
+
+    @cached_property
+    def merge_table(self) -> MergeTable | None:
+        return MergeTable(self.timeline) if isinstance(self.timeline, BpeTimeline) else None
+
+    def merge(self, number: int) -> dict[str, Any] | None:
+        """A row of the merge table, with its count where the corpus is known."""
+        row = self.merge_table.row(number) if self.merge_table else None
+        if row and self.trained:
+            row["count"] = self.trained.trainer.steps[number - 1].count
+        return row
+
+    def about(self, position: int) -> dict[str, Any]:
+        tokenizer = self.timeline.tokenizer
+        alphabet, made = self.timeline.sizes(position)
+        return {
+            "name": self.name,
+            "title": self.title,
+            "trained": self.trained is not None,
+            "algorithm": tokenizer.model.algorithm,
+            "position": position,
+            "total": self.timeline.total,
+            "alphabet": alphabet,
+            "made": made,
+            "size": alphabet + made,
+            "special": sum(token.special for token in tokenizer.added),
+            "markers": any(tokenizer.markers),
+            "notices": tokenizer.notices,
+            "merge": self.merge(position),
+        }
+
+
+def find(description: Request) -> Subject:
+    if "train" in description:
+        return _trained.get(description, lambda: _train(description["train"]))
+    entry = catalog.find(description["name"])
+    if entry is None:
+        raise BpeLabError(f"There is no tokenizer called {description['name']!r}. Choose another.")
+    return _loaded.get(entry.name, lambda: _open_bundled(entry))
+
+
+def at_position(request: Request) -> tuple[Subject, int]:
+    subject = find(request["tokenizer"])
+    return subject, subject.timeline.clamp(request.get("merges"))
+
+
+def _open_bundled(entry: catalog.Bundled) -> Subject:
+    tokenizer = bundled.read(entry, shelf.supplied(f"vocab/{entry.download.file}"))
+    return Subject(entry.name, entry.title, timeline.of(tokenizer))
+
+
+def _train(recipe: Request) -> Subject:
+    trained = trainings.train(recipe)
+    return Subject("trained", trained.title, trained.timeline, trained)

@@ -1,0 +1,109 @@
+"""The Tokenize view's requests. Each has a `tokenizer`, and may have `merges`."""
+
+from typing import Any
+
+from bpelab.explain import inspection, marks, round_trip
+from bpelab.explain import letters as letter_counting
+from bpelab.explain.reading import Curve, Layout, Reading
+from bpelab.web import shelf, subjects
+from bpelab.web.shelf import Request, Shelf
+
+ALL_AT_ONCE = 2000  # tokens; a longer text is sent in windows
+WINDOW = 750
+
+_readings: Shelf[Reading] = Shelf("Splitting", room=2)
+_layouts: Shelf[Layout] = Shelf("Encoding", room=3)
+_curves: Shelf[Curve] = Shelf("Tracing the merges", room=2)
+
+
+def tokens(request: Request) -> dict[str, Any]:
+    subject, position = subjects.at_position(request)
+    layout = layout_of(request, position)
+    first, end = 0, layout.total
+    if layout.total > ALL_AT_ONCE:
+        first = min(request.get("first", 0), layout.total - 1)
+        end = first + WINDOW
+    return {
+        "about": subject.about(position),
+        "total": layout.total,
+        "first": first,
+        "chips": layout.chips(first, end, request.get("rows", False)),
+    }
+
+
+def summary(request: Request) -> dict[str, Any]:
+    """What does not depend on the slider."""
+    reading = reading_of(request)
+    curve = _curves.work_on(_source(request), reading.curve)
+    text = reading.text
+    return {
+        "characters": len(text),
+        "words": len(text.split()),
+        "bytes": len(text.encode()),
+        "curve": curve._asdict(),
+        "round_trip": _round_trip(reading, request),
+        "special": _special_token_in(reading),
+    }
+
+
+def ids(request: Request) -> list[int]:
+    return layout_of(request, subjects.at_position(request)[1]).ids()
+
+
+def inspect(request: Request) -> dict[str, Any] | None:
+    """`selected` is a token's index, with the slider's position when it was chosen."""
+    subject, position = subjects.at_position(request)
+    layout = layout_of(request, position)
+    if not layout.total:
+        return None
+    if "selected" not in request:
+        return inspection.inspect(layout, inspection.most_telling(layout))
+    token, then = request["selected"]
+    earlier = layout_of(request, subject.timeline.clamp(then))
+    return inspection.inspect(layout, inspection.follow(token, earlier, layout))
+
+
+def letters(request: Request) -> dict[str, Any]:
+    subject, position = subjects.at_position(request)
+    word, letter = request.get("word", ""), request.get("letter", "")
+    return letter_counting.count(subject.timeline, position, word, letter)
+
+
+def reading_of(request: Request) -> Reading:
+    def read() -> Reading:
+        return Reading(
+            subjects.find(request["tokenizer"]).timeline,
+            shelf.text_of(request.get("text", "")),
+            request.get("parse_special", False),
+            request.get("add_special", False),
+        )
+
+    return _readings.get(_source(request), read)
+
+
+def layout_of(request: Request, position: int) -> Layout:
+    key = [_source(request), position]
+    return _layouts.work_on(key, lambda: reading_of(request).layout(position))
+
+
+def _source(request: Request) -> list[object]:
+    return [request.get(name) for name in ("tokenizer", "text", "parse_special", "add_special")]
+
+
+def _round_trip(reading: Reading, request: Request) -> dict[str, Any]:
+    tokenizer = reading.timeline.tokenizer
+    if round_trip.is_exact_word_by_word(reading):
+        return {"verdict": "exact"}
+    text_ids = tokenizer.encode(reading.text, request.get("parse_special", False))
+    found = round_trip.check(tokenizer, reading.text, text_ids)
+    return found._asdict() | {
+        "was": marks.of_text(found.was),
+        "became": marks.of_text(found.became),
+    }
+
+
+def _special_token_in(reading: Reading) -> str | None:
+    """Tools disagree on text that names a special token, so the page then asks what is meant."""
+    added = reading.timeline.tokenizer.added
+    named = (token.content for token in added if token.special and token.content in reading.text)
+    return next(named, None)
