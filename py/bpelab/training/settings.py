@@ -1,6 +1,6 @@
 """The choices that make one BPE differ from another, and the named bundles of them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bpelab.errors import BpeLabError
@@ -34,14 +34,35 @@ CONVENTIONS = {
     "subword-nmt": Settings("characters", "whitespace", "fused", "greatest"),
 }
 
+ALGORITHMS = ("bpe", "wordpiece", "unigram")
+WORDPIECE = Settings("characters", "bert", "none", "first")
+WORDPIECE_CHOICES = CHOICES | {
+    "alphabet": ("characters",),
+    "split": ("bert", *SPLITS),
+    "word_end": ("none",),
+}
+
 
 def choose(convention: str = "gpt2", **overrides: str | None) -> Settings:
     """A convention's settings, with any that are given in their place."""
     require_choice("convention", convention, CONVENTIONS)
+    return _override(CONVENTIONS[convention], overrides, CHOICES, "")
+
+
+def choose_wordpiece(**overrides: str | None) -> Settings:
+    return _override(WORDPIECE, overrides, WORDPIECE_CHOICES, "WordPiece ")
+
+
+def _override(
+    base: Settings,
+    overrides: Mapping[str, str | None],
+    choices: Mapping[str, Collection[str]],
+    kind: str,
+) -> Settings:
     given = {name: value for name, value in overrides.items() if value is not None}
     for name, value in given.items():
-        require_choice(name, value, CHOICES[name])
-    return replace(CONVENTIONS[convention], **given)
+        require_choice(kind + name, value, choices[name])
+    return replace(base, **given)
 
 
 def normalizer(lowercase: bool = False, normalize: str | None = None) -> tuple[Rewrite, ...]:

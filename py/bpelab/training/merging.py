@@ -1,0 +1,145 @@
+"""What BPE and WordPiece training share: merge the best pair, again and again."""
+
+import heapq
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from bpelab.stages.decoders import Decoder
+from bpelab.stages.splitter import Splitter
+from bpelab.stages.steps import Rewrite
+from bpelab.tokenizer import Tokenizer
+from bpelab.training.corpus import Corpus, count_words, empty_pipeline
+from bpelab.training.pairs import Pair, PairCounts
+from bpelab.training.settings import Settings
+
+_INVERTED = bytes(range(255, -1, -1)).decode("latin-1")
+
+
+@dataclass(frozen=True)
+class Step:
+    left: bytes
+    right: bytes
+    count: int
+    length: int  # of the corpus afterwards, in tokens
+
+
+Step_co = TypeVar("Step_co", bound=Step, covariant=True)
+
+
+class MergeTrainer(ABC, Generic[Step_co]):
+    prefix = ""  # the right half loses this in a merge
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        settings: Settings,
+        normalizer: tuple[Rewrite, ...] = (),
+        special_tokens: tuple[str, ...] = (),
+    ) -> None:
+        self.settings = settings
+        self._pipeline = empty_pipeline(normalizer, special_tokens, *self._stages())
+        self.words = count_words(corpus, self._pipeline)
+        spelled = [self._symbols(word) for word in self.words]
+        self.spellings = self._alphabet(spelled)  # by id
+        self.alphabet_size = len(self.spellings)
+        self.raw = [self._raw(spelling) for spelling in self.spellings]
+        ids = {spelling: token_id for token_id, spelling in enumerate(self.spellings)}
+        numbered = ([ids[symbol] for symbol in symbols] for symbols in spelled)
+        self.pairs = PairCounts(zip(numbered, self.words.values(), strict=True), len(ids))
+        self.first_length = self.pairs.length
+        self.first_counts = dict(self.pairs.counts)
+        self.steps: list[Step_co] = []
+        self.merged: list[Pair] = []
+        self.changes: list[dict[Pair, int]] = []  # how each step moved the pair counts
+        self.tie_key = self._tie_rule()
+        self._heap: list[tuple[int, Any, Pair]] = []
+        self._min_count = 0  # that the heap was built for
+
+    def best(self, min_count: int = 1) -> Pair | None:
+        """The pair that the next step would merge, among those seen `min_count` times.
+
+        A pair gets a new heap entry whenever it gains. So an entry that is too bad never
+        matters, and one that is too good can wait to be corrected until it reaches the top.
+        """
+        counts = self.pairs.counts
+        if min_count != self._min_count or len(self._heap) > 4 * len(counts):
+            self._min_count = min_count
+            self._heap = sorted(map(self._entry, filter(self.may_merge, counts)))
+        heap = self._heap
+        while heap:
+            pair = heap[0][2]
+            if counts.get(pair, 0) < min_count:
+                heapq.heappop(heap)
+            elif (entry := self._entry(pair)) == heap[0]:
+                return pair
+            else:
+                heapq.heapreplace(heap, entry)
+        return None
+
+    def advance(self, min_count: int = 1) -> bool:
+        """Make one merge, unless no pair is seen `min_count` times."""
+        pair = self.best(min_count)
+        if pair is not None:
+            self.merge(pair)
+        return pair is not None
+
+    def merge(self, pair: Pair) -> None:
+        (left, right), count, cut = pair, self.pairs.counts[pair], len(self.prefix)
+        self.spellings.append(self.spellings[left] + self.spellings[right][cut:])
+        self.raw.append(self.raw[left] + self.raw[right][cut:])
+        self.merged.append(pair)
+        self.changes.append(self.pairs.merge(pair))
+        self.steps.append(self._step(pair, count))
+        for gainer in filter(self.may_merge, self._gainers()):
+            heapq.heappush(self._heap, self._entry(gainer))
+
+    def may_merge(self, pair: Pair) -> bool:
+        return True
+
+    @abstractmethod
+    def tokenizer(self) -> Tokenizer: ...
+
+    @abstractmethod
+    def _stages(self) -> tuple[Splitter, tuple[Decoder, ...]]: ...
+
+    @abstractmethod
+    def _symbols(self, word: str) -> list[str]: ...
+
+    @abstractmethod
+    def _alphabet(self, spelled: list[list[str]]) -> list[str]: ...
+
+    @abstractmethod
+    def _merit(self, pair: Pair) -> int:
+        """The highest merges first."""
+
+    @abstractmethod
+    def _step(self, pair: Pair, count: int) -> Step_co:
+        """The record of the merge just made."""
+
+    def _raw(self, spelling: str) -> bytes:
+        return spelling.encode()
+
+    def _gainers(self) -> Iterable[Pair]:
+        """The pairs whose merit the last merge has raised."""
+        return [pair for pair, change in self.changes[-1].items() if change > 0]
+
+    def _entry(self, pair: Pair) -> tuple[int, Any, Pair]:
+        return -self._merit(pair), self.tie_key(pair), pair
+
+    def _tie_rule(self) -> Callable[[Pair], Any]:
+        """Among pairs of one merit, the lowest key wins."""
+        raw = self.raw
+        rules: dict[str, Callable[[Pair], Any]] = {
+            "first": self.pairs.first_place,
+            "lowest-id": lambda pair: pair,
+            "smallest": lambda pair: (raw[pair[0]], raw[pair[1]]),
+            "greatest": lambda pair: (_reversed_order(raw[pair[0]]), _reversed_order(raw[pair[1]])),
+        }
+        return rules[self.settings.ties]
+
+
+def _reversed_order(raw: bytes) -> str:
+    """A key that sorts as `raw` does, backwards: so a prefix comes after what it begins."""
+    return raw.decode("latin-1").translate(_INVERTED) + "\u0100"
