@@ -4,14 +4,14 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from bpelab.training.bpe import BpeTrainer
+from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.pairs import GAP, Pair
 
 FEW_PAIRS = 150  # up to here, looking for each pair beats reading through the corpus
 
 
 class Past:
-    def __init__(self, trainer: BpeTrainer) -> None:
+    def __init__(self, trainer: MergeTrainer[Step]) -> None:
         self.trainer = trainer
         self._joined_by = trainer.pairs.joined_by
         # One character for each first symbol, so that str.find can look for tokens.

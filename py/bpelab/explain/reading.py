@@ -140,14 +140,17 @@ class Layout:
         return {index: text[start:end] for index, (id_, start, end) in tokens if id_ == unknown}
 
     def _word_ids(self, word: Word) -> tuple[int, ...]:
-        return self.reading.timeline.ids(word, self.position) if isinstance(word, str) else (word,)
+        if isinstance(word, int):
+            return (self.reading.timeline.added_id(word, self.position),)
+        return self.reading.timeline.ids(word, self.position)
 
     def _word_tokens(self, index: int) -> list[Token]:
         reading, word = self.reading, self.reading.words[index]
         place = reading.place(index)
         if isinstance(word, int):
             edge = len(reading.text) if index >= len(reading.words) / 2 else 0
-            return [Token(word, *(place[0].stretch.source(*place[1]) if place else (edge, edge)))]
+            span = place[0].stretch.source(*place[1]) if place else (edge, edge)
+            return [Token(self._word_ids(word)[0], *span)]
         assert place
         pieces = reading.timeline.pieces(word, self.position)
         return reading.timeline.tokenizer.locate(pieces, word, place[0].stretch, place[1][0])

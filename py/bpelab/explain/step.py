@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
@@ -10,6 +10,7 @@ from bpelab.explain import marks
 from bpelab.explain.labels import Chip, Labels
 from bpelab.explain.past import Past
 from bpelab.training.pairs import Pair
+from bpelab.training.wordpiece import WordPieceTrainer
 
 LEADERS = 8
 SMALL_CORPUS = 400  # symbols; such a corpus is shown whole and in its own order
@@ -28,17 +29,17 @@ class StepView:
         self._step = step
         self._counts = past.counts(step)
         self._weights = list(past.trainer.words.values())
-        self._best = max(self._counts.values(), default=0)
-        self._tied = [pair for pair, count in self._counts.items() if count == self._best]
+        self._merits = self._rate_pairs()
+        best = max(self._merits.values(), default=0)
+        self._tied = [pair for pair, merit in self._merits.items() if merit == best]
         self.winner = self._winner()
         self._places = list(past.places(self.winner, step)) if self.winner else []
 
     def leaders(self) -> list[dict[str, Any]]:
-        """The commonest pairs, with equal counts in the order of the tie rule."""
-        leading: list[Pair] = []
-        for count in sorted(set(heapq.nlargest(LEADERS, self._counts.values())), reverse=True):
-            equal = [pair for pair, other in self._counts.items() if other == count]
-            leading += self._past.in_tie_order(equal, self._step, LEADERS - len(leading))
+        """The best pairs, with equal ones in the order of the tie rule."""
+        leading = self._leading(self._merits, LEADERS)
+        if self.winner and self.winner not in leading:  # a user took it instead
+            leading[-1] = self.winner
         return list(map(self.describe, leading))
 
     def ties(self, limit: int) -> dict[str, Any]:
@@ -51,6 +52,16 @@ class StepView:
             "count": self._counts[pair],
             "wins": pair == self.winner,
         }
+
+    def _rate_pairs(self) -> Mapping[Pair, int]:
+        return self._counts
+
+    def _leading(self, merits: Mapping[Pair, int], room: int) -> list[Pair]:
+        leading: list[Pair] = []
+        for merit in sorted(set(heapq.nlargest(room, merits.values())), reverse=True):
+            equal = [pair for pair, other in merits.items() if other == merit]
+            leading += self._past.in_tie_order(equal, self._step, room - len(leading))
+        return leading
 
     def arithmetic(self) -> dict[str, Any] | None:
         """The winner's count, word by word."""
@@ -72,6 +83,7 @@ class StepView:
             "terms": terms,
             "others": {"words": len(times) - len(shown), "count": rest},
             "joins": joins,
+            "token": self._made(),
         }
 
     def corpus(self, room: int) -> dict[str, Any]:
@@ -95,6 +107,12 @@ class StepView:
         if self._step < len(merged):
             return merged[self._step]
         return self._past.trainer.best()
+
+    def _made(self) -> Chip | None:
+        """None past the last merge, where the winner has no token."""
+        trainer = self._past.trainer
+        made = self._step < len(trainer.merged)
+        return self._labels.chip(trainer.alphabet_size + self._step) if made else None
 
     def _share(self, word: int, times: Counter[int]) -> int:
         return times[word] * self._weights[word]
@@ -130,6 +148,34 @@ class StepView:
             }
             chips[index] = chips[index] | {name: True for name, holds in notes.items() if holds}
         return chips
+
+
+class ScoredStepView(StepView):
+    """WordPiece divides a pair's count by the counts of its halves."""
+
+    def describe(self, pair: Pair) -> dict[str, Any]:
+        halves = [self._token_counts[token] for token in pair]
+        score = WordPieceTrainer.score(self._counts[pair], *halves)
+        return super().describe(pair) | {
+            "halves": halves,
+            "score": float(score),
+            "fraction": f"{score.numerator}/{score.denominator}",
+        }
+
+    def commonest(self) -> dict[str, Any] | None:
+        """The pair that BPE would take."""
+        return next(map(self.describe, self._leading(self._counts, 1)), None)
+
+    def _rate_pairs(self) -> Mapping[Pair, int]:
+        trainer = self._past.trainer
+        assert isinstance(trainer, WordPieceTrainer)
+        self._token_counts = alone = trainer.token_counts(self._step)
+        scale = trainer.first_length**4  # enough for whole numbers to compare as the fractions do
+        return {
+            pair: count * scale // (alone[pair[0]] * alone[pair[1]])
+            for pair, count in self._counts.items()
+            if trainer.may_merge(pair)
+        }
 
 
 def _excerpt(word: str) -> list[marks.Part]:

@@ -30,6 +30,7 @@ class Timeline:
     """A tokenizer with no past on record: its slider has one position."""
 
     total = 0
+    stops: list[int] | None = None  # the size at each position, where that is not a merge count
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
@@ -45,6 +46,9 @@ class Timeline:
 
     def labels(self, position: int) -> Labels:
         return self._labels
+
+    def added_id(self, token_id: int, position: int) -> int:
+        return token_id
 
     def ids(self, word: str, position: int) -> tuple[int, ...]:
         return self.at(position).word_ids[word]

@@ -15,7 +15,7 @@ from bpelab.web import shelf
 # Each op is the function of that name. Its module is imported on first use, for a quick start.
 _OPS = {
     "tokenize": "tokens summary ids inspect letters",
-    "train": "step merge_table",
+    "train": "step merge_table side_by_side",
     "files": "read_text",
 }
 _MODULES = {op: module for module, ops in _OPS.items() for op in ops.split()}

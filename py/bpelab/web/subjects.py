@@ -14,7 +14,7 @@ from bpelab.web.shelf import Request, Shelf
 from bpelab.web.trainings import Trained
 
 _loaded: Shelf["Subject"] = Shelf("Reading the vocabulary", room=7)
-_trained: Shelf["Subject"] = Shelf("Training", room=4)
+_trained: Shelf["Subject"] = Shelf("Training", room=6)
 
 
 @dataclass
@@ -30,10 +30,9 @@ class Subject:
 
     def merge(self, number: int) -> dict[str, Any] | None:
         """A row of the merge table, with its count where the corpus is known."""
-        row = self.merge_table.row(number) if self.merge_table else None
-        if row and self.trained:
-            row["count"] = self.trained.trainer.steps[number - 1].count
-        return row
+        if self.trained:
+            return self.trained.merge(number)
+        return self.merge_table.row(number) if self.merge_table else None
 
     def about(self, position: int) -> dict[str, Any]:
         tokenizer = self.timeline.tokenizer
@@ -45,6 +44,7 @@ class Subject:
             "algorithm": tokenizer.model.algorithm,
             "position": position,
             "total": self.timeline.total,
+            "stops": self.timeline.stops,
             "alphabet": alphabet,
             "made": made,
             "size": alphabet + made,

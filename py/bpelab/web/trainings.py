@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from bpelab import presets
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.explain import timeline
+from bpelab.explain.cousins import UnigramTimeline, WordPieceTimeline
 from bpelab.explain.past import Past
 from bpelab.explain.reading import Work
 from bpelab.explain.timeline import Timeline
@@ -13,61 +15,115 @@ from bpelab.text import tables
 from bpelab.training import settings
 from bpelab.training.bpe import BpeTrainer
 from bpelab.training.corpus import Corpus
+from bpelab.training.merging import MergeTrainer, Step
+from bpelab.training.unigram import UnigramTrainer
+from bpelab.training.wordpiece import WordPieceTrainer
 from bpelab.web import shelf
 from bpelab.web.shelf import Request, Shelf
 
 OWN_CORPUS = presets.Preset("Your corpus", text="", merges=300)
 MOST_MERGES = 50_000
 
-_runs: Shelf["Trained"] = Shelf("Training", room=3)
+_runs: Shelf["Trained"] = Shelf("Training", room=6)
 
 
 @dataclass
 class Trained:
     title: str
-    trainer: BpeTrainer
-    limit: int
+    trainer: MergeTrainer[Step] | UnigramTrainer
+    limit: int  # of merges, or for Unigram of ids
     timeline: Timeline
 
     @cached_property
     def past(self) -> Past:
+        assert isinstance(self.trainer, MergeTrainer)
         return Past(self.trainer)
 
-    @property
-    def ending(self) -> str:
-        if self.trainer.best() is None:
-            return "no pair"
-        return "limit" if len(self.trainer.steps) == self.limit else "too rare"
+    def merge(self, number: int) -> dict[str, Any] | None:
+        trainer = self.trainer
+        if not number or isinstance(trainer, UnigramTrainer):
+            return None
+        chip = self.timeline.labels(self.timeline.total).chip
+        return {
+            "merge": number,
+            "pair": list(map(chip, trainer.merged[number - 1])),
+            "token": chip(trainer.alphabet_size + number - 1),
+            "count": trainer.steps[number - 1].count,
+        }
 
 
 def train(recipe: Request) -> Trained:
-    return _runs.work_on(recipe, lambda: _start(recipe))
+    # The corpus is read first: a need for its bytes must arise before the work is shelved.
+    return _runs.work_on(recipe, lambda: learn(recipe, corpus_of(recipe)))
 
 
-def _start(recipe: Request) -> Work[Trained]:
-    """Not itself a generator: a need for the corpus must arise before the work is shelved."""
-    own = recipe["corpus"] == "own"
-    preset = OWN_CORPUS if own else presets.find(recipe["corpus"])
-    corpus = _own_corpus(recipe) if own else preset.corpus()
-    # A convention replaces the preset's settings, and single settings override either.
-    base = {"convention": recipe["convention"]} if "convention" in recipe else preset.settings
-    given = {name: recipe[name] for name in settings.CHOICES if name in recipe}
+def preset_of(recipe: Request) -> presets.Preset:
+    return OWN_CORPUS if recipe["corpus"] == "own" else presets.find(recipe["corpus"])
+
+
+def corpus_of(recipe: Request) -> Corpus:
+    if recipe["corpus"] != "own":
+        return presets.find(recipe["corpus"]).corpus()
+    text = shelf.text_of(recipe.get("text", ""))
+    return tables.word_counts(text) if recipe.get("counts") and text.strip() else text
+
+
+def learn(recipe: Request, corpus: Corpus) -> Work[Trained]:
+    """Follow a recipe's settings, on any corpus."""
+    preset = preset_of(recipe)
+    algorithm = recipe.get("algorithm", "bpe")
+    settings.require_choice("algorithm", algorithm, settings.ALGORITHMS)
+    if algorithm == "unigram":
+        return _prune(recipe, corpus, preset)
+    trainer = _merge_trainer(recipe, corpus, preset)
     limit = require_whole(recipe.get("limit", preset.merges), "The number of merges to learn")
+    if "vocab_size" in recipe:
+        limit = max(recipe["vocab_size"] - trainer.alphabet_size, 0)
     if limit > MOST_MERGES:
         raise BpeLabError(
             f"The page learns at most {MOST_MERGES:,} merges. For more, use `bpelab train`."
         )
+    return _merge(recipe, trainer, limit, preset.title)
+
+
+def _merge_trainer(recipe: Request, corpus: Corpus, preset: presets.Preset) -> MergeTrainer[Step]:
+    kind: type[BpeTrainer | WordPieceTrainer]
+    if recipe.get("algorithm") == "wordpiece":
+        kind, chosen = WordPieceTrainer, settings.choose_wordpiece(ties=recipe.get("ties"))
+    else:
+        # A convention replaces the preset's settings, and single settings override either.
+        base = {"convention": recipe["convention"]} if "convention" in recipe else preset.settings
+        given = {name: recipe[name] for name in settings.CHOICES if name in recipe}
+        kind, chosen = BpeTrainer, settings.choose(**base | given)
+    special = settings.special_tokens(recipe.get("special", ()), chosen.alphabet == "bytes")
+    normalizer = settings.normalizer(recipe.get("lowercase", False), recipe.get("normalize"))
+    return kind(corpus, chosen, normalizer, special)
+
+
+def _merge(recipe: Request, trainer: MergeTrainer[Step], limit: int, title: str) -> Work[Trained]:
     min_count = require_whole(recipe.get("min_count", 1), "The lowest count", least=1)
-    trainer = BpeTrainer(corpus, settings.choose(**base | given))
-    return _advance(preset.title, trainer, limit, min_count)
-
-
-def _advance(title: str, trainer: BpeTrainer, limit: int, min_count: int) -> Work[Trained]:
-    while len(trainer.steps) < limit and trainer.advance(min_count):
-        yield len(trainer.steps), limit
+    taken = {number: (left, right) for number, left, right in recipe.get("take", ())}
+    while (done := len(trainer.steps)) < limit:
+        if pair := taken.get(done + 1):
+            if pair not in trainer.pairs.counts or not trainer.may_merge(pair):
+                raise BpeLabError(
+                    f"The pair chosen for merge {done + 1} is not in this corpus. Choose the "
+                    "corpus again to start afresh."
+                )
+            trainer.merge(pair)
+        elif not trainer.advance(min_count):
+            break
+        yield done + 1, limit
+    if isinstance(trainer, WordPieceTrainer):
+        return Trained(title, trainer, limit, WordPieceTimeline(trainer))
     return Trained(title, trainer, limit, timeline.of(trainer.tokenizer()))
 
 
-def _own_corpus(recipe: Request) -> Corpus:
-    text = shelf.text_of(recipe.get("text", ""))
-    return tables.word_counts(text) if recipe.get("counts") and text.strip() else text
+def _prune(recipe: Request, corpus: Corpus, preset: presets.Preset) -> Work[Trained]:
+    normalizer = settings.normalizer(recipe.get("lowercase", False), recipe.get("normalize"))
+    special = settings.special_tokens(recipe.get("special", ()))
+    # Unless told, keep as many longer pieces as BPE would have learned.
+    size = recipe.get("vocab_size", len(set("".join(corpus)) | {" "}) + 1 + preset.merges)
+    trainer = UnigramTrainer(corpus, size, normalizer=normalizer, special_tokens=special)
+    yield from trainer.work()
+    return Trained(preset.title, trainer, size, UnigramTimeline(trainer))

@@ -1,0 +1,52 @@
+"""One round of Unigram training: the pieces as they stand, and those about to be dropped."""
+
+import heapq
+from math import exp
+from typing import Any
+
+from bpelab.explain.labels import Labels
+from bpelab.models.unigram import Unigram
+from bpelab.training.unigram import UnigramTrainer
+
+LONGEST_ROW = 96  # characters
+
+
+class RoundView:
+    """The run after `rounds` rounds, looking at the round that comes next."""
+
+    def __init__(self, trainer: UnigramTrainer, labels: Labels, rounds: int) -> None:
+        assert isinstance(labels.tokenizer.model, Unigram)
+        self._model = labels.tokenizer.model
+        self._words = trainer.words
+        self._labels = labels
+        self._dropped = trainer.steps[rounds].dropped if rounds < len(trainer.steps) else ()
+
+    def dropped(self, room: int) -> dict[str, Any]:
+        """The costliest come first: they show where the round draws its line."""
+        pieces = [
+            {"chip": self._labels.chip(self._model.ids[spelling]), "worth": worth}
+            for spelling, worth in self._dropped[::-1][:room]
+        ]
+        return {"count": len(self._dropped), "pieces": pieces}
+
+    def likeliest(self, room: int) -> list[dict[str, Any]]:
+        scores = self._model.scores
+        known = (spelling for spelling in scores if spelling != self._model.unknown)
+        return [
+            {"chip": self._labels.chip(self._model.ids[each]), "probability": exp(scores[each])}
+            for each in heapq.nlargest(room, known, scores.__getitem__)
+        ]
+
+    def corpus(self, room: int) -> dict[str, Any]:
+        """About `room` tokens of the commonest words, with the doomed pieces lit."""
+        doomed = {self._model.ids[spelling] for spelling, _ in self._dropped}
+        words = heapq.nlargest(room, self._words, self._words.__getitem__)
+        rows: list[dict[str, Any]] = []
+        for word in words:
+            if room <= 0:
+                break
+            chips = self._labels.chips(self._model.encode(word[:LONGEST_ROW]))
+            lit = [chip | {"lit": True} if chip["id"] in doomed else chip for chip in chips]
+            rows.append({"chips": lit, "count": self._words[word]})
+            room -= len(chips)
+        return {"rows": rows, "reordered": False, "more": len(rows) < len(self._words)}
