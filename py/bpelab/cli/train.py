@@ -2,17 +2,21 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import bpelab
 from bpelab.cli import inputs
 from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError
+from bpelab.stages.normalizers import FORMS
 from bpelab.text.tables import word_counts
-from bpelab.training.settings import CHOICES, CONVENTIONS
+from bpelab.training.settings import ALGORITHMS, CHOICES, CONVENTIONS, WORDPIECE_CHOICES
+from bpelab.training.train import Training
 
 # Each is a keyword of bpelab.train, passed on only when it is given.
 _KEYWORDS = ("merges", "vocab_size", "convention", "min_count", *CHOICES)
+_KEYWORDS += ("algorithm", "drop", "lowercase", "normalize", "special_tokens")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,14 +28,34 @@ def configure(parser: ArgumentParser) -> None:
     size.add_argument("--merges", type=int, metavar="N", help="how many merges to learn")
     size.add_argument("--vocab-size", type=int, metavar="N", help="or how many ids to end with")
     add("--min-count", type=int, metavar="N", help="stop when no pair is seen N times")
+    add("--algorithm", choices=ALGORITHMS, help="default: bpe")
+    add("--drop", type=float, metavar="SHARE", help="of Unigram's pieces, a round (default: 0.1)")
+    add("--lowercase", action="store_true", help="lowercase all text, in training and afterwards")
+    add("--normalize", choices=[form.lower() for form in FORMS], help="a Unicode form, likewise")
+    add(
+        "--special",
+        action="append",
+        dest="special_tokens",
+        metavar="TOKEN",
+        help="a special token; repeat the flag for more",
+    )
+    add_settings(parser, {**CHOICES, "split": WORDPIECE_CHOICES["split"]})
+
+
+def add_settings(parser: ArgumentParser, settings: Mapping[str, Collection[str]]) -> None:
+    add = parser.add_argument
     add("--convention", choices=CONVENTIONS, help="a bundle of the settings below (default: gpt2)")
-    for name, choices in CHOICES.items():
+    for name, choices in settings.items():
         add(f"--{name.replace('_', '-')}", choices=choices, help="in place of the convention's")
 
 
 def run(options: Namespace) -> None:
     text = inputs.file_text(options.file)
     _check_output(Path(options.output), Path(options.file))
+    if options.algorithm not in (None, "bpe") and Path(options.output).suffix.lower() != ".json":
+        raise BpeLabError(f"Only BPE can be saved as {options.output}. End the name in .json.")
+    if options.algorithm == "unigram" and options.merges is not None:
+        raise BpeLabError("Unigram makes no merges. Say how far to train with --vocab-size.")
     if not text:
         raise BpeLabError("The corpus is empty. Give a file with some text in it.")
     keywords = {name: value for name in _KEYWORDS if (value := getattr(options, name)) is not None}
@@ -43,11 +67,21 @@ def run(options: Namespace) -> None:
         if sys.stderr.isatty():
             print("\r\x1b[K", end="", file=sys.stderr)
     training.tokenizer.save(options.output)
-    learned = len(training.steps)
-    if learned < (options.merges or 0):
+    _report(options, training)
+
+
+def _report(options: Namespace, training: Training) -> None:
+    tokenizer, steps = training.tokenizer, len(training.steps)
+    size = len({*tokenizer.model.ids.values(), *tokenizer.added_spellings})
+    unigram = options.algorithm == "unigram"
+    if steps < (options.merges or 0) or size < (options.vocab_size or 0):
         often = f" that is seen {options.min_count} times" if (options.min_count or 1) > 1 else ""
-        note(f"Note: No pair{often} is left, so training ended early.")
-    note(f"Saved {options.output}, with {learned:,} merge{'' if learned == 1 else 's'}.")
+        if unigram:
+            note("Note: The corpus repeats too few pieces to fill a vocabulary of that size.")
+        else:
+            note(f"Note: No pair{often} is left, so training ended early.")
+    count, unit = (size, "id") if unigram else (steps, "merge")
+    note(f"Saved {options.output}, with {count:,} {unit}{'' if count == 1 else 's'}.")
 
 
 def _check_output(output: Path, corpus: Path) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.tokenizer import Tokenizer
@@ -9,7 +10,7 @@ from bpelab.training import settings
 from bpelab.training.bpe import BpeTrainer
 from bpelab.training.corpus import Corpus
 from bpelab.training.merging import MergeTrainer, Step
-from bpelab.training.unigram import DROP, Round, UnigramTrainer
+from bpelab.training.unigram import DROP, UnigramTrainer
 from bpelab.training.wordpiece import WordPieceTrainer
 
 Progress = Callable[[int, int], None]
@@ -17,7 +18,8 @@ Progress = Callable[[int, int], None]
 
 @dataclass(frozen=True)
 class Training:
-    steps: Sequence[Step] | Sequence[Round] = field(repr=False)
+    # Each is a Step, or for Unigram a Round. A union would make every caller narrow it.
+    steps: Sequence[Any] = field(repr=False)
     tokenizer: Tokenizer
 
 
