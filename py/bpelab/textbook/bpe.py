@@ -13,19 +13,16 @@ Word = tuple[bytes, ...]
 Pair = tuple[bytes, bytes]
 
 
-def count_pairs(words: dict[Word, int]) -> Counter[Pair]:
-    """How often each pair of neighbours occurs, in the order first met."""
-    counts: Counter[Pair] = Counter()
-    for word, count in words.items():
-        for pair in pairwise(word):
-            counts[pair] += count
-    return counts
+def score(pair: Pair, count: int, symbols: Counter[bytes]) -> float:
+    """The pair with the highest score is merged. For BPE, that is simply the commonest."""
+    # Try WordPiece's score:  return count / (symbols[pair[0]] * symbols[pair[1]])
+    # Or favour long tokens:  return count * len(pair[0] + pair[1])
+    return count
 
 
-def choose(counts: Counter[Pair], ties: str, vocabulary: list[bytes]) -> Pair:
-    """The commonest pair. Books and libraries differ only in how they settle a tie."""
-    highest = max(counts.values())
-    tied = [pair for pair, count in counts.items() if count == highest]
+def break_tie(tied: list[Pair], ties: str, vocabulary: list[bytes]) -> Pair:
+    """Books and libraries differ in this. `tied` is in the order first met."""
+    # Try the pair met last:  return tied[-1]
     if ties == "greatest":
         return max(tied)
     if ties == "smallest":
@@ -35,8 +32,27 @@ def choose(counts: Counter[Pair], ties: str, vocabulary: list[bytes]) -> Pair:
     return tied[0]
 
 
+def count_symbols(words: dict[Word, int]) -> Counter[bytes]:
+    counts: Counter[bytes] = Counter()
+    for word, count in words.items():
+        for symbol in word:
+            counts[symbol] += count
+    return counts
+
+
+def count_pairs(words: dict[Word, int]) -> Counter[Pair]:
+    """How often each pair of neighbours occurs, in the order first met."""
+    counts: Counter[Pair] = Counter()
+    for word, count in words.items():
+        for pair in pairwise(word):
+            counts[pair] += count
+    return counts
+
+
 def merge(word: Word, pair: Pair) -> Word:
     """Join the pair wherever it occurs, from left to right."""
+    if pair[0] not in word:
+        return word
     merged: list[bytes] = []
     at = 0
     while at < len(word):
@@ -53,10 +69,13 @@ def train(
     vocabulary = list(alphabet) or sorted({symbol for word in words for symbol in word})
     learned: list[Pair] = []
     for _ in range(merges):
-        counts = count_pairs(words)
-        if not counts:
+        symbols = count_symbols(words)
+        scores = {pair: score(pair, count, symbols) for pair, count in count_pairs(words).items()}
+        if not scores:
             break
-        pair = choose(counts, ties, vocabulary)
+        highest = max(scores.values())
+        pair = break_tie([pair for pair in scores if scores[pair] == highest], ties, vocabulary)
+        # Watch it learn:  print(pair, highest)
         learned.append(pair)
         vocabulary.append(pair[0] + pair[1])
         words = {merge(word, pair): count for word, count in words.items()}
