@@ -59,6 +59,8 @@ class WordPieceTimeline(Timeline):
 class UnigramTimeline(Timeline):
     """A position is a number of rounds, so the vocabulary shrinks along the slider."""
 
+    stops: list[int]
+
     def __init__(self, trainer: UnigramTrainer) -> None:
         super().__init__(trainer.tokenizer())
         self.total = len(trainer.steps)

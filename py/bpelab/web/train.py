@@ -61,7 +61,7 @@ def side_by_side(request: Request) -> dict[str, Any]:
     # Two more than the alphabets leave room for Unigram's space mark and unknown token.
     alphabets = (trainings.train(each | {"limit": 0}).timeline.sizes(0)[0] for each in recipes[:2])
     least = max(alphabets) + 2
-    usual = least + trainings.preset_of(base).merges
+    usual = least + trainings.preset_of(base).merges // 2 + 1
     size = max(request.get("size", usual), least)
     tokenizers = [{"train": recipe | {"vocab_size": size}} for recipe in recipes]
     found = map(subjects.find, tokenizers)

@@ -122,8 +122,9 @@ def _merge(recipe: Request, trainer: MergeTrainer[Step], limit: int, title: str)
 def _prune(recipe: Request, corpus: Corpus, preset: presets.Preset) -> Work[Trained]:
     normalizer = settings.normalizer(recipe.get("lowercase", False), recipe.get("normalize"))
     special = settings.special_tokens(recipe.get("special", ()))
-    # Unless told, keep as many longer pieces as BPE would have learned.
-    size = recipe.get("vocab_size", len(set("".join(corpus)) | {" "}) + 1 + preset.merges)
+    # Unless told, end small enough for a short corpus to take several rounds.
+    usual = len(set("".join(corpus)) | {" "}) + len(special) + 2 + preset.merges // 3
+    size = recipe.get("vocab_size", usual)
     trainer = UnigramTrainer(corpus, size, normalizer=normalizer, special_tokens=special)
     yield from trainer.work()
     return Trained(preset.title, trainer, size, UnigramTimeline(trainer))

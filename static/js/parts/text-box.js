@@ -1,0 +1,57 @@
+// Where the user's text or corpus is typed, pasted or dropped.
+
+import { tell } from "../actions.js";
+import { html, live, nothing } from "../lit.js";
+import { fieldOf } from "./controls.js";
+import { checkSize, onDrop, readText } from "./files.js";
+import { number } from "./words.js";
+
+const EDITABLE = 200_000; // characters; a browser's text box is slow with more
+
+/**
+ * @param {string} label
+ * @param {string} text
+ * @param {(text: string) => void} change
+ * @param {{rows?: number, hint?: string, kind?: "text" | "corpus"}} options
+ */
+export function textBox(label, text, change, { rows = 2, hint = "", kind = "text" } = {}) {
+  const drop = onDrop(async ([file]) => change(await readText(file, kind)));
+  if (text.length > EDITABLE) {
+    return html`<div class="text-card" @drop=${drop}>
+      <p dir="auto">${text.slice(0, 300)}</p>
+      <p class="muted">
+        This ${kind} is too long to edit here: the box takes ${number(EDITABLE)} characters.
+        All of it is used. <button class="link" @click=${() => change("")}>Clear it</button>
+      </p>
+    </div>`;
+  }
+  /** @param {string} typed */
+  function accept(typed) {
+    try {
+      if (typed.length > EDITABLE) checkSize({ name: "That", size: new Blob([typed]).size }, kind);
+      change(typed);
+    } catch (error) {
+      tell(error);
+    }
+  }
+  /** A long paste goes round the box. @param {ClipboardEvent} event */
+  function paste(event) {
+    const pasted = event.clipboardData?.getData("text") ?? "";
+    if (pasted.length <= EDITABLE) return;
+    event.preventDefault();
+    const { value, selectionStart, selectionEnd } = fieldOf(event);
+    accept(value.slice(0, selectionStart ?? 0) + pasted + value.slice(selectionEnd ?? 0));
+  }
+  const returns = text.includes("\r");
+  // A spelling checker may send what it checks to a server.
+  return html`<textarea aria-label=${label} rows=${rows} placeholder=${hint} dir="auto"
+      spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"
+      .value=${live(returns ? text.replace(/\r\n?/g, "\n") : text)} @drop=${drop} @paste=${paste}
+      @input=${(/** @type {Event} */ event) => accept(fieldOf(event).value)}></textarea>
+    ${
+      returns
+        ? html`<p class="note">This has carriage returns (CR), which are tokenized as they are.
+            Editing it in the box turns them into plain newlines.</p>`
+        : nothing
+    }`;
+}

@@ -1,0 +1,25 @@
+// Numbers and plurals in sentences.
+
+const grouped = new Intl.NumberFormat("en-US");
+
+/** @param {number} value */
+export const number = (value) => grouped.format(value);
+
+/** @param {number} value @param {number} digits after the point */
+export const decimal = (value, digits) =>
+  value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+
+/** @param {number} count @param {string} noun @param {string} nouns */
+export const plural = (count, noun, nouns = `${noun}s`) => (count === 1 ? noun : nouns);
+
+/** @param {number} count @param {string} noun @param {string} [nouns] */
+export const counted = (count, noun, nouns) => `${number(count)} ${plural(count, noun, nouns)}`;
+
+/** @param {number} count */
+export const times = (count) => ["", "once", "twice"][count] || `${number(count)} times`;
+
+/** @param {number} share from 0 to 1 */
+export function percent(share) {
+  if (share > 0 && share < 0.001) return "under 0.1%";
+  return `${decimal(share * 100, share === 0 || share >= 0.1 ? 0 : 1)}%`;
+}

@@ -1,0 +1,52 @@
+// Holds the state, and tells when it has changed.
+
+import { LINKED, PASSING } from "./state.js";
+
+/** @import { State } from "./state.js" */
+
+/** @type {State} */
+let state = { ...LINKED, ...PASSING };
+/** @type {((state: State, before: State) => void)[]} */
+const listeners = [];
+/** @type {State | undefined} what the listeners last heard, while a change awaits them */
+let heard;
+let frame = 0;
+
+export const current = () => state;
+
+/** @param {Partial<State>} changes */
+export function set(changes = {}) {
+  if (!heard) queueMicrotask(tell);
+  heard ??= state;
+  state = { ...state, ...changes };
+}
+
+/** Draws again in the next frame, so that replies which come together are drawn together. */
+export function redraw() {
+  if (frame) return;
+  frame = requestAnimationFrame(() => {
+    frame = 0;
+    set();
+  });
+}
+
+/** @param {(state: State, before: State) => void} listener */
+export function subscribe(listener) {
+  listeners.push(listener);
+}
+
+/**
+ * State that only one part cares about, such as a frame of an animation.
+ * @template {object} T
+ * @param {T} values
+ * @returns {[Readonly<T>, (changes: Partial<T>) => void]}
+ */
+export function local(values) {
+  return [values, (changes) => set(void Object.assign(values, changes))];
+}
+
+function tell() {
+  const [now, before] = [state, heard ?? state];
+  heard = undefined;
+  for (const listener of listeners) listener(now, before);
+}

@@ -1,0 +1,88 @@
+// The frame around every view.
+
+import { html, nothing } from "../lit.js";
+import { iconButton } from "../parts/controls.js";
+import { dialog } from "../parts/dialog.js";
+import { present } from "../parts/keys.js";
+import { lazy } from "../parts/lazy.js";
+import { percent } from "../parts/words.js";
+import { openView } from "../session.js";
+import { set } from "../store.js";
+import { tokenize } from "./tokenize/tokenize.js";
+
+/** @import { State } from "../state.js" */
+
+const withTrain = lazy(() => import("./train/train.js"));
+const withPicker = lazy(() => import("./dialogs/picker.js"));
+
+/** @type {Record<string, {title: string, draw: (state: State) => unknown}>} */
+const VIEWS = {
+  tokenize: { title: "Tokenize", draw: tokenize },
+  train: { title: "Train", draw: (state) => withTrain(({ train }) => train(state)) },
+};
+
+/** @type {Record<string, {title: string, draw: (state: State) => unknown}>} */
+const DIALOGS = {
+  picker: {
+    title: "Choose a tokenizer",
+    draw: (state) => withPicker(({ picker }) => picker(state)),
+  },
+};
+
+/** @param {State} state */
+export function page(state) {
+  const view = VIEWS[state.view];
+  const open = DIALOGS[state.dialog];
+  document.title = state.view === "tokenize" ? "BPE Lab" : `${view.title} · BPE Lab`;
+  return html`${header(state)}
+    <main class="view-${state.view}">
+      <h1 class="unseen">${view.title}</h1>
+      ${messages(state)}${view.draw(state)}
+    </main>
+    ${open ? dialog(open.title, open.draw(state), state.message) : nothing}`;
+}
+
+/** @param {State} state */
+function header(state) {
+  /** @param {MouseEvent} event @param {string} view */
+  function go(event, view) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    openView(view);
+  }
+  return html`<header>
+    <span class="logo"><span class="c1">B</span><span class="c5">PE</span><span class="c8">Lab</span></span>
+    <nav aria-label="Views">
+      ${Object.entries(VIEWS).map(
+        ([view, { title }]) =>
+          html`<a href="#v=1&view=${view}" aria-current=${view === state.view ? "page" : "false"}
+            @click=${(/** @type {MouseEvent} */ event) => go(event, view)}>${title}</a>`,
+      )}
+    </nav>
+    ${loading(state.engine)}
+    <div class="buttons">
+      <button class="quiet" @click=${() => set({ dialog: "share", message: "" })}>Share</button>
+      <button class="quiet" aria-pressed=${state.present} @click=${() => present(!state.present)}>
+        Present
+      </button>
+    </div>
+  </header>`;
+}
+
+/** @param {State["engine"]} engine */
+function loading({ phase, label, fraction }) {
+  if (phase !== "loading") return nothing;
+  return html`<p class="loading">
+    <span>${label}${fraction < 1 ? ` ${percent(Math.floor(fraction * 100) / 100)}` : "…"}</span>
+    <progress aria-label=${label} value=${fraction}></progress>
+  </p>`;
+}
+
+/** @param {State} state */
+function messages({ engine, message, dialog: open }) {
+  const failure = html`<p class="banner" role="alert">${engine.message}</p>`;
+  const notice = html`<div class="toast" role="alert">
+    <p>${message}</p>${iconButton("close", "Dismiss", () => set({ message: "" }))}
+  </div>`;
+  return [engine.phase === "failed" ? failure : nothing, message && !open ? notice : nothing];
+}

@@ -1,0 +1,41 @@
+// The selected token: its bytes, its rank, and how it came about.
+
+import { html, nothing } from "../../lit.js";
+import { marked, token } from "../../parts/chips.js";
+import { replayOf, tree } from "../../parts/tree.js";
+import { counted, number } from "../../parts/words.js";
+
+/** @import { About, Inspection } from "../../engine/replies.js" */
+/** @import { State } from "../../state.js" */
+/** @import { Asked } from "./tokens.js" */
+
+/** @param {State} state @param {Asked} asked */
+export function inspector(state, { inspection, tokens }) {
+  const [found, about] = [inspection.result, tokens.result?.about];
+  if (!found || !about) return html`<p class="muted">Select a token to see how it was made.</p>`;
+  return html`<div class="answer inspector" id="inspector" aria-busy=${inspection.busy}>
+    <div class="spread">
+      <h2>${token(found.chip)} <span>id ${found.chip.id}</span></h2>
+      ${state.token === null ? html`<span class="muted hint">Select any token</span>` : nothing}
+    </div>
+    <dl>
+      <dt>${counted(found.size, "byte")}</dt>
+      <dd><code>${found.bytes}${found.bytes.length < found.size * 3 - 1 ? " …" : ""}</code></dd>
+      ${found.spelling ? html`<dt>Written as</dt><dd>${marked(found.spelling)}</dd>` : nothing}
+      <dt>Made by</dt>
+      <dd>${origin(found, about)}</dd>
+    </dl>
+    ${found.tree?.from ? tree(found.tree) : nothing}
+    ${replayOf(found.replay ?? [])}
+  </div>`;
+}
+
+/** @param {Inspection} found @param {About} about */
+function origin({ chip, added, tree: root }, about) {
+  if (chip.kind === "unknown") return "nothing: this text is unknown, and is lost";
+  if (added) return `no merge: it is ${chip.kind === "added" ? "an added" : "a special"} token`;
+  if (root?.lookup) return "looking up the whole word; the merges alone stop short";
+  if (root?.merge) return `merge ${number(root.merge)} of ${number(about.total)}`;
+  if (root) return "no merge: it is in the starting alphabet";
+  return about.algorithm === "Unigram" ? "the likeliest path" : "the longest match";
+}

@@ -1,0 +1,94 @@
+// The strawberry panel: the letters that a person sees, and the tokens that bury them.
+
+import { bundled } from "../../catalog.js";
+import { ask } from "../../engine/query.js";
+import { html, live, nothing } from "../../lit.js";
+import { parts, row, tokenWithId } from "../../parts/chips.js";
+import { fieldOf } from "../../parts/controls.js";
+import { status } from "../../parts/waiting.js";
+import { counted, number, plural } from "../../parts/words.js";
+import { subjectOf } from "../../requests.js";
+import { set } from "../../store.js";
+
+/** @import { Chip, Letters } from "../../engine/replies.js" */
+/** @import { State } from "../../state.js" */
+
+const REAL = { name: "o200k_base", title: "GPT-4o" };
+
+/** The chosen tokenizer, and beside it GPT-4o unless they are the same. @param {State} state */
+function askBoth(state) {
+  const sought = { word: state.word.toWellFormed(), letter: state.letter.toWellFormed() };
+  const same = bundled(state.tokenizer)?.name === REAL.name && state.merges === null;
+  const own = ask("letters", { ...subjectOf(state), ...sought });
+  const real = { tokenizer: { name: REAL.name }, ...sought };
+  if (same) return [{ title: REAL.title, reply: own }];
+  return [
+    { title: "This tokenizer", reply: own },
+    { title: REAL.title, reply: ask("letters", real, "real letters") },
+  ];
+}
+
+/** @param {State} state */
+export function letters(state) {
+  const asked = askBoth(state);
+  const seen = asked[0].reply.result;
+  /** @param {"word" | "letter"} key @param {string} label */
+  const field = (key, label) =>
+    html`<input class=${key} type="text" aria-label=${label} spellcheck="false" autocapitalize="off"
+      autocomplete="off" maxlength="60" .value=${live(state[key])}
+      @input=${(/** @type {Event} */ event) => set({ [key]: fieldOf(event).value })}>`;
+  return html`<div class="letters" id="letters">
+    <p class="sought">Count ${field("letter", "Letter")} in ${field("word", "Word")}</p>
+    ${seen ? youSee(seen) : nothing}
+    ${asked.map(({ title, reply }) => {
+      const chips = reply.result?.forms["mid-sentence"];
+      if (!chips) return reply === asked[0].reply || seen ? status(reply) : nothing;
+      return html`<figure class="answer" aria-busy=${reply.busy}>
+        <figcaption>${title}, mid-sentence: <b>${counted(chips.length, "token")}</b></figcaption>
+        ${row(chips, tokenWithId)}
+      </figure>`;
+    })}
+  </div>`;
+}
+
+/** @param {Letters} seen */
+const youSee = (seen) =>
+  html`<figure>
+    <figcaption>You see <b>${number(seen.count)}</b> in ${counted(seen.letters.length, "letter")}</figcaption>
+    <span class="spelled">${seen.letters.map((letter) => html`<span>${parts(letter)}</span>`)}</span>
+  </figure>`;
+
+/** The word in each of its forms. @param {State} state */
+export function letterForms(state) {
+  const asked = askBoth(state).flatMap(({ title, reply }) =>
+    reply.result ? [{ title, forms: reply.result.forms }] : [],
+  );
+  return html`<div class="forms">
+      ${["bare", "mid-sentence", "capitalised", "spelled out"].map(
+        (form) => html`<div>
+          <h3>${form}</h3>
+          ${asked.map(
+            ({ title, forms }) => html`<figure>
+              <figcaption>${title}: ${buried(forms[form])}</figcaption>${row(forms[form], tokenWithId)}
+            </figure>`,
+          )}
+        </div>`,
+      )}
+    </div>
+    <p class="prose">
+      A model is given the ids, not the letters, and the same word gets other ids with a space or a
+      capital in front. To count letters it must have learned how each token is spelled. Spelling
+      the word out gives each letter a token, which is why that helps.
+    </p>
+    <p class="prose">
+      Tokenization is one cause of miscounting, and not the only one. Models can often spell a word
+      that they then miscount: counting in a single step is hard for them too.
+    </p>`;
+}
+
+/** @param {Chip[]} chips */
+function buried(chips) {
+  const holders = chips.filter((chip) => chip.holds).length;
+  if (holders === 0) return counted(chips.length, "token");
+  return `in ${number(holders)} of ${number(chips.length)} ${plural(chips.length, "token")}`;
+}

@@ -1,0 +1,164 @@
+// The tokens of the text, the slider under them, and the counts.
+
+import { moveTo } from "../../actions.js";
+import { ask, askOnce } from "../../engine/query.js";
+import { html, nothing } from "../../lit.js";
+import { marked, pair } from "../../parts/chips.js";
+import { checkbox, choices, copyButton, iconButton } from "../../parts/controls.js";
+import { icon } from "../../parts/icons.js";
+import { onStep } from "../../parts/keys.js";
+import { positionOf, slider } from "../../parts/slider.js";
+import { holdStrip, strip } from "../../parts/strip.js";
+import { status } from "../../parts/waiting.js";
+import { number, plural, times } from "../../parts/words.js";
+import { readingOf } from "../../requests.js";
+import { openView } from "../../session.js";
+import { set } from "../../store.js";
+
+/** @import { About, Summary } from "../../engine/replies.js" */
+/** @import { State } from "../../state.js" */
+/** @typedef {ReturnType<typeof askAbout>} Asked */
+
+const SHOW = { tokens: "Tokens", ids: "What the model sees", rows: "Bytes" };
+/** @type {Record<string, string>} */
+const LOSSES = {
+  unknown: "the vocabulary has no token for it",
+  spacing: "this tokenizer does not keep spacing",
+  other: "decoding changes it",
+};
+
+/** @param {State} state */
+export function askAbout(state) {
+  const reading = readingOf(state);
+  const selected = state.token === null ? null : [state.token, state.token_at ?? state.merges];
+  return {
+    tokens: ask("tokens", { ...reading, first: state.first || null, rows: state.show === "rows" }),
+    inspection: ask("inspect", { ...reading, selected }),
+    summary: ask("summary", { ...reading, merges: null }),
+  };
+}
+
+/** @param {State} state @param {Asked} asked */
+export function tokensAndSlider(state, { tokens, inspection, summary }) {
+  const about = tokens.result?.about;
+  const copy = async () => (await askOnce("ids", readingOf(state))).join(", ");
+  return html`<div class="answer" aria-busy=${tokens.busy}>
+      ${status(tokens)}${strip(tokens.result, state.show, inspection.result?.index)}
+    </div>
+    <div class="spread under-strip">
+      <p class="muted">${legend(state, about)}</p>
+      <div class="buttons backstage">
+        ${choices("Show as", SHOW, state.show, (show) => set({ show }))}
+        ${copyButton("Copy ids", copy)}
+      </div>
+    </div>
+    ${about ? mergeSlider(state, about, summary.result) : nothing}
+    ${about && summary.result ? counts(about, summary.result, tokens.result?.total ?? 0, summary.busy) : nothing}
+    ${about ? [status(summary), options(state, about, summary.result)] : nothing}`;
+}
+
+/** A toy's ids, or a rewound model's, are never passed off as the real ones.
+ * @param {State} state @param {About} [about] */
+function legend(state, about) {
+  if (!about) return nothing;
+  if (state.show === "rows") return "Characters, their bytes in UTF-8, and the tokens over them.";
+  if (about.trained) return "A toy tokenizer: no real model uses these ids.";
+  if (about.position < about.total) return `Rewound: ${about.title} itself applies every merge.`;
+  return `The ids that ${about.title} gets.`;
+}
+
+/** @param {State} state @param {About} about @param {Summary} [summary] */
+function mergeSlider(state, about, summary) {
+  if (about.total === 0) {
+    const why = about.trained
+      ? "Nothing was learned from this corpus"
+      : `A ${about.algorithm} file keeps no history`;
+    return html`<p class="note">${why}, so there is nothing to rewind.</p>`;
+  }
+  const position = positionOf(state, about);
+  const changes = summary?.curve.changes ?? [];
+  const targets = {
+    [-1]: changes.findLast((change) => change < position) ?? (position > 0 ? 0 : undefined),
+    1: changes.find((change) => change > position),
+  };
+  /** @param {1 | -1} direction */
+  function jump(direction) {
+    const target = targets[direction];
+    if (target !== undefined) moveTo(target, about.total);
+    return target !== undefined;
+  }
+  onStep(jump);
+  const step = about.stops ? "round" : "merge";
+  /** @param {"start" | "end"} name @param {string} which @param {1 | -1} way */
+  const button = (name, which, way) =>
+    iconButton(
+      name,
+      `${which} ${step} that changes this text`,
+      () => jump(way),
+      targets[way] === undefined,
+    );
+  return html`<div @pointerenter=${() => holdStrip(true)} @pointerleave=${() => holdStrip(false)}>
+    ${slider(state, about, {
+      curve: summary?.curve,
+      of: "tokens in this text",
+      before: button("start", "Previous", -1),
+      after: button("end", "Next", 1),
+    })}
+  </div>`;
+}
+
+/** @param {About} about @param {Summary} summary @param {number} tokens @param {boolean} busy */
+function counts(about, summary, tokens, busy) {
+  /** @param {number} value @param {string} noun */
+  const count = (value, noun) => html`<li><b>${number(value)}</b> ${plural(value, noun)}</li>`;
+  const sum = about.made > 0 ? `${number(about.alphabet)} + ${number(about.made)} = ` : "";
+  return html`<div class="answer" aria-busy=${busy}>
+    <ul class="counts" id="counts">
+      ${count(summary.characters, "character")}${count(summary.words, "word")}
+      ${count(summary.bytes, "byte")}${count(tokens, "token")}
+      <li>round trip <b>${verdict(summary.round_trip)}</b></li>
+      <li class="last">vocabulary ${sum}<b>${number(about.size)}</b></li>
+    </ul>
+    ${roundTripNote(summary.round_trip)}
+  </div>`;
+}
+
+/** @param {Summary["round_trip"]} trip */
+const verdict = (trip) =>
+  trip.verdict === "normalized" ? "exact only after normalization" : trip.verdict;
+
+/** @param {Summary["round_trip"]} trip */
+function roundTripNote({ verdict: kind, cause, at, was, became }) {
+  if (kind === "exact") return nothing;
+  const [before, after] = [was, became].map((text) => (text.length ? marked(text) : "nothing"));
+  return html`<p class="note" id="loss">
+    At character ${number(at + 1)}, ${before} comes back as ${after}${cause ? `: ${LOSSES[cause]}` : ""}.
+  </p>`;
+}
+
+/** Each is offered only where it would make a difference.
+ * @param {State} state @param {About} about @param {Summary} [summary] */
+function options(state, about, summary) {
+  const { parse_special, add_special } = state;
+  const special = html`Read <code>${summary?.special}</code> as a special token`;
+  if (!summary?.special && !about.markers && about.notices.length === 0) return nothing;
+  return html`<div class="fields">
+      ${summary?.special ? checkbox(special, parse_special, (on) => set({ parse_special: on, token: null })) : nothing}
+      ${about.markers ? checkbox("Add the model’s start and end markers", add_special, (on) => set({ add_special: on, token: null })) : nothing}
+    </div>
+    ${about.notices.map((notice) => html`<p class="note">${notice}</p>`)}`;
+}
+
+/** @param {About} [about] */
+export function lastMerge(about) {
+  if (!about?.merge) return nothing;
+  const { merge, count } = about.merge;
+  function watch() {
+    openView("train");
+    set({ merges: merge - 1 });
+  }
+  return html`<p class="last-merge">
+    Merge ${number(merge)} joined ${pair(about.merge.pair)}${count ? `, seen ${times(count)}` : ""}.
+    ${about.trained ? html`<button class="link" @click=${watch}>Watch it being learned ${icon("arrow")}</button>` : nothing}
+  </p>`;
+}

@@ -1,0 +1,32 @@
+// The corpus as it stands at a step.
+
+import { html, nothing } from "../../lit.js";
+import { row } from "../../parts/chips.js";
+import { counted, number } from "../../parts/words.js";
+
+/**
+ * @param {import("../../engine/replies.js").Progressed} step
+ * @param {() => void} showMore
+ * @param {boolean} lit false while a class is guessing
+ */
+export function corpus({ corpus: { rows, reordered, more }, length, words, about }, showMore, lit) {
+  // The order of the rows would give the winner away too.
+  const sorted = lit || !reordered ? rows : rows.toSorted((one, other) => other.count - one.count);
+  return html`<section class="corpus ${lit ? "" : "unlit"} ${rows.length <= 8 ? "few" : ""}" id="corpus">
+    <h2>The corpus <span class="muted">${counted(length, "token")}, vocabulary ${number(about.size)}</span></h2>
+    <ul class="scrolls" tabindex="0" aria-label="The words of the corpus">
+      ${sorted.map(
+        ({ chips, count }) =>
+          html`<li>${row(chips)}<span class="times">×${number(count)}</span></li>`,
+      )}
+    </ul>
+    ${
+      more
+        ? html`<p class="muted">
+            ${reordered && lit ? "Words with the pair come first" : "Some are shown"}, of ${counted(words, "different word")}.
+            <button class="link" @click=${showMore}>Show more</button>
+          </p>`
+        : nothing
+    }
+  </section>`;
+}

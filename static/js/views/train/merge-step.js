@@ -1,0 +1,72 @@
+// One step of BPE or WordPiece: what is merged next, and why.
+
+import { html, nothing } from "../../lit.js";
+import { pair, spoken, token } from "../../parts/chips.js";
+import { checkbox } from "../../parts/controls.js";
+import { counted, number, times } from "../../parts/words.js";
+import { set } from "../../store.js";
+import { corpus } from "./corpus.js";
+import { mergeTable } from "./merge-table.js";
+import { guessing, standings, ties, workings } from "./pairs.js";
+import { isHidden } from "./player.js";
+
+/** @import { Step } from "../../engine/replies.js" */
+/** @import { State } from "../../state.js" */
+
+/** @param {State} state @param {Step} step @param {{corpus: () => void, ties: () => void}} more */
+export function mergeStep(state, step, more) {
+  const hidden = isHidden(state, step.about);
+  const counts = [standings(step), workings(step), ties(state, step, more.ties)];
+  return html`<div class="spread headline">
+      <p id="headline">${hidden ? `Which pair is merge ${number(step.about.position + 1)}?` : headline(state, step)}</p>
+      ${checkbox("Guess first", state.predict, (predict) => set({ predict, revealed: null }))}
+    </div>
+    <p class="unseen" role="status">${state.playing ? "" : announcement(step, hidden)}</p>
+    <div class="step">
+      ${corpus(step, more.corpus, !hidden)}
+      <section class="pairs" id="pairs">
+        <h2>${step.winner?.halves ? "Pair scores" : "Pair counts"}</h2>
+        ${hidden ? guessing(step) : step.winner ? counts : html`<p class="muted">None is left.</p>`}
+      </section>
+      ${mergeTable(state)}
+    </div>`;
+}
+
+/** @param {State} state @param {Step} step */
+function headline(state, step) {
+  const { winner, about, ending } = step;
+  const done = counted(about.position, "merge");
+  if (!winner) return `No pair is left after ${done}: every word is one token.`;
+  if (ending === "too rare") {
+    return `Training ends after ${done}: no pair is seen ${times(state.min_count ?? 1)}.`;
+  }
+  if (ending) {
+    const limit = Math.max(step.limit * 2, 10);
+    const onward = () => set({ limit, vocab_size: null, merges: about.position });
+    return html`Training stops at ${done}, as asked.
+      <button class="link" @click=${onward}>Keep going</button>`;
+  }
+  return html`${verdict(state, step)}<span class="muted">Next, merge ${number(about.position + 1)}:</span>
+    ${pair(winner.pair)} → ${winner.token ? token(winner.token) : nothing}
+    <span>${winner.fraction ? `scoring ${winner.fraction}` : `seen ${times(winner.count)}`}</span>`;
+}
+
+/** How the class's guess fared. @param {State} state @param {Step} step */
+function verdict({ revealed }, { leaders, winner, about }) {
+  const guess = revealed?.step === about.position ? revealed.guess?.join() : undefined;
+  const guessed = leaders.find((leader) => leader.pair.map(({ id }) => id).join() === guess);
+  if (!guessed || !winner) return nothing;
+  if (guessed.wins) return html`<b>Right.</b> `;
+  const level = (guessed.fraction ?? guessed.count) === (winner.fraction ?? winner.count);
+  const has = guessed.fraction ?? number(guessed.count);
+  return html`<b>${level ? "A fair guess:" : "Not quite:"}</b> ${pair(guessed.pair)}
+    ${level ? "is tied." : `has ${has}.`} `;
+}
+
+/** @param {Step} step @param {boolean} hidden */
+function announcement({ about, winner, ending, length }, hidden) {
+  const where = `After ${counted(about.position, "merge")}, the corpus is ${counted(length, "token")}.`;
+  if (hidden) return `${where} Guess the next merge.`;
+  if (!winner || ending) return `${where} ${winner ? "Training ends here." : "No pair is left."}`;
+  return `${where} Next: ${winner.pair.map(spoken).join(" plus ")}, seen ${times(winner.count)}.`;
+}

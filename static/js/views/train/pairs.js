@@ -1,0 +1,118 @@
+// The contest between pairs: their counts, the winner's sum, and ties.
+
+import { html, nothing, styleMap } from "../../lit.js";
+import { colourOf, marked, pair, spoken } from "../../parts/chips.js";
+import { counted, number } from "../../parts/words.js";
+import { set } from "../../store.js";
+
+/** @import { Standing, Step } from "../../engine/replies.js" */
+/** @import { State } from "../../state.js" */
+
+/** @type {Record<string, string>} */
+const RULES = {
+  first: "it is met first in the corpus",
+  greatest: "it comes last in the order of bytes",
+  smallest: "it comes first in the order of bytes",
+  "lowest-id": "its ids are lowest",
+};
+
+/** @param {Step} step */
+export function standings({ leaders, winner }) {
+  const merit = (/** @type {Standing} */ leader) => leader.score ?? leader.count;
+  const top = Math.max(...leaders.map(merit));
+  const colour = winner?.token ? colourOf(winner.token.id) : "";
+  return html`<ol class="bars">
+    ${leaders.map(
+      (leader) => html`<li class=${leader.wins ? `wins ${colour}` : ""}>
+        ${pair(leader.pair)}
+        <span class="bar" style=${styleMap({ "--share": merit(leader) / top })}></span>
+        <span class="amount">${leader.fraction ?? number(leader.count)}</span>
+      </li>`,
+    )}
+  </ol>`;
+}
+
+/** The winner's count, word by word, and for WordPiece its score. @param {Step} step */
+export function workings({ winner, commonest }) {
+  if (!winner) return nothing;
+  const { terms, others, count, joins, halves } = winner;
+  const addends = terms.map(
+    (term) =>
+      html`<b>${term.times > 1 ? `${term.times}×` : ""}${number(term.count)}</b> in ${marked(term.word)}`,
+  );
+  if (others.words) {
+    addends.push(html`<b>${number(others.count)}</b> in ${counted(others.words, "other word")}`);
+  }
+  return html`<p class="sum" id="sum">
+      <b>${number(count)}</b> = ${addends.map((addend, index) => html`<span>${index ? "+ " : ""}${addend}</span> `)}
+    </p>
+    ${joins < count ? html`<p class="muted">Overlapping places all count, but only ${number(joins)} can be joined.</p>` : nothing}
+    ${
+      halves
+        ? html`<p class="sum" id="score">Score: together ÷ (left × right) =
+            <span><b>${number(count)}</b> ÷ (${number(halves[0])} × ${number(halves[1])}) = <b>${winner.fraction}</b></span></p>`
+        : nothing
+    }
+    ${commonest ? bpeWouldTake(commonest) : nothing}`;
+}
+
+/** @param {Standing} commonest */
+function bpeWouldTake({ wins, pair: halves, count, fraction }) {
+  if (wins) return html`<p class="muted">BPE would take the same pair: none is commoner.</p>`;
+  return html`<p id="bpe-pick">BPE would take ${pair(halves)}, the commonest at ${number(count)}.
+    Here it scores ${fraction}.</p>`;
+}
+
+/** @param {State} state @param {Step} step @param {() => void} showMore */
+export function ties(state, step, showMore) {
+  const { count, pairs } = step.ties;
+  const [ruled] = pairs;
+  const merge = step.about.position + 1;
+  /** Choices after this step were made in another run. @param {Standing} taken */
+  function take(taken) {
+    const earlier = state.take.split(".").filter((each) => Number.parseInt(each, 10) < merge);
+    const choice = [merge, ...taken.pair.map(({ id }) => id)].join("-");
+    set({ take: [...earlier, ...(taken === ruled ? [] : [choice])].join("."), playing: false });
+  }
+  const why = ruled?.wins
+    ? html`${pair(ruled.pair)} wins because ${RULES[step.settings.ties]}.`
+    : "You overruled the tie rule.";
+  const tie = html`<div class="tie" id="tie">
+    <p><b>${counted(count, "pair")} tie.</b> ${why} ${step.ending ? "" : "Take another, and the run may differ:"}</p>
+    <div class="options">
+      ${pairs.map(
+        (tied) => html`<button aria-pressed=${tied.wins} ?disabled=${step.ending !== null}
+          aria-label="Take ${tied.pair.map(spoken).join(" plus ")}" @click=${() => take(tied)}>${pair(tied.pair)}</button>`,
+      )}
+      ${count > pairs.length ? html`<button class="link" @click=${showMore}>${number(count - pairs.length)} more</button>` : nothing}
+    </div>
+  </div>`;
+  return [count > 1 ? tie : nothing, step.differing === null ? nothing : detour(step.differing)];
+}
+
+/** @param {number} differing */
+function detour(differing) {
+  const outcome = differing
+    ? `With your choices, the run ends with ${counted(differing, "token")} that the rule’s run lacks.`
+    : "Your choices change the order, and the run still ends with the same tokens.";
+  return html`<p class="note" id="detour">
+    ${outcome} <button class="link" @click=${() => set({ take: "" })}>Back to the rule</button>
+  </p>`;
+}
+
+/** The leading pairs with no counts, in an order that tells nothing. @param {Step} step */
+export function guessing({ leaders, about }) {
+  const name = (/** @type {Standing} */ leader) => leader.pair.map(spoken).join(" plus ");
+  const sorted = leaders.toSorted((one, other) => name(one).localeCompare(name(other)));
+  /** @param {Standing} [leader] */
+  const reveal = (leader) =>
+    set({ revealed: { step: about.position, guess: leader?.pair.map(({ id }) => id) } });
+  return html`<p class="muted">The counts are hidden. Take a guess:</p>
+    <div class="options">
+      ${sorted.map(
+        (leader) =>
+          html`<button aria-label="Guess ${name(leader)}" @click=${() => reveal(leader)}>${pair(leader.pair)}</button>`,
+      )}
+    </div>
+    <p><button class="quiet" @click=${() => reveal()}>Reveal the counts</button></p>`;
+}

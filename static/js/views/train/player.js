@@ -1,0 +1,80 @@
+// Step, back, play and scrub.
+
+import { moveTo } from "../../actions.js";
+import { html } from "../../lit.js";
+import { fieldOf, iconButton, optionList } from "../../parts/controls.js";
+import { onStep } from "../../parts/keys.js";
+import { positionOf, slider } from "../../parts/slider.js";
+import { current, set } from "../../store.js";
+
+/** @import { About, Curve } from "../../engine/replies.js" */
+/** @import { State } from "../../state.js" */
+
+const STEP_MS = 1200;
+const SPEEDS = [0.5, 1, 3, 10, 30].map(
+  (speed) => /** @type {[string, string]} */ ([`${speed}`, `${speed}×`]),
+);
+
+let timer = 0;
+
+/** Whether the counts of this step are hidden, for a guess. @param {State} state @param {About} about */
+export const isHidden = (state, about) =>
+  state.predict &&
+  !about.stops &&
+  about.trained &&
+  about.position < about.total &&
+  state.revealed?.step !== about.position;
+
+/** @param {State} state @param {About} about @param {Curve | undefined} curve @param {boolean} busy */
+export function player(state, about, curve, busy) {
+  const { total } = about;
+  const position = positionOf(state, about);
+  /** @param {1 | -1} direction */
+  function step(direction) {
+    const to = positionOf(current(), about) + direction;
+    if (direction > 0 && !busy && isHidden(current(), about)) set({ revealed: { step: position } });
+    else if (to >= 0 && to <= total) moveTo(to, total);
+    else return false;
+    return true;
+  }
+  /** @param {1 | -1} direction */
+  function byHand(direction) {
+    set({ playing: false });
+    return step(direction);
+  }
+  function toggle() {
+    if (!state.playing && position === total) moveTo(0, total);
+    set({ playing: !state.playing });
+  }
+  onStep(byHand);
+  // The next step waits for this one's reply, so a slow machine skips none.
+  if (state.playing && !busy && !timer) {
+    timer = setTimeout(() => {
+      timer = 0;
+      if (current().playing && !step(1)) set({ playing: false });
+    }, STEP_MS / state.speed);
+  }
+  const before = [
+    iconButton(
+      "start",
+      "To the start",
+      () => set({ merges: 0, playing: false, revealed: null }),
+      position === 0,
+    ),
+    iconButton("previous", "Back", () => byHand(-1), position === 0),
+    iconButton(
+      state.playing ? "pause" : "play",
+      state.playing ? "Pause" : "Play",
+      toggle,
+      total === 0,
+    ),
+    iconButton("next", "Step", () => byHand(1), position === total),
+  ];
+  const after = html`<select class="backstage" aria-label="Speed"
+    @change=${(/** @type {Event} */ event) => set({ speed: Number(fieldOf(event).value) })}>
+    ${optionList(SPEEDS, `${state.speed}`)}
+  </select>`;
+  return html`<div class="player">
+    ${slider(state, about, { curve, of: "tokens in the corpus", before, after })}
+  </div>`;
+}

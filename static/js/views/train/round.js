@@ -1,0 +1,60 @@
+// One round of Unigram training: the loss, and the pieces that are dropped.
+
+import { html, nothing, styleMap } from "../../lit.js";
+import { token } from "../../parts/chips.js";
+import { counted, decimal, number, percent } from "../../parts/words.js";
+import { corpus } from "./corpus.js";
+
+/** @import { Round } from "../../engine/replies.js" */
+
+/** @param {Round} step @param {{corpus: () => void, ties: () => void}} more */
+export function round(step, more) {
+  return html`<div class="headline"><p id="headline" role="status">${headline(step)}</p></div>
+    <div class="step">
+      ${corpus(step, more.corpus, true)}
+      <section class="pairs" id="dropped">
+        <h2>Dropped next <span class="muted">and what each is worth</span></h2>
+        ${step.dropped.count ? dropped(step, more.ties) : html`<p class="muted">None.</p>`}
+      </section>
+      <section class="merges">
+        <h2>Likeliest pieces</h2>
+        <ol class="scrolls" tabindex="0" aria-label="Pieces by probability">
+          ${step.likeliest.map(
+            ({ chip, probability }) =>
+              html`<li><span class="rule">${token(chip)}</span><span class="times">${percent(probability)}</span></li>`,
+          )}
+        </ol>
+      </section>
+    </div>`;
+}
+
+/** @param {Round} step */
+function headline({ about: { position, total, size }, losses, dropped: { count }, limit }) {
+  const [now, next] = losses.slice(position).map((loss) => decimal(loss, 1));
+  if (position < total) {
+    return html`<span class="muted">Next, round ${position + 1}:</span>
+      drop ${number(count)} of ${counted(size, "piece")}. The loss goes from ${now} to ${next}.`;
+  }
+  const why =
+    size < limit ? "The corpus has no more that are of use" : "That is the size asked for";
+  return `${counted(size, "piece")} are left, at a loss of ${now}. ${why}.`;
+}
+
+/** @param {Round} step @param {() => void} showMore */
+function dropped({ dropped: { count, pieces } }, showMore) {
+  const top = Math.max(...pieces.map(({ worth }) => worth), Number.MIN_VALUE);
+  return html`<ol class="bars">
+      ${pieces.map(
+        ({ chip, worth }) => html`<li>
+          <span>${token(chip)}</span>
+          <span class="bar" style=${styleMap({ "--share": Math.max(worth, 0) / top })}></span>
+          <span class="amount">${decimal(worth, 2)}</span>
+        </li>`,
+      )}
+    </ol>
+    ${count > pieces.length ? html`<p><button class="link" @click=${showMore}>${number(count - pieces.length)} more, worth less</button></p>` : nothing}
+    <p class="muted">
+      The loss is minus the logarithm of the corpus’s probability. A piece is worth the rise in the
+      loss that is expected without it. Single characters are never dropped.
+    </p>`;
+}

@@ -1,0 +1,83 @@
+// The Train view: choose a corpus, and step through what is learned from it.
+
+import { chooseTokenizer } from "../../actions.js";
+import { corpusTitle, titleOf } from "../../catalog.js";
+import { ask } from "../../engine/query.js";
+import { html, nothing } from "../../lit.js";
+import { strip } from "../../parts/strip.js";
+import { answered, status } from "../../parts/waiting.js";
+import { counted } from "../../parts/words.js";
+import { readingOf, subjectOf } from "../../requests.js";
+import { local, set } from "../../store.js";
+import { userText } from "../tokenize/tokenize.js";
+import { further } from "./further.js";
+import { mergeStep } from "./merge-step.js";
+import { mergeTable } from "./merge-table.js";
+import { player } from "./player.js";
+import { round } from "./round.js";
+import { setUp } from "./set-up.js";
+
+/** @import { State } from "../../state.js" */
+
+const [shown, showMore] = local({ room: 160, ties: 12 });
+
+/** @param {State} state */
+export function train(state) {
+  if (state.tokenizer !== "trained") return [realMerges(state), yourText(state)];
+  const reply = askStep(state);
+  return [setUp(state, reply.result), stepper(state, reply), yourText(state), further(state)];
+}
+
+/** @param {State} state */
+export const askStep = (state) => ask("step", { ...subjectOf(state), ...shown });
+
+/** The controls and the step. @param {State} state @param {ReturnType<typeof askStep>} reply */
+export function stepper(state, reply = askStep(state)) {
+  const more = {
+    corpus: () => showMore({ room: shown.room * 3 }),
+    ties: () => showMore({ ties: shown.ties * 8 }),
+  };
+  return answered(reply, (step) => {
+    if (step.words === 0) {
+      return html`<p class="empty">The corpus is empty. Paste or open some text above.</p>`;
+    }
+    return html`${player(state, step.about, step.curve, reply.busy)}
+      ${"losses" in step ? round(step, more) : mergeStep(state, step, more)}`;
+  });
+}
+
+/** A real model's merges are known, though its corpus is not. @param {State} state */
+function realMerges(state) {
+  const reply = ask("merge_table", { ...subjectOf(state), room: 0 }, "about");
+  function trainHere() {
+    chooseTokenizer("trained");
+    set({ merges: 0 });
+  }
+  return html`<div class="spread">
+      <p>
+        ${titleOf(state)} was trained elsewhere, and its corpus is not known, so there are no
+        counts to show.
+      </p>
+      <button class="strong" @click=${trainHere}>Train here: ${corpusTitle(state)}</button>
+    </div>
+    ${answered(reply, ({ about }) =>
+      about.total
+        ? [player(state, about, undefined, reply.busy), mergeTable(state, "wide")]
+        : nothing,
+    )}`;
+}
+
+/** @param {State} state */
+export function yourText(state) {
+  const tokens = ask("tokens", { ...readingOf(state), first: state.first || null });
+  const total = tokens.result?.total;
+  return html`<section class="your-text">
+    <div>
+      <h2>Your text at this step <span class="muted">${total ? counted(total, "token") : ""}</span></h2>
+      ${userText(state, 1)}
+    </div>
+    <div class="answer" aria-busy=${tokens.busy}>
+      ${tokens.progress?.label === "Encoding" ? status(tokens) : nothing}${strip(tokens.result, "tokens")}
+    </div>
+  </section>`;
+}

@@ -1,0 +1,37 @@
+// The lessons in order, each with the state that its widget starts from.
+
+/** @type {Record<string, {title: string, setUp: Partial<import("../js/state.js").Linked>}>} */
+export const CONTENTS = {
+  pieces: {
+    title: "Why not letters, and why not words?",
+    setUp: { tokenizer: "o200k_base", text: "The unhappiest blueberries were repackaged." },
+  },
+  merges: {
+    title: "How are the pieces learned?",
+    setUp: { corpus: "sennrich", merges: 0 },
+  },
+  using: {
+    title: "Does it learn from my text?",
+    setUp: { corpus: "sennrich", text: "lowest slow slow slow slow" },
+  },
+  bytes: {
+    title: "What about a character it has never seen?",
+    setUp: { tokenizer: "r50k_base", text: "a naïve 🍓", show: "rows" },
+  },
+  strawberry: {
+    title: "Why is it hard to count the r’s in strawberry?",
+    setUp: { tokenizer: "o200k_base" },
+  },
+  cost: {
+    title: "Who pays more?",
+    setUp: { among: "r50k_base,o200k_base" },
+  },
+  cousins: {
+    title: "Is BPE the only way?",
+    setUp: { text: "The blackberries were ripening slowly." },
+  },
+  bites: {
+    title: "Where does it bite?",
+    setUp: { tokenizer: "r50k_base" },
+  },
+};
