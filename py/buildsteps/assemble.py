@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from buildsteps import runtime, tools
+from buildsteps.languages import declarations
 from buildsteps.vendor import notices, vendored
 from buildsteps.vocabularies import vocabularies
 from buildsteps.workspace import (
@@ -23,7 +24,7 @@ from buildsteps.workspace import (
 def build_site() -> None:
     with locked():
         tools.install_node_modules()
-        vocab = vocabularies()
+        vocab = vocabularies() | declarations()
         write_tree(SITE, vocab)  # the engine reads them from there
         vendor = vendored()
         files = _page() | vendor | vocab | _python(vendor, vocab)
