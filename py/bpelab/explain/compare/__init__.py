@@ -1,0 +1,1 @@
+"""An engineer's questions about tokenizers. Each answer is JSON, with one plain `sentence`."""

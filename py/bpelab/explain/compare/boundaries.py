@@ -1,0 +1,73 @@
+"""Do two pieces of text, encoded apart, give the ids that they give together?"""
+
+import re
+
+from bpelab.errors import BpeLabError
+from bpelab.explain import marks
+from bpelab.explain.compare.prose import counted, quoted
+from bpelab.explain.compare.side import Answer, Side
+
+JOINS = {
+    "Leading space": ("The answer is", " yes"),
+    "Trailing space": ("The answer is ", "yes"),
+    "Newline": ("The end.", "\nNext line"),
+    "Blank line": ("The end\n", "\nNext line"),
+}
+_END = re.compile(r"endoftext|end_of_text|eos|</s>|\[SEP\]", re.IGNORECASE)
+
+
+def checks(side: Side) -> list[Answer]:
+    """Each check has two rows of tokens, and whether their ids are the same."""
+    try:
+        joins = (_join(side, name, *halves) for name, halves in JOINS.items())
+        return [_word_start(side), *joins, *_end_marker(side)]
+    except BpeLabError:  # it has no way to write these English samples
+        return []
+
+
+def _word_start(side: Side) -> Answer:
+    rows = {text: side.tokenizer.encode(text) for text in ("yes", " yes")}
+    findings = ("A space before a word changes its ids.", "A space before a word leaves no trace.")
+    return _check(side, "Word start", rows, findings)
+
+
+def _join(side: Side, name: str, left: str, right: str, parse_special: bool = False) -> Answer:
+    encode = side.tokenizer.encode
+    rows = {
+        left + right: encode(left + right, parse_special),
+        f"{left}|{right}": encode(left, parse_special) + encode(right, parse_special),
+    }
+    halves = f"{quoted(left)} and {quoted(right)}"
+    findings = (
+        f"Encoded apart, {halves} give other ids than together.",
+        f"{halves} give the same ids apart as together.",
+    )
+    return _check(side, name, rows, findings)
+
+
+def _end_marker(side: Side) -> list[Answer]:
+    tokenizer = side.tokenizer
+    special = [token for token in tokenizer.added if token.special]
+    ends = [token for token in special if token.id in tokenizer.markers.after]
+    ends += [token for token in special if _END.search(token.content)]
+    if not ends:
+        return []
+    marker = ends[0].content
+    typed = tokenizer.encode(marker)
+    rows = {f"{marker} as a marker": [ends[0].id], f"{marker} as text": typed}
+    findings = (
+        f"Typed by a user, {quoted(marker)} is {counted(len(typed), 'ordinary token')}, "
+        "unless special tokens are parsed.",
+        f"Typed by a user, {quoted(marker)} becomes the marker itself.",
+    )
+    return [
+        _join(side, "After an end marker", f"The end.{marker}", "Next", parse_special=True),
+        _check(side, "Typed end marker", rows, findings),
+    ]
+
+
+def _check(side: Side, name: str, rows: dict[str, list[int]], findings: tuple[str, str]) -> Answer:
+    first, second = rows.values()
+    shown = [{"parts": marks.of_text(text), "chips": side.chips(ids)} for text, ids in rows.items()]
+    same = first == second
+    return {"name": name, "same": same, "finding": findings[same], "rows": shown}

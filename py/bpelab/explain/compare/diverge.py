@@ -1,0 +1,115 @@
+"""Where do two texts, or two lists of ids, first part under one tokenizer, and why?"""
+
+from collections.abc import Sequence
+
+from bpelab.explain.compare import causes
+from bpelab.explain.compare.causes import ORDINALS, Cause, shared_length
+from bpelab.explain.compare.progress import in_turn
+from bpelab.explain.compare.prose import counted, quoted
+from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.reading import Layout, Work
+
+BEFORE, AFTER = 20, 40  # chips around the divergence
+
+
+def of_texts(side: Side, texts: Sequence[str], parse_special: bool = False) -> Work[Answer]:
+    layouts = yield from in_turn(side.lay_out(text, parse_special) for text in texts)
+    lists = [layout.ids() for layout in layouts]
+    at = shared_length(*lists)
+    whole = [layout.reading.text for layout in layouts]
+    if lists[0] == lists[1]:
+        cause = causes.find(*whole)
+    else:
+        cause = _marker(side, lists, at) or causes.find(*_from_last_agreement(layouts, at))
+    answer = _answer(side, lists, cause, same_text=whole[0] == whole[1])
+    for row, layout in zip(answer["rows"], layouts, strict=True):
+        row["chips"] = layout.chips(row["first"], row["first"] + len(row["chips"]))
+    if answer["equal"] and not answer["same_text"]:
+        why = "is unknown to it" if side.unknown in lists[0] else "is dropped or normalized away"
+        answer["sentence"] = (
+            f"{side.name} gives both the same {counted(at, 'id')}, because what differs {why}"
+            + (f": {cause.text}." if cause else ".")
+        )
+    return answer
+
+
+def of_ids(side: Side, lists: Sequence[list[int]]) -> Answer:
+    first, second = map(side.tokenizer.decode, lists)
+    cause = None
+    if lists[0] != lists[1]:
+        at = shared_length(*lists)
+        cause = _marker(side, lists, at) or causes.find(first, second)
+        if first == second and not cause:
+            cause = Cause("other-split", "both spell the same text, in different tokens")
+    return _answer(side, lists, cause, same_text=first == second)
+
+
+def _from_last_agreement(layouts: list[Layout], at: int) -> list[str]:
+    """An earlier difference that a normalizer removed is not the cause, so start past it."""
+    rests, gaps = [], []
+    for layout in layouts:
+        near = list(layout.tokens(max(at - 1, 0), at + 1))
+        end = near[0].end if at else 0
+        start = near[-1].start if at < layout.total else end
+        rests.append(layout.reading.text[min(start, end) :])
+        gaps.append(layout.reading.text[end:start])
+    if all(gap.isspace() for gap in gaps):
+        rests = [rest.lstrip() for rest in rests]
+    # Any letter before them says that these are not the texts' beginnings.
+    return ["x" + rest for rest in rests] if at else rests
+
+
+def _marker(side: Side, lists: Sequence[list[int]], at: int) -> Cause | None:
+    added = (token for token in side.tokenizer.added if token.id != side.unknown)
+    special = {token.id: token.content for token in added if token.special}
+    found = [(which, ids) for which, ids in enumerate(lists) if ids[at:] and ids[at] in special]
+    if not found:
+        return None
+    # Of two special tokens, the one that only ends its list is the less telling.
+    which, ids = max(found, key=lambda each: len(each[1]))
+    other, name = lists[1 - which], quoted(special[ids[at]])
+    if side.tokenizer.decode(other[at:]).lstrip().startswith(special[ids[at]]):
+        text = f"has {name} as one special token, and the other spells it out as text"
+    elif len(found) == 2:
+        text = f"has {name} where the other has {quoted(special[other[at]])}"
+    elif at == 0 or at == len(ids) - 1:
+        text = f"has the {'end' if at else 'start'} marker {name}, which the other lacks"
+    else:
+        text = f"has the special token {name}, which the other lacks"
+    return Cause("marker", f"the {ORDINALS[which]} {text}")
+
+
+def _answer(side: Side, lists: Sequence[list[int]], cause: Cause | None, same_text: bool) -> Answer:
+    at, equal = shared_length(*lists), lists[0] == lists[1]
+    first = 0 if equal else max(at - BEFORE, 0)
+    end = first + BEFORE + AFTER
+    rows = [
+        {
+            "count": len(ids),
+            "first": first,
+            "chips": side.chips(ids[first:end]),
+            "more": max(len(ids) - end, 0),
+        }
+        for ids in lists
+    ]
+    if equal:
+        sentence = f"Both have the same {counted(at, 'id')}."
+    else:
+        sentence = f"They part at token {at + 1:,}: {cause.text if cause else _plain(lists, at)}."
+    return {
+        "name": side.name,
+        "equal": equal,
+        "same_text": same_text,
+        "at": None if equal else at,
+        "cause": cause and cause._asdict(),
+        "rows": rows,
+        "sentence": sentence,
+    }
+
+
+def _plain(lists: Sequence[list[int]], at: int) -> str:
+    for which, ids in enumerate(lists):
+        if at == len(ids):
+            more = counted(len(lists[1 - which]) - at, "more token")
+            return f"the {ORDINALS[which]} ends there, and the other has {more}"
+    return f"the first has id {lists[0][at]} and the second {lists[1][at]}"

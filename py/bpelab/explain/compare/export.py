@@ -1,0 +1,112 @@
+"""An audit as a file."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from io import StringIO
+from typing import Any
+
+from bpelab.errors import BpeLabError
+from bpelab.explain.compare import audit, boundaries
+from bpelab.explain.compare.audit import Audit
+from bpelab.explain.compare.prose import flat
+from bpelab.explain.compare.side import Answer
+from bpelab.explain.reading import Work
+
+FORMATS = ("json", "csv", "categories-csv")
+LONGEST_CELL = 32_000  # Excel spills a longer one into the rows below
+_OURS = ("part", "round_trip", "cause")  # the columns whose words are not the user's
+
+
+def export(audits: dict[str, Audit], window: int, form: str) -> Work[str]:
+    """`audits` has "audit", and may have "other", "training" and "held_out"."""
+    if form not in FORMATS:
+        raise BpeLabError(f"There is no export format {form!r}. Choose from {', '.join(FORMATS)}.")
+    figures, texts = [], []
+    for part, each in audits.items():
+        whose = {"part": part, "tokenizer": each.side.name}
+        figures += [
+            whose | {"category": row.pop("name")} | row for row in audit.figures(each, window)
+        ]
+        if form != "categories-csv" and part != "training":
+            total = sum(map(len, each.categories.values()))
+            for done, row in enumerate(texts_of(each, window)):
+                texts.append(whose | row)
+                yield done, total
+    if form != "json":
+        return _csv(texts if form == "csv" else figures)
+    main = audits["audit"]
+    return json.dumps(
+        {
+            "version": 1,
+            "sentence": audit.summary(main, window, audits.get("other"))["sentence"],
+            "window": window,
+            "categories": figures,
+            "texts": texts,
+            "boundaries": plain(boundaries.checks(main.side)),
+            "caveats": audit.CAVEATS,
+        }
+    )
+
+
+def texts_of(measured: Audit, window: int) -> Iterator[Answer]:
+    side = measured.side
+    piece = cache(lambda token_id: flat(side.labels.chip(token_id)["parts"]))
+    for category, texts in measured.categories.items():
+        for number, text in enumerate(texts, 1):
+            yield {
+                "category": category,
+                "number": number,
+                **audit.facts(text, window - side.marker_count),
+                "original": text.text,
+                "ids": text.ids,
+                "pieces": list(map(piece, text.ids)),
+                "decoded": text.decoded,
+            }
+
+
+def plain(value: Any) -> Any:
+    """An answer for a script: ids and strings in place of what only serves to draw them."""
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    if not isinstance(value, dict):
+        return value
+    result: Answer = {}
+    for key, item in value.items():
+        if key == "chips":
+            result["ids"] = [chip["id"] for chip in item]
+            result["pieces"] = [flat(chip["parts"]) for chip in item]
+        elif key == "parts":
+            result["text"] = flat(item)
+        elif key not in ("shared", "dir", "breaks"):
+            result[key] = plain(item)
+    return result
+
+
+def _csv(rows: Iterable[Answer]) -> str:
+    out = StringIO()
+    out.write("\ufeff")  # without it, Excel misreads UTF-8
+    writer = csv.writer(out)
+    for number, row in enumerate(rows):
+        if not number:
+            writer.writerow(row)
+        writer.writerow(value if key in _OURS else _cell(value) for key, value in row.items())
+    return out.getvalue()
+
+
+def _cell(value: object) -> object:
+    """Text goes as JSON. Its quote or bracket keeps it from becoming a formula, date or number."""
+    if isinstance(value, float):
+        return round(value, 4)
+    if not isinstance(value, str | list):
+        return value
+    text = json.dumps(value, ensure_ascii=False)
+    # Some spreadsheets start a new cell at a semicolon, and a terminal obeys control characters.
+    risky = r';(?=[ "]*[-=+@])|[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]'
+    text = re.sub(risky, lambda found: f"\\u{ord(found[0]):04x}", text)
+    units = text.encode("utf-16-le")  # which is what Excel counts
+    if len(units) > 2 * LONGEST_CELL:
+        return units[: 2 * LONGEST_CELL].decode("utf-16-le", "ignore") + "…"
+    return text

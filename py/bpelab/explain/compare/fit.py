@@ -1,0 +1,141 @@
+"""Will it fit, and what will it cost?"""
+
+import re
+from math import floor, log10
+from typing import NamedTuple
+
+from bpelab.errors import BpeLabError, require_whole
+from bpelab.explain.compare.prose import counted, excerpt
+from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.reading import Layout, Work
+from bpelab.text import unicode
+
+CHARACTERS_PER_TOKEN = 4  # the usual rule of thumb
+KEPT_CHIPS = 120
+_ATTACHED = ("grapheme:Extend", "grapheme:SpacingMark", "grapheme:ZWJ", "grapheme:V", "grapheme:T")
+
+
+class Fit(NamedTuple):
+    answer: Answer
+    kept: str
+
+
+def fit(
+    side: Side, text: str, limit: int, characters: int | None = None, add_special: bool = False
+) -> Work[Fit]:
+    """With `add_special`, the start and end markers count toward the limit."""
+    markers = side.marker_count if add_special else 0
+    what = "The token limit" + ", which includes the start and end markers," * bool(markers)
+    room = require_whole(limit, what, markers) - markers
+    if characters is None:
+        characters = limit * CHARACTERS_PER_TOKEN
+    require_whole(characters, "The number of characters")
+    whole = yield from side.lay_out(text)
+    text = whole.reading.text
+    by_tokens = yield from _cut(side, whole, room)
+    by_characters = yield from side.lay_out(text[:characters])
+    kept, end = by_tokens.reading.text, min(characters, len(text))
+    edge = list(whole.tokens(max(room - 1, 0), room + 1)) if 0 < room < whole.total else []
+    answer: Answer = {
+        "name": side.name,
+        "limit": limit,
+        "markers": markers,
+        "count": whole.total + markers,
+        "characters": len(text),
+        "fits": whole.total <= room,
+        "slice_breaks_character": bool(edge)
+        and (edge[0].end > edge[1].start or not is_boundary(text, edge[0].end)),
+        "by_tokens": _shown(by_tokens, text, room, markers),
+        "by_characters": _shown(by_characters, text, room, markers)
+        | {"breaks_character": not is_boundary(text, end)},
+    }
+    return Fit(answer, kept)
+
+
+def priced(answer: Answer, price: str | float | None) -> Answer:
+    """Adds the cost at a price per million tokens, and the sentence."""
+    rate = read_price(price)
+    counts = {"whole": answer["count"], "kept": answer["by_tokens"]["count"]}
+    cost = None
+    if rate is not None:
+        amounts = {key: count * rate / 1e6 for key, count in counts.items()}
+        cost = {"price": rate, **amounts, **{f"{k}_text": _money(v) for k, v in amounts.items()}}
+    return answer | {"cost": cost, "sentence": _sentence(answer, cost)}
+
+
+def read_price(price: str | float | None) -> float | None:
+    if price is None or (isinstance(price, str) and not price.strip()):
+        return None
+    typed = price.strip(" $€£¥") if isinstance(price, str) else f"{price:.12f}"
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed):
+        raise BpeLabError(f"The price {typed} can be read in two ways. Write it without a comma.")
+    if not re.fullmatch(r"\d{1,12}(?:[.,]\d*)?|[.,]\d+", typed):
+        raise BpeLabError("A price is a number, 0 or more, for a million tokens, such as 2.50.")
+    return float(typed.replace(",", "."))
+
+
+def is_boundary(text: str, at: int) -> bool:
+    """Whether a cut here leaves whole what a reader takes for one character."""
+    if not 0 < at < len(text):
+        return True
+    if text[at - 1 : at + 1].isascii():
+        return text[at - 1 : at + 1] != "\r\n"
+    if text[at - 1] == "\u200d" or any(unicode.has(name, text[at]) for name in _ATTACHED):
+        return False
+    start = at  # a flag is a pair of letters, so count those before the cut
+    while start and _is_flag_letter(text[start - 1]):
+        start -= 1
+    return not (_is_flag_letter(text[at]) and (at - start) % 2)
+
+
+def _is_flag_letter(character: str) -> bool:
+    return "\U0001f1e6" <= character <= "\U0001f1ff"
+
+
+def _cut(side: Side, whole: Layout, room: int) -> Work[Layout]:
+    """A beginning can split otherwise than it does within the whole, so encode it to be sure."""
+    layout, text = whole, whole.reading.text
+    while layout.total > room:
+        *kept, excess = layout.tokens(max(room - 1, 0), room + 1)
+        end = min(kept[0].end if kept else 0, excess.start, len(text) - 1)
+        while not is_boundary(text, end):
+            end -= 1
+        text = text[:end]
+        layout = yield from side.lay_out(text)
+        yield 0, 1
+    return layout
+
+
+def _shown(kept: Layout, text: str, room: int, markers: int) -> Answer:
+    """The last tokens before a cut, and the text just after it."""
+    first, end = max(kept.total - KEPT_CHIPS, 0), len(kept.reading.text)
+    return {
+        "characters": end,
+        "count": kept.total + markers,
+        "over": max(kept.total - room, 0),
+        "first": first,
+        "chips": kept.chips(first),
+        "dropped": {"characters": len(text) - end, "parts": excerpt(text[end:], 80)},
+    }
+
+
+def _money(amount: float) -> str:
+    """To the cent, or to three figures where that would show nothing."""
+    if not 0 < amount < 1:
+        return f"{amount:,.2f}"
+    whole, _, fraction = f"{amount:.{2 - floor(log10(amount))}f}".partition(".")
+    return f"{whole}.{fraction.rstrip('0'):0<2}"
+
+
+def _sentence(answer: Answer, cost: Answer | None) -> str:
+    tokens, limit = counted(answer["count"], "token"), answer["limit"]
+    price = f", which cost {cost['whole_text']} at that price" if cost else ""
+    if answer["fits"]:
+        return f"It fits within {limit:,}: the text has {tokens}{price}."
+    cut, rough = answer["by_tokens"], answer["by_characters"]
+    verdict = f"{rough['over']:,} too many" if rough["over"] else "within the limit"
+    return (
+        f"The text has {tokens}{price}; the first {counted(cut['characters'], 'character')} "
+        f"can stay within {limit:,}, while a cut at {counted(rough['characters'], 'character')} "
+        f"gives {counted(rough['count'], 'token')}, {verdict}."
+    )

@@ -1,0 +1,138 @@
+"""Who pays more? The same text in many languages, in tokens relative to English."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bpelab.errors import BpeLabError
+from bpelab.explain.compare.progress import in_turn
+from bpelab.explain.compare.prose import counted, listed, ratio
+from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.reading import Work
+from bpelab.text.byte_alphabet import CHARACTERS
+
+FILE = "udhr.json"
+MOST_LOST = 0.01  # of a text, for a tokenizer still to count as writing its language
+MOST_CHIPS = 400
+
+
+class Language(NamedTuple):
+    code: str
+    name: str
+    dir: str
+    lang: str
+    articles: list[str]
+
+
+class Cost(NamedTuple):
+    tokens: int
+    unknown: float  # the share of its tokens
+    lost: float  # the share of the text that became unknown or was dropped
+
+    @property
+    def writes(self) -> bool:
+        return self.lost <= MOST_LOST
+
+
+def read(data: bytes) -> list[Language]:
+    """English comes first."""
+    return [Language(**each) for each in json.loads(data)["languages"]]
+
+
+def costs(side: Side, languages: Sequence[Language]) -> Work[list[Cost]]:
+    return in_turn(_cost(side, "\n".join(language.articles)) for language in languages)
+
+
+def chart(names: list[str], table: list[list[Cost]], languages: Sequence[Language]) -> Answer:
+    """Cheapest first under the first tokenizer, and last what it cannot write."""
+    rows: list[Answer] = [
+        {
+            "code": language.code,
+            "name": language.name,
+            "costs": [_figures(column[index], column[0]) for column in table],
+        }
+        for index, language in enumerate(languages)
+    ]
+    rows.sort(key=lambda row: [(not each["writes"], each["ratio"]) for each in row["costs"]])
+    verdicts = (_verdict(name, rows, index) for index, name in enumerate(names))
+    sentence = "; ".join(verdicts)
+    return {
+        "names": names,
+        "articles": len(languages[0].articles),
+        "languages": rows,
+        "sentence": f"{sentence[0].upper()}{sentence[1:]}.",
+    }
+
+
+def sample(sides: Sequence[Side], languages: Sequence[Language], code: str) -> Work[Answer]:
+    """One language's first article."""
+    language = next((each for each in languages if each.code == code), None)
+    if language is None:
+        raise BpeLabError(
+            f"There is no language with the code {code!r}. Choose one from the chart."
+        )
+    rows, clauses = [], []
+    for side in sides:
+        layout = yield from side.lay_out(language.articles[0])
+        english = yield from side.encode(languages[0].articles[0])
+        cost = yield from _cost(side, language.articles[0])
+        window = {"chips": layout.chips(0, MOST_CHIPS), "more": max(layout.total - MOST_CHIPS, 0)}
+        rows.append(
+            {"name": side.name, "count": layout.total, "english": len(english)}
+            | {"writes": cost.writes, **window}
+        )
+        notes = [f"{len(english):,} in English"] * (language is not languages[0])
+        notes += ["but some of the text is lost"] * (not cost.writes)
+        clauses.append(
+            f"{counted(layout.total, 'token')} under {side.name}"
+            + (f" ({', '.join(notes)})" if notes else "")
+        )
+    about = {key: getattr(language, key) for key in ("code", "name", "dir", "lang")}
+    return about | {
+        "text": language.articles[0],
+        "tokenizers": rows,
+        "sentence": f"In {language.name}, Article 1 takes {listed(clauses)}.",
+    }
+
+
+def _cost(side: Side, text: str) -> Work[Cost]:
+    ids = yield from side.encode(text)
+    unknown = 0 if side.unknown is None else ids.count(side.unknown)
+    lost = (yield from _lost(side, side.words(text))) if unknown or _drops(side) else 0.0
+    return Cost(len(ids), ratio(unknown, len(ids)), lost)
+
+
+def _figures(cost: Cost, english: Cost) -> Answer:
+    return cost._asdict() | {"ratio": ratio(cost.tokens, english.tokens), "writes": cost.writes}
+
+
+def _drops(side: Side) -> bool:
+    """With no unknown token, BPE leaves out what it cannot spell."""
+    tokenizer = side.tokenizer
+    in_bytes = tokenizer.splitter.spells_bytes
+    return side.unknown is None and not (in_bytes and tokenizer.model.ids.keys() >= {*CHARACTERS})
+
+
+def _lost(side: Side, words: Mapping[str, int]) -> Work[float]:
+    whole = kept = 0
+    unknown, spell = side.unknown, side.tokenizer.splitter.spell
+    for done, (word, times) in enumerate(words.items()):
+        pieces = side.timeline.pieces(word, side.position)
+        # Byte tokens that share a character share its span.
+        spans = {(start, end) for token_id, start, end in pieces if token_id != unknown}
+        kept += times * sum(end - start for start, end in spans)
+        whole += times * len(spell(word))
+        yield done, len(words)
+    return ratio(whole - kept, whole)
+
+
+def _verdict(name: str, rows: list[Answer], index: int) -> str:
+    written = [row for row in rows if row["costs"][index]["writes"]]
+    unwritten = f"cannot write {len(rows) - len(written)} of the {len(rows)} languages"
+    english = any(row["code"] == "eng" for row in written)
+    if len(written) < 2 or not english:
+        return f"the vocabulary of {name} {unwritten}"
+    dearest = max(written, key=lambda row: row["costs"][index]["ratio"])
+    times = dearest["costs"][index]["ratio"]
+    which = f", which {unwritten}" * (len(written) < len(rows))
+    return f"under {name}{which}, {dearest['name']} costs most, {times:.1f} times English"

@@ -1,0 +1,122 @@
+"""One of the tokenizers in a comparison."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain, groupby
+from typing import Any, NamedTuple
+
+from bpelab.errors import BpeLabError
+from bpelab.explain import timeline
+from bpelab.explain.labels import Chip, Labels
+from bpelab.explain.reading import Layout, Reading, Work
+from bpelab.explain.timeline import Timeline
+from bpelab.tokenizer import Token, Tokenizer
+
+Answer = dict[str, Any]
+
+_WORDS_AT_ONCE = 128
+
+
+class Side(NamedTuple):
+    name: str
+    timeline: Timeline
+    position: int
+
+    @classmethod
+    def whole(cls, name: str, tokenizer: Tokenizer) -> "Side":
+        line = timeline.of(tokenizer)
+        return cls(name, line, line.total)
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self.timeline.at(self.position)
+
+    @property
+    def labels(self) -> Labels:
+        return self.timeline.labels(self.position)
+
+    @property
+    def unknown(self) -> int | None:
+        model = self.tokenizer.model
+        return None if model.unknown is None else model.ids.get(model.unknown)
+
+    @property
+    def marker_count(self) -> int:
+        return sum(map(len, self.tokenizer.markers))
+
+    def has(self, token_id: int) -> bool:
+        tokenizer = self.tokenizer
+        added = token_id in tokenizer.added_spellings
+        return added or tokenizer.model.spelling(token_id) is not None
+
+    def vocabulary(self) -> set[int]:
+        return set(filter(self.has, {*self.tokenizer.model.spellings, *self._added_ids()}))
+
+    def rows(self) -> int:
+        """Of an embedding matrix: ids can have gaps, and a gap takes a row too."""
+        return max(chain(self.tokenizer.model.spellings, self._added_ids()), default=-1) + 1
+
+    def chips(self, ids: Sequence[int]) -> list[Chip]:
+        """For any ids, even those that this tokenizer lacks."""
+        chips: list[Chip] = []
+        for known, run in groupby(ids, self.has):
+            if known:
+                chips += self.labels.chips(list(run))
+            else:
+                missing = {"parts": [("mark", "no token")], "kind": "missing"}
+                chips += ({"id": token_id} | missing for token_id in run)
+        return chips
+
+    def lay_out(self, text: str, parse_special: bool = False) -> Work[Layout]:
+        with self.named_in_errors():
+            return (yield from Reading(self.timeline, text, parse_special).layout(self.position))
+
+    def encode(self, text: str, parse_special: bool = False) -> Work[list[int]]:
+        """`Tokenizer.encode` for well-formed text, in slices."""
+        ids: list[int] = []
+        tokenizer = self.tokenizer
+        with self.named_in_errors():
+            for run in tokenizer.runs(text, parse_special):
+                if run.added_id is not None:
+                    ids.append(run.added_id)
+                    continue
+                for done in range(0, len(run.words), _WORDS_AT_ONCE):
+                    words = run.words[done : done + _WORDS_AT_ONCE]
+                    ids += chain.from_iterable(map(tokenizer.word_ids.__getitem__, words))
+                    yield done, len(run.words)
+        return ids
+
+    def words(self, text: str) -> Counter[str]:
+        """What the model is handed, counted. Added tokens are left out."""
+        runs = self.tokenizer.runs(text, parse_special=False)
+        return Counter(chain.from_iterable(run.words for run in runs if run.added_id is None))
+
+    def length(self, words: Mapping[str, int]) -> Work[int]:
+        total = 0
+        with self.named_in_errors():
+            for done, (word, times) in enumerate(words.items()):
+                total += self.timeline.length(word, self.position) * times
+                if done % 64 == 63:
+                    yield done, len(words)
+        return total
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        """With several tokenizers at work, a message must say whose it is."""
+        try:
+            yield
+        except BpeLabError as error:
+            raise BpeLabError(f"{self.name}: {error}") from None
+
+    def _added_ids(self) -> list[int]:
+        return [token.id for token in self.tokenizer.added]
+
+
+def all_tokens(layout: Layout) -> Work[list[Token]]:
+    tokens = []
+    for done, token in enumerate(layout.tokens(0, layout.total)):
+        tokens.append(token)
+        if done % 256 == 255:
+            yield done, layout.total
+    return tokens

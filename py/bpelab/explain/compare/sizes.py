@@ -1,0 +1,134 @@
+"""How large a vocabulary? Fewer tokens, against more embedding parameters."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bpelab.errors import require_whole
+from bpelab.explain.compare.progress import in_turn, stage
+from bpelab.explain.compare.prose import listed, percent, ratio
+from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.reading import Work
+from bpelab.models.bpe import Bpe
+from bpelab.models.model import BYTE_TOKENS
+from bpelab.models.unigram import Unigram
+from bpelab.text.unicode import well_formed
+
+DIMENSION = 4096
+POINTS = 24
+PRUNED_POINTS = 10  # each takes a new model and a new encoding
+GIVEN = "This tokenizer's training text is not at hand, so the curve is for the text given here."
+PRUNED = (
+    "The file holds no record of its training, so the smaller vocabularies keep its single "
+    "characters and its {} tokens. Training for those sizes would do somewhat better."
+)
+
+
+class Series(NamedTuple):
+    key: str  # "training", "held_out" or "given"
+    words: Mapping[str, int]
+    characters: int
+
+    @classmethod
+    def of(cls, key: str, side: Side, texts: Sequence[str]) -> "Series":
+        words: Counter[str] = Counter()
+        for text in texts:
+            words.update(side.words(well_formed(text)))
+        return cls(key, words, sum(map(len, texts)))
+
+
+def curves(side: Side, series: Sequence[Series], notes: Sequence[str]) -> Work[Answer]:
+    """Over all of the tokenizer's sizes, wherever its slider stands."""
+    line, model = side.timeline, side.tokenizer.model
+    if line.total or isinstance(model, Bpe):
+        steps = _steps(line.total, POINTS)
+        stages: Iterator[Side] = (side._replace(position=position) for position in steps)
+    else:
+        steps, stages = _pruned(side)
+        notes = [*notes, PRUNED.format("likeliest" if isinstance(model, Unigram) else "lowest-id")]
+    points: dict[int, Answer] = {}
+    for number, smaller in enumerate(stages):
+        counts = yield from stage(
+            in_turn(smaller.length(s.words) for s in series), number, len(steps)
+        )
+        size = _size(smaller)
+        rates = [ratio(count, s.characters) for count, s in zip(counts, series, strict=True)]
+        points[size] = {"size": size, "tokens": counts, "per_character": rates}
+    return {
+        "name": side.name,
+        "series": [{"key": each.key, "characters": each.characters} for each in series],
+        "points": [points[size] for size in sorted(points)],
+        "notes": notes,
+    }
+
+
+def with_embedding(
+    answer: Answer, dimension: int = DIMENSION, tied: bool = True, size: int | None = None
+) -> Answer:
+    """Untied, the output layer has a second matrix of V x d."""
+    width = require_whole(dimension, "The embedding dimension", 1) * (1 if tied else 2)
+    points = [point | {"parameters": point["size"] * width} for point in answer["points"]]
+    size = points[-1]["size"] if size is None else require_whole(size, "The vocabulary size", 1)
+    embedding = {"size": size, "dimension": dimension, "tied": tied, "parameters": size * width}
+    embedding["text"] = amount = _spoken(size * width)
+    small, large = points[0], points[-1]
+    texts = {"training": "training text", "held_out": "held-out text", "given": "this text"}
+    savings = [
+        f"{percent(ratio(before - after, before))} of the tokens on {texts[each['key']]}"
+        for each, before, after in zip(
+            answer["series"], small["tokens"], large["tokens"], strict=True
+        )
+    ]
+    sentence = (
+        f"Growing from {small['size']:,} to {large['size']:,} tokens saves {listed(savings)}; "
+        f"{size:,} × {dimension:,}{'' if tied else ' × 2'} is {amount} embedding parameters, "
+        f"{'tied' if tied else 'untied'}."
+    )
+    return answer | {"points": points, "embedding": embedding, "sentence": sentence}
+
+
+def _size(side: Side) -> int:
+    """Special and unknown tokens have embeddings too."""
+    tokenizer = side.tokenizer
+    if not isinstance(tokenizer.model, Bpe):
+        return len({*tokenizer.model.spellings, *tokenizer.added_spellings})
+    special = {token.id for token in tokenizer.added if token.special}
+    extra = {token.id for token in tokenizer.added if token.id not in tokenizer.model.spellings}
+    others = (special | extra | {side.unknown}) - {None}
+    return sum(side.timeline.sizes(side.position)) + len(others)
+
+
+def _steps(total: int, points: int) -> list[int]:
+    """From 0 to `total`, closer together at first, where the curve is steep."""
+    return sorted({round(total * (number / points) ** 3) for number in range(points + 1)})
+
+
+def _pruned(side: Side) -> tuple[list[int], Iterator[Side]]:
+    tokenizer, model = side.tokenizer, side.tokenizer.model
+    fixed = {model.unknown, *BYTE_TOKENS, *(token.content for token in tokenizer.added)}
+    longer = [s for s in model.ids if len(s.removeprefix(model.prefix)) > 1 and s not in fixed]
+    alphabet = model.ids.keys() - longer
+    if isinstance(model, Unigram):
+        longer.sort(key=model.scores.__getitem__, reverse=True)
+    else:
+        longer.sort(key=model.ids.__getitem__)
+
+    def keeping(count: int) -> Side:
+        if count == len(longer):
+            return side
+        ids = {spelling: model.ids[spelling] for spelling in (*alphabet, *longer[:count])}
+        smaller = replace(model, ids=ids)
+        if isinstance(smaller, Unigram):
+            smaller = replace(smaller, scores={each: smaller.scores[each] for each in ids})
+        return Side.whole(side.name, replace(tokenizer, model=smaller))
+
+    steps = _steps(len(longer), PRUNED_POINTS)
+    return steps, map(keeping, steps)
+
+
+def _spoken(number: int) -> str:
+    for unit, name in ((10**12, "trillion"), (10**9, "billion"), (10**6, "million")):
+        if 1000 * unit > (rounded := round(number, 2 - len(str(number)))) >= unit:
+            return f"about {rounded / unit:g} {name}"
+    return f"{number:,}"

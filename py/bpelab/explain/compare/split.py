@@ -1,0 +1,112 @@
+"""How do they split this? One text under several tokenizers, aligned on its characters."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from bpelab.explain.compare.progress import in_turn
+from bpelab.explain.compare.prose import counted, excerpt, listed
+from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.labels import Chip
+from bpelab.explain.reading import Layout, Work
+from bpelab.tokenizer import Token
+
+MOST_CHIPS = 400  # for each tokenizer
+
+
+class _Placed(NamedTuple):
+    token: Token
+    chip: Chip
+    anchor: int  # the character whose segment it is drawn in
+    shape: object  # equal for tokens that cut the text alike
+
+
+def split(sides: Sequence[Side], text: str, parse_special: bool = False) -> Work[Answer]:
+    layouts = yield from in_turn(side.lay_out(text, parse_special) for side in sides)
+    text = layouts[0].reading.text
+    rows = [_placed(layout) for layout in layouts]
+    horizon = min((row[-1].anchor for row in rows if len(row) > MOST_CHIPS), default=len(text))
+    segments = _segments([[p for p in row if p.anchor < horizon] for row in rows], text, horizon)
+    tokenizers = [
+        {
+            "name": side.name,
+            "count": layout.total,
+            "unknown": 0 if side.unknown is None else layout.ids().count(side.unknown),
+            "more": layout.total - sum(len(segment["rows"][index]) for segment in segments),
+        }
+        for index, (side, layout) in enumerate(zip(sides, layouts, strict=True))
+    ]
+    differing = sum(segment["differs"] for segment in segments)
+    return {
+        "characters": len(text),
+        "tokenizers": tokenizers,
+        "segments": segments,
+        "differing": differing,
+        "sentence": _sentence(tokenizers, differing) if text else "There is no text to split.",
+    }
+
+
+def _placed(layout: Layout) -> list[_Placed]:
+    text, placed, anchor = layout.reading.text, [], 0
+    window = (0, MOST_CHIPS + 1)
+    for token, chip in zip(layout.tokens(*window), layout.chips(*window), strict=True):
+        content = layout.labels.content(token.id)
+        if token.end > token.start or not content.suffix:  # a bare word end stays with its word
+            anchor = max(anchor, min(token.start, len(text) - 1))
+        # Whether a word's token holds the space before it is no difference in the cut.
+        source = text[token.start : token.end]
+        padding = len(source) - len(source.lstrip(" ")) if source.strip() else 0
+        partial = content.data if any(kind == "byte" for kind, _ in chip["parts"]) else b""
+        shape = (token.start + padding, token.end, partial.lstrip(), content.kind == "unknown")
+        placed.append(
+            _Placed(token, chip | {"start": token.start, "end": token.end}, anchor, shape)
+        )
+    return placed
+
+
+def _shared_cuts(rows: list[list[_Placed]], horizon: int) -> list[int]:
+    """Where some token ends and none runs across."""
+    tokens = [placed.token for row in rows for placed in row]
+    cuts, reach = [], 0
+    for _, start, end in sorted(tokens, key=lambda token: token.start):
+        if 0 < reach <= start and end > start:
+            cuts.append(reach)
+        if end > start:
+            reach = max(reach, end)
+    return [0, *cuts, max(reach, horizon)] if tokens else []
+
+
+def _segments(rows: list[list[_Placed]], text: str, horizon: int) -> list[Answer]:
+    cuts = _shared_cuts(rows, horizon)
+    cells: list[list[list[_Placed]]] = [[[] for _ in rows] for _ in cuts[1:]]
+    for index, row in enumerate(rows):
+        for placed in row:
+            cells[bisect_right(cuts, placed.anchor) - 1][index].append(placed)
+    return [
+        {
+            "start": start,
+            "end": end,
+            "parts": excerpt(text[start:end], 200),
+            "differs": len({tuple(placed.shape for placed in cell) for cell in column}) > 1,
+            "rows": [[placed.chip for placed in cell] for cell in column],
+        }
+        for (start, end), column in zip(pairwise(cuts), cells, strict=True)
+    ]
+
+
+def _sentence(tokenizers: list[Answer], differing: int) -> str:
+    first, *others = sorted(tokenizers, key=lambda each: each["count"])
+    tokens = counted(first["count"], "token")
+    if not others:
+        answer = f"{first['name']} needs {tokens}"
+    elif first["count"] != others[-1]["count"]:
+        rest = (f"{each['name']} {each['count']:,}" for each in others)
+        answer = listed([f"{first['name']} needs {tokens}", *rest])
+    elif differing:
+        answer = f"Each needs {tokens}, but they cut {counted(differing, 'place')} differently"
+    else:
+        whole = not any(each["more"] for each in tokenizers)
+        answer = f"Each needs {tokens}" + ", and they cut in the same places" * whole
+    blind = [each["name"] for each in tokenizers if each["unknown"]]
+    return answer + (f"; some of the text is unknown to {listed(blind)}." if blind else ".")

@@ -1,0 +1,119 @@
+"""Will it stop? A stop string found in text, beside the same search made in ids."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from bpelab.errors import BpeLabError
+from bpelab.explain.compare.progress import stage
+from bpelab.explain.compare.prose import counted, quoted
+from bpelab.explain.compare.side import Answer, Side, all_tokens
+from bpelab.explain.reading import Layout, Work
+from bpelab.text import unicode
+from bpelab.tokenizer import Token
+
+PAGE = 20  # occurrences
+CONTEXT = 4  # tokens on each side of one
+MOST_CHIPS = 30
+
+
+class Search:
+    def __init__(self, side: Side, layout: Layout, tokens: list[Token], stop: str) -> None:
+        self.side, self.layout, self.tokens, self.stop = side, layout, tokens, stop
+        self.starts = [token.start for token in tokens]
+        self.ends = [token.end for token in tokens]
+        self.stop_ids: list[int] = []
+        self.found: list[Answer] = []
+        self.false_alarms = 0
+
+    def run(self, parse_special: bool) -> Work["Search"]:
+        self.stop_ids = yield from self.side.encode(self.stop, parse_special)
+        text, size = self.layout.reading.text, len(self.stop_ids)
+        by_ids = _id_places(self.layout.ids(), self.stop_ids)
+        match_starts = [self.starts[at] for at in by_ids]
+        # Some tokenizers keep no white space, so a match need only cover what is between it.
+        core = self.stop.strip() or self.stop
+        lead, used = self.stop.index(core), set()
+        for start in _places(text, self.stop):
+            latest = bisect_right(match_starts, start + lead) - 1
+            caught = latest >= 0 and self.ends[by_ids[latest] + size - 1] >= start + lead + len(
+                core
+            )
+            if caught:
+                used.add(latest)
+            end = start + len(self.stop)
+            edges = {
+                "starts_on_boundary": self._is_cut(start),
+                "ends_on_boundary": self._is_cut(end),
+            }
+            self.found.append({"start": start, "end": end, **edges, "found_by_ids": caught})
+            yield start, len(text)
+        self.false_alarms = len(by_ids) - len(used)
+        return self
+
+    def answer(self, first: int = 0, size: int = PAGE) -> Answer:
+        found, page = self.found, self.found[first : first + size]
+        answer: Answer = {
+            "name": self.side.name,
+            "stop": {"count": len(self.stop_ids), "chips": self.side.chips(self.stop_ids[:100])},
+            "count": len(found),
+            "on_boundaries": sum(e["starts_on_boundary"] and e["ends_on_boundary"] for e in found),
+            "missed": sum(not each["found_by_ids"] for each in found),
+            "false_alarms": self.false_alarms,
+            "first": first,
+            "occurrences": [each | self._around(each["start"], each["end"]) for each in page],
+            "more": max(len(found) - first - size, 0),
+        }
+        return answer | {"sentence": self._sentence(answer)}
+
+    def _is_cut(self, at: int) -> bool:
+        following = bisect_right(self.ends, at)
+        return following == len(self.tokens) or self.starts[following] >= at
+
+    def _around(self, start: int, end: int) -> Answer:
+        """`hit` marks the tokens that hold some of the occurrence."""
+        low, high = bisect_right(self.ends, start), bisect_left(self.starts, end)
+        first = max(low - CONTEXT, 0)
+        chips = self.layout.chips(first, min(high + CONTEXT, first + MOST_CHIPS))
+        return {
+            "chips": [
+                chip | {"start": self.starts[at], "end": self.ends[at], "hit": low <= at < high}
+                for at, chip in enumerate(chips, first)
+            ]
+        }
+
+    def _sentence(self, answer: Answer) -> str:
+        count, missed = answer["count"], answer["missed"]
+        wrong = counted(self.false_alarms, "place")
+        wrongly = f", and would stop at {wrong} where the text differs" * bool(self.false_alarms)
+        if not count:
+            also = f", yet its ids match in {wrong}" * bool(self.false_alarms)
+            if "\\n" in self.stop:
+                also += "; a typed backslash and n is not a line break"
+            return f"{quoted(self.stop)} is not in the text{also}."
+        outcome = f"miss {missed:,} of them" if missed else "find them all"
+        if count == 1:
+            outcome = "miss it" if missed else "find it"
+        times = counted(count, "time")
+        return f"{quoted(self.stop)} occurs {times}; matching ids would {outcome}{wrongly}."
+
+
+def search(side: Side, text: str, stop: str, parse_special: bool = False) -> Work[Search]:
+    if not stop:
+        raise BpeLabError("The stop string is empty. Give the text that should end the output.")
+    layout = yield from stage(side.lay_out(text, parse_special), 0, 3)
+    tokens = yield from stage(all_tokens(layout), 1, 3)
+    work = Search(side, layout, tokens, unicode.well_formed(stop)).run(parse_special)
+    return (yield from stage(work, 2, 3))
+
+
+def _id_places(ids: list[int], wanted: list[int]) -> list[int]:
+    candidates = (at for at, token_id in enumerate(ids) if token_id == wanted[0])
+    return [at for at in candidates if ids[at : at + len(wanted)] == wanted] if wanted else []
+
+
+def _places(text: str, wanted: str) -> Iterator[int]:
+    """Overlapping ones too."""
+    at = text.find(wanted)
+    while at >= 0:
+        yield at
+        at = text.find(wanted, at + 1)

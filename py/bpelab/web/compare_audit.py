@@ -1,0 +1,102 @@
+"""The Compare view's requests that hold out part of a trained tokenizer's corpus."""
+
+from functools import partial
+
+from bpelab.explain.compare import audit as auditing
+from bpelab.explain.compare import boundaries, export, holdout, sizes
+from bpelab.explain.compare.audit import WINDOW, Audit, Categories
+from bpelab.explain.compare.side import Answer
+from bpelab.explain.compare.sizes import Series
+from bpelab.explain.reading import Work
+from bpelab.presets import samples
+from bpelab.web import compare_inputs as inputs
+from bpelab.web import subjects
+from bpelab.web.compare_inputs import key
+from bpelab.web.shelf import Request, Shelf
+
+HELD_OUT = (
+    "The same recipe was trained again without {} passages of the corpus, which are the held-out "
+    "text. It is as like the training text as text can be, so other text will cost more."
+)
+
+_audits: Shelf[Audit] = Shelf("Auditing", room=5)
+_exports: Shelf[str] = Shelf("Writing the file", room=1)
+_curves: Shelf[Answer] = Shelf("Encoding at each size", room=3)
+
+
+def audit(request: Request) -> Answer:
+    """`category` and `first` choose the texts that come with their tokens."""
+    audits, note = _measured(request)
+    main, window = audits["audit"], request.get("window", WINDOW)
+    parts = [audits[part] for part in ("training", "held_out") if part in audits]
+    held = {"note": note, "categories": [auditing.figures(part, window)[0] for part in parts]}
+    answer = auditing.summary(main, window, audits.get("other"))
+    # The held-out texts are one more category, after the last.
+    category, first = request.get("category", 0), request.get("first", 0)
+    if parts and category == len(main.categories):
+        page = auditing.page(parts[-1], window, 0, first) | {"category": category}
+    else:
+        page = auditing.page(main, window, category, first)
+    return answer | {
+        "page": page,
+        "boundaries": boundaries.checks(main.side),
+        "held_out": held if note else None,
+    }
+
+
+def audit_export(request: Request) -> str:
+    window, form = request.get("window", WINDOW), request["format"]
+    return _exports.work_on(request, lambda: export.export(_measured(request)[0], window, form))
+
+
+def vocabulary_size(request: Request) -> Answer:
+    answer = _curves.work_on(key(request, "tokenizer text"), lambda: _start_curves(request))
+    options = {name: request[name] for name in ("dimension", "tied", "size") if name in request}
+    return sizes.with_embedding(answer, **options)
+
+
+def _measured(request: Request) -> tuple[dict[str, Audit], str]:
+    def measure(choice: Request) -> Work[Audit]:
+        return auditing.measure(inputs.side(choice), _categories(request))
+
+    audits = {
+        part: _audits.work_on(
+            [key(choice, "tokenizer merges"), key(request, "files each")], partial(measure, choice)
+        )
+        for part, choice in (("audit", request), ("other", request.get("other")))
+        if choice
+    }
+    found = inputs.held_out(request)
+    if not isinstance(found, tuple):
+        return audits, found or ""
+    twin, (training, held_out) = found
+    parts = {
+        "training": {"Training text": holdout.passages(training)},
+        "held_out": {"Held-out text": held_out},
+    }
+    for part, categories in parts.items():
+        work = partial(auditing.measure, twin, categories)
+        audits[part] = _audits.work_on([part, key(request, "tokenizer merges")], work)
+    return audits, HELD_OUT.format(len(held_out))
+
+
+def _categories(request: Request) -> Categories:
+    if not request.get("files"):
+        return samples.CATEGORIES
+    return auditing.gather(inputs.files(request), request.get("each", "file"))
+
+
+def _start_curves(request: Request) -> Work[Answer]:
+    whole = {"tokenizer": request["tokenizer"]}
+    side, found = inputs.side(whole), inputs.held_out(whole)
+    if isinstance(found, tuple):
+        twin, (training, held_out) = found
+        series = [Series.of("training", twin, [training]), Series.of("held_out", twin, held_out)]
+        return sizes.curves(twin._replace(name=side.name), series, [HELD_OUT.format(len(held_out))])
+    text = inputs.text(request) or samples.EXAMPLES["vocabulary_size"]["text"]
+    series = [Series.of("given", side, [text])]
+    trained = subjects.find(request["tokenizer"]).trained
+    if trained:  # on word counts, or on a text that is too short to divide
+        words = trained.trainer.words
+        series.insert(0, Series("training", words, sum(len(w) * n for w, n in words.items())))
+    return sizes.curves(side, series, [found or sizes.GIVEN])

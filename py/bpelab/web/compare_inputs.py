@@ -1,0 +1,74 @@
+"""What the Compare view's requests name. All of it is got before any work is shelved."""
+
+from typing import Any
+
+from bpelab.errors import BpeLabError
+from bpelab.explain.compare import holdout
+from bpelab.explain.compare.holdout import Parts
+from bpelab.explain.compare.progress import stage
+from bpelab.explain.compare.side import Side
+from bpelab.explain.reading import Work
+from bpelab.explain.timeline import Timeline
+from bpelab.training.corpus import Corpus
+from bpelab.web import shelf, subjects, trainings
+from bpelab.web.shelf import Request, Shelf
+
+_gathered: Shelf[list[tuple[str, str]]] = Shelf("Reading", room=1)
+_twins: Shelf[tuple[Timeline, Parts] | str] = Shelf("Training without the held-out text", room=2)
+
+
+def key(request: Request, names: str) -> list[Any]:
+    """The fields that a piece of work depends on."""
+    return [request.get(name) for name in names.split()]
+
+
+def side(choice: Request) -> Side:
+    subject, position = subjects.at_position(choice)
+    name = f"{subject.title} (trained here)" if subject.trained else subject.title
+    if position < subject.timeline.total:
+        name += f" at {'round' if subject.timeline.stops else 'merge'} {position:,}"
+    return Side(name, subject.timeline, position)
+
+
+def sides(request: Request, least: int, most: int) -> list[Side]:
+    if not least <= len(request["tokenizers"]) <= most:
+        wanted = least if least == most else f"{least} to {most}"
+        raise BpeLabError(f"Choose {wanted} tokenizers.")
+    return list(map(side, request["tokenizers"]))
+
+
+def text(request: Request) -> str:
+    return shelf.text_of(request.get("text", ""))
+
+
+def files(request: Request) -> list[tuple[str, str]]:
+    """Kept as they arrive, since there can be more of them than the shelf has room for."""
+    got = _gathered.get(request["files"], list)
+    for file in request["files"][len(got) :]:
+        got.append((file["name"], shelf.text_of(file["text"])))
+    return got
+
+
+def held_out(choice: Request) -> tuple[Side, Parts] | str | None:
+    """For a tokenizer trained here, the same recipe trained on part of its corpus, or why not."""
+    if "train" not in choice["tokenizer"]:
+        return None
+    # Pairs that a user picked belong to the whole corpus, and may not be in a part of it.
+    recipe = {name: value for name, value in choice["tokenizer"]["train"].items() if name != "take"}
+    found = _twins.work_on(recipe, lambda: _train_on_part(recipe, trainings.corpus_of(recipe)))
+    if isinstance(found, str):
+        return found
+    line, parts = found
+    subject, position = subjects.at_position(choice)
+    position = line.clamp(position if position < subject.timeline.total else None)
+    return Side("Trained without the held-out text", line, position), parts
+
+
+def _train_on_part(recipe: Request, corpus: Corpus) -> Work[tuple[Timeline, Parts] | str]:
+    if not isinstance(corpus, str):
+        return holdout.WORD_COUNTS
+    parts = yield from stage(holdout.divide(corpus), 0, 2)
+    if parts is None:
+        return holdout.TOO_SMALL
+    trained = yield from stage(trainings.learn(recipe, parts.training), 1, 2)
+    return trained.timeline, parts
