@@ -1,0 +1,72 @@
+"""Mark hand-computed BPE merges. Exits with 0 if right, 1 if wrong, and 2 on bad input."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from bpelab.cli import inputs
+from bpelab.cli.terminal import escaped, note
+from bpelab.cli.train import add_settings
+from bpelab.errors import BpeLabError
+from bpelab.explain import homework
+from bpelab.explain.reading import finish
+from bpelab.explain.wording import chips_name
+from bpelab.text.tables import word_counts
+from bpelab.training import settings
+
+WRONG, BAD_INPUT = 1, 2
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("corpus", metavar="CORPUS", help="the corpus, or - for standard input")
+    add("answer", metavar="ANSWER", help="a file of merges, such as `e s` or `1. (e, s) -> es`")
+    add("--counts", action="store_true", help="CORPUS is a table of words and their counts")
+    add("--json", action="store_true", help="print an object with the verdict")
+    add_settings(parser, settings.CHOICES)
+
+
+def run(options: Namespace) -> None:
+    try:
+        report = _mark(options)
+    except BpeLabError as error:  # other commands exit with 1 here, which would read as "wrong"
+        note(f"bpelab: {error}")
+        sys.exit(BAD_INPUT)
+    summary = _summary(report)
+    if options.json:
+        print(json.dumps(summary))
+    else:
+        print(escaped(summary["sentence"]))
+        if summary["counts"] and summary["verdict"] != "unreadable":
+            print(f"\nThe commonest pairs at step {summary['step']}:")
+            for row in summary["counts"]:
+                print(escaped(f"{row['count']:>8,}  {row['pair']}"))
+    sys.stdout.flush()
+    if not report["right"]:
+        sys.exit(BAD_INPUT if report["verdict"] == "unreadable" else WRONG)
+
+
+def _mark(options: Namespace) -> dict[str, Any]:
+    if options.corpus == options.answer == "-":
+        raise BpeLabError("Only one of the corpus and the answer can come from standard input.")
+    text, answer = inputs.file_text(options.corpus), inputs.file_text(options.answer)
+    given = {name: value for name in settings.CHOICES if (value := getattr(options, name))}
+    chosen = settings.choose(options.convention or "gpt2", **given)
+    fixed = settings.CHOICES if options.convention else given
+    corpus = word_counts(text) if options.counts else text
+    return finish(homework.check(corpus, chosen, answer, fixed))
+
+
+def _summary(report: dict[str, Any]) -> dict[str, Any]:
+    """Scripts rely on these keys, so the page's chips stay out of them."""
+    fault = report["fault"] or {}
+    kept = ("verdict", "right", "sentence", "legal", "settings", "tie_rules", "conventions")
+    return {name: report[name] for name in kept} | {
+        "step": fault.get("step"),
+        "line": fault.get("line"),
+        "counts": [
+            {"pair": chips_name(row["pair"]), "count": row["count"]}
+            for row in fault.get("leaders", ())
+        ],
+    }

@@ -1,0 +1,118 @@
+"""What a walk through a student's merges found, as JSON and as a few plain sentences."""
+
+from dataclasses import asdict
+from typing import Any
+
+from bpelab.explain import homework_fault
+from bpelab.explain.homework_walk import Walk
+from bpelab.explain.labels import Labels
+from bpelab.explain.wording import chips_name, listed
+
+MOST_STEPS = 200  # the last ones
+
+_RULES = {
+    "first": "the pair met first",
+    "greatest": "the pair that sorts last",
+    "smallest": "the pair that sorts first",
+    "lowest-id": "the pair of the lowest ids",
+}
+_SETTINGS = {
+    ("word_end", "none"): "no word-end marker",
+    ("word_end", "separate"): "a word-end marker that is a symbol of its own",
+    ("word_end", "fused"): "a word-end marker joined to the last letter",
+    ("split", "none"): "no splitting into words",
+    ("split", "whitespace"): "words split at spaces",
+    ("alphabet", "bytes"): "bytes as the first symbols",
+    ("alphabet", "characters"): "characters as the first symbols",
+}
+
+
+def report(
+    walk: Walk, rule: str, asked: Walk, conventions: list[str], allowed: bool
+) -> dict[str, Any]:
+    """`asked` is the walk under the given settings; `allowed` says that `walk` may replace it."""
+    labels = Labels(walk.trainer.tokenizer())
+    steps = [
+        {"step": done + 1, "line": line, "tied": walk.tied[done], **_made(walk, labels, done)}
+        for done, line in list(enumerate(walk.lines))[-MOST_STEPS:]
+    ]
+    tie = _tie(walk, labels, rule)
+    fault = homework_fault.describe(walk) if walk.fault else None
+    if fault:
+        verdict, sentences = fault["kind"], [fault["sentence"]]
+        if walk.lines:
+            before = "Step 1 is" if len(walk.lines) == 1 else f"Steps 1 to {len(walk.lines)} are"
+            sentences.insert(0, f"{before} right.")
+    else:
+        verdict = "convention" if not allowed else "tie" if tie else "right"
+        sentences = _praise(walk, tie, conventions)
+    if walk is not asked:
+        sentences = _other_settings(walk, asked, sentences, allowed)
+    return {
+        "verdict": verdict,
+        "right": allowed and not fault,
+        "sentence": " ".join(sentences),
+        "legal": len(walk.lines),
+        "steps": steps,
+        "fault": fault,
+        "tie": tie,
+        "settings": asdict(walk.trainer.settings) | {"ties": rule},
+        "other_settings": walk is not asked,
+        "tie_rules": walk.rules,
+        "conventions": conventions,
+    }
+
+
+def _made(walk: Walk, labels: Labels, done: int) -> dict[str, Any]:
+    trainer = walk.trainer
+    return {
+        "pair": list(map(labels.chip, trainer.merged[done])),
+        "token": labels.chip(trainer.alphabet_size + done),
+        "count": trainer.steps[done].count,
+    }
+
+
+def _tie(walk: Walk, labels: Labels, rule: str) -> dict[str, Any] | None:
+    """The first legal choice that the tie rule would not have made."""
+    if rule not in walk.departures:
+        return None
+    step, pair = walk.departures[rule]
+    usual = list(map(labels.chip, pair))
+    return {"step": step, "rule": rule, "usual": usual, **_made(walk, labels, step - 1)}
+
+
+def _praise(walk: Walk, tie: dict[str, Any] | None, conventions: list[str]) -> list[str]:
+    total = len(walk.lines)
+    sentences = [f"All {total:,} merges are right." if total > 1 else "The one merge is right."]
+    if tie:
+        sentences.append(
+            f"Step {tie['step']} is a tie at {tie['count']:,}: the rule “{tie['rule']}” takes "
+            f"{chips_name(tie['usual'])}, but {chips_name(tie['pair'])} is just as legal."
+        )
+    if max(walk.tied) == 1:
+        sentences.append("No step had a tie.")
+    elif walk.rules:
+        rules = [f"“{rule}” ({_RULES[rule]})" for rule in walk.rules]
+        sentences.append(f"The ties follow the rule{'s' * (len(rules) > 1)} {listed(rules)}.")
+    else:
+        sentences.append("The ties follow no single rule that is known here.")
+    if conventions:
+        plural = "s" * (len(conventions) > 1)
+        sentences.append(f"The answer fits the convention{plural} {listed(conventions)}.")
+    return sentences
+
+
+def _other_settings(walk: Walk, asked: Walk, sentences: list[str], allowed: bool) -> list[str]:
+    changes = asdict(walk.trainer.settings).items() - asdict(asked.trainer.settings).items()
+    if all(map(str.isascii, walk.trainer.words)):
+        changes = {change for change in changes if change[0] != "alphabet"}
+    described = [
+        _SETTINGS.get(change, f"words split as in {change[1]}")
+        for change in sorted(changes)
+        if change[0] != "ties"
+    ]
+    reading = f"The answer is worked with {listed(described)}"
+    if allowed:
+        return [f"{reading}.", *sentences]
+    closing = f"With the settings given: {homework_fault.describe(asked)['sentence']}"
+    return [f"{reading}, unlike the settings given. Read that way:", *sentences, closing]

@@ -1,0 +1,54 @@
+"""The requests that set homework and mark it."""
+
+from typing import Any
+
+from bpelab.errors import BpeLabError
+from bpelab.explain import exercise as exercises
+from bpelab.explain import homework
+from bpelab.explain.reading import Work, finish
+from bpelab.training import settings
+from bpelab.training.bpe import BpeTrainer
+from bpelab.web import shelf, trainings
+from bpelab.web.shelf import Request, Shelf
+
+_checks: Shelf[dict[str, Any]] = Shelf("Checking", room=2)
+_exercises: Shelf[dict[str, Any]] = Shelf("Making an exercise", room=2)
+
+
+def check(request: Request) -> dict[str, Any]:
+    recipe, answer = bpe_recipe(request), request["answer"]
+    return _checks.work_on([recipe, answer], lambda: _start(recipe, shelf.text_of(answer)))
+
+
+def exercise(request: Request) -> dict[str, Any]:
+    seed, merges = request.get("seed", 1), request.get("merges", 5)
+    convention = request.get("convention", "gpt2")
+    chosen = settings.choose(convention)
+    made = _exercises.work_on(
+        [seed, merges, convention], lambda: exercises.make(seed, merges, chosen)
+    )
+    own = {"corpus": "own", "counts": True, "text": made["table"]}
+    return made | {"recipe": own | {"convention": convention, "limit": merges}}
+
+
+def bpe_recipe(request: Request) -> Request:
+    """The request's recipe, without any pairs that a user took in place of the engine's."""
+    recipe = request["tokenizer"].get("train")
+    if recipe is None or recipe.get("algorithm", "bpe") != "bpe":
+        raise BpeLabError("This works on a BPE that is trained here. Choose a corpus, and BPE.")
+    return {name: value for name, value in recipe.items() if name != "take"}
+
+
+def _start(recipe: Request, answer: str) -> Work[dict[str, Any]]:
+    # A run of no merges says which settings the recipe comes to.
+    unmerged = {name: value for name, value in recipe.items() if name != "vocab_size"}
+    trainer = finish(trainings.learn(unmerged | {"limit": 0}, "")).trainer
+    assert isinstance(trainer, BpeTrainer)
+    pipeline = trainer.tokenizer()
+    return homework.check(
+        trainings.corpus_of(recipe),
+        trainer.settings,
+        answer,
+        normalizer=pipeline.normalizer,
+        special_tokens=tuple(token.content for token in pipeline.added),
+    )

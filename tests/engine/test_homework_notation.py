@@ -1,0 +1,164 @@
+import json
+import random
+
+import pytest
+
+import bpelab
+from bpelab.explain import homework
+from bpelab.explain.reading import finish
+from bpelab.text.byte_alphabet import spell
+from bpelab.training.settings import choose
+from references import ROOT
+
+LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
+SENNRICH = [("e", "s", 9), ("es", "t", 9), ("est", "</w>", 9), ("l", "o", 7), ("lo", "w", 7)]
+SENNRICH += [("n", "e", 6), ("ne", "w", 6)]
+STORY = (ROOT / "py/bpelab/presets/corpora/starter.txt").read_text("utf-8")
+CODE = (ROOT / "py/bpelab/presets/corpora/code.txt").read_text("utf-8")
+CHINESE = (ROOT / "py/bpelab/presets/corpora/chinese.txt").read_text("utf-8")
+
+FORMS = [
+    "{a} {b}",
+    "{a}+{b}",
+    "{a} + {b}",
+    "({a}, {b})",
+    "({a},{b})->{a}{b}",
+    "({a}, {b}) -> {a}{b}",
+    "{a} + {b} = {a}{b}",
+    "{a} {b} → {a}{b} ({n})",
+    "('{a}', '{b}')",
+    "(b'{a}', b'{b}')",
+    '["{a}", "{b}"]',
+    "“{a}” + “{b}” ⇒ “{a}{b}”",
+    "‘{a}’ ‘{b}’",
+    "`{a}` `{b}`",
+    "{i}. {a} {b}",
+    "{i}) {a}+{b}",
+    "{i}. ({a}, {b}): {n}",
+    "({a}, {b}) x{n}",
+    "Step {i}: merge {a} and {b} into {a}{b} (count {n})",
+    "Merge {i}: ({a}, {b}) --> {a}{b}, freq = {n}",
+]
+WHOLE_LINES = [
+    "{a}, {b}",
+    "{a}\t{b}\t{n}",
+    "{i},{a},{b},{n}",
+    "{i};{a};{b};{a}{b};{n}",
+    "{i} {a} {b} {a}{b} {n}",
+    "| {i} | ({a}, {b}) | {n} | {a}{b} |",
+    "- {a} {b}",
+    "* **{a}** + **{b}**",
+    "• {a} + {b} – {n} times.",
+    "#{i} {a} & {b}",
+    "({i}) {a} {b}",
+    "{a}{b} = {a} + {b}",
+    "Step {i}:\n  {a} {b}",
+    "{a}{b}",
+    "{i}. {a}{b} ({n})",
+    "{a} {b} ({n} + 0 = {n})",
+    "('{a}', '{b}'): {rank},",
+]
+
+
+def check(answer, corpus=LOW, convention="sennrich", **settings):
+    return finish(homework.check(corpus, choose(convention, **settings), answer))
+
+
+def written(form, merges=SENNRICH):
+    return [form.format(a=a, b=b, n=n, i=i + 1, rank=i) for i, (a, b, n) in enumerate(merges)]
+
+
+def assert_read(answer, steps, *arguments, **settings):
+    report = check(answer, *arguments, **settings)
+    assert (report["verdict"], report["legal"]) == ("right", steps), (answer, report["sentence"])
+
+
+@pytest.mark.parametrize("form", FORMS + WHOLE_LINES)
+def test_every_notation_on_every_kind_of_line(form):
+    joints = ["\n", "\r\n\r\n"] + ["; ", ", ", "  "] * (form in FORMS)
+    for joint in joints:
+        for marker in ("</w>", "_"):
+            assert_read(joint.join(written(form)).replace("</w>", marker), 7)
+        wrong = check(joint.join(written(form, [*SENNRICH[:3], ("w", "i", 3)])))
+        assert (wrong["verdict"], wrong["fault"]["step"]) == ("miscount", 4), joint
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "\ufeff#version: 0.2\ne s\nes t\nest </w>\n",
+        "Step | Pair | Count\n---|---|---\n1 | e s | 9\n2 | es t | 9\n3 | est _ | 9",
+        "My answer:\n```python\nmerges = [\n ('e', 's'),\n ('es', 't'),\n ('est', '_'),\n]\n```",
+        "merges = [('e', 's'), ('es', 't'), ('est', '</w>')]",
+        "{('e', 's'): 'es', ('es', 't'): 'est', ('est', '</w>'): 'est</w>'}",
+        "Merges: es, est, est_",
+        "E s\nEs t\nEst <\\w>",
+        "e s -> Z\nZ t -> Y\nY ▁",
+        "e s | es t | est $",
+        "e s 6+3\nes t 6 + 3 = 9\nest </ w> 9",
+    ],
+)
+def test_whole_answers(answer):
+    assert_read(answer, 3)
+
+
+@pytest.mark.parametrize("space", [*"·Ġ␣▁_", "<space>", " "])
+def test_marks_for_a_space(space):
+    words = {" new": 2, " renew": 2, "set": 1, " reset": 1}
+    form = "'{a}' '{b}'" if space == " " else "{a} + {b}"
+    merges = [("n", "e", 4), ("ne", "w", 4), (space, "r", 3), (space + "r", "e", 3)]
+    for alphabet in ("bytes", "characters"):
+        assert_read("\n".join(written(form, merges)), 4, words, "gpt2", alphabet=alphabet)
+
+
+def test_ids_as_minbpe_prints_them():
+    answer = "(97, 97) -> 256\n(256, 97) -> 257\n(257, 98) -> 258"
+    assert_read(answer, 3, "aaabdaaabac", "minbpe")
+
+
+@pytest.mark.parametrize("corpus", [STORY, CODE, CHINESE, "1 2 12 121 + ++ -> (,) # ## a_b __"])
+@pytest.mark.parametrize("convention", ["gpt2", "minbpe"])
+def test_any_symbol_can_be_written_in_a_merges_file_or_as_python(corpus, convention):
+    pairs = [(s.left, s.right) for s in bpelab.train(corpus, 250, convention).steps]
+    for lines in (
+        [f"{spell(left)} {spell(right)}" for left, right in pairs],
+        list(map(repr, pairs)),
+        [repr(pairs)],
+    ):
+        assert_read("\n".join(lines), len(pairs), corpus, convention)
+
+
+@pytest.mark.parametrize(
+    "line", ["I do not know how to go on", "e s t", "???", "e + ", "(" * 9 + "é"]
+)
+def test_a_line_that_is_no_merge_is_never_passed_over(line):
+    report = check(f"e s\n\n{line}\nes t")
+    assert (report["right"], report["legal"], report["fault"]["line"]) == (False, 1, 3)
+
+
+def test_noise_gets_a_verdict_or_a_message():
+    bits = [
+        *"eswtlo_ ,;+()[]'\"\\#|:=.-*`“”1\n\0é·\ud801\udc80²٣",
+        "->",
+        "</w>",
+        "es",
+        "and",
+        "merge",
+    ]
+    bits += ["b'", "\\x", "e s", "9" * 30, "Step 1", "x9", "<c3>", "into"]
+    for seed in range(1500):
+        dice = random.Random(seed)
+        answer = "".join(dice.choices(bits, k=dice.randint(1, 14)))
+        try:
+            report = check(dice.choice(["", "e s\n"]) + answer)
+        except bpelab.BpeLabError as error:
+            assert "no merges" in str(error)
+        else:
+            json.dumps(report, ensure_ascii=False).encode()
+
+
+@pytest.mark.parametrize(
+    "bit", ["'", "a", "“", "‘", "e s ", "(", "1", "-", " ", "'\\", "<", "1 ", "=", "<a"]
+)
+def test_a_very_long_line_ends_in_a_short_report(bit):
+    assert len(check(f"e s\nq{bit * 30_000}q")["sentence"]) < 500
