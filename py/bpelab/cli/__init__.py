@@ -1,4 +1,7 @@
-"""The command line. A command is a module with a docstring, `configure` and `run`."""
+"""The command line. A command is a module with a docstring, `configure` and `run`.
+
+`run` may return an exit status.
+"""
 
 import os
 import sys
@@ -6,11 +9,11 @@ from argparse import ArgumentParser
 from io import TextIOWrapper
 from typing import NoReturn
 
-from bpelab.cli import decode, encode, serve, site, train
+from bpelab.cli import audit, check, compare, decode, encode, serve, site, train
 from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError
 
-COMMANDS = (serve, site, encode, decode, train)
+COMMANDS = (serve, site, encode, decode, train, compare, audit, check)
 
 
 class _Parser(ArgumentParser):
@@ -24,7 +27,7 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     options = _parser().parse_args(arguments)
     try:
-        options.run(options)
+        status = options.run(options)
         sys.stdout.flush()
     except BpeLabError as error:
         note(f"bpelab: {error}")
@@ -41,7 +44,7 @@ def main(arguments: list[str] | None = None) -> int:
             return 141
         note(f"bpelab: Input or output failed: {error.strerror or error}.")
         return 1
-    return 0
+    return status or 0
 
 
 def _parser() -> ArgumentParser:

@@ -6,8 +6,12 @@ from argparse import ArgumentParser, Namespace
 import bpelab
 from bpelab.cli.terminal import note, notes
 from bpelab.errors import BpeLabError
+from bpelab.explain.compare.side import Side
 from bpelab.text.files import read_file, read_text
 from bpelab.tokenizer import Tokenizer
+
+DEFAULT = "o200k_base"
+_NAMES = "a bundled tokenizer, a model's name or a file"
 
 
 def add_tokenizer(parser: ArgumentParser) -> None:
@@ -15,9 +19,18 @@ def add_tokenizer(parser: ArgumentParser) -> None:
         "-t",
         "--tokenizer",
         metavar="NAME",
-        default="o200k_base",
-        help="a bundled tokenizer, a model's name or a file (default: %(default)s)",
+        default=DEFAULT,
+        help=f"{_NAMES} (default: {DEFAULT})",
     )
+
+
+def add_tokenizers(parser: ArgumentParser, more: str = "repeat it for each one") -> None:
+    about = f"{_NAMES} (default: {DEFAULT}); {more}"
+    parser.add_argument("-t", "--tokenizer", metavar="NAME", action="append", help=about)
+
+
+def load_sides(options: Namespace) -> list[Side]:
+    return [Side.whole(name, load_tokenizer(name)) for name in options.tokenizer or [DEFAULT]]
 
 
 def load_tokenizer(name: str) -> Tokenizer:
@@ -36,7 +49,10 @@ def given_text(options: Namespace) -> str:
         return file_text("-" if options.file is None else options.file)
     if options.file is not None:
         raise BpeLabError("Give the input on the command line or with -f, not both.")
-    text: str = " ".join(options.text) if isinstance(options.text, list) else options.text
+    return typed(" ".join(options.text) if isinstance(options.text, list) else options.text)
+
+
+def typed(text: str) -> str:
     try:
         text.encode()
     except UnicodeEncodeError:

@@ -68,7 +68,7 @@ def _one_sided(rest: str, other: str, before: str) -> Iterator[tuple[int, str, s
         yield 1, "odd-space", f"has an unusual space, {_named(here)}"
     elif not here.isspace() and marks.of_text(here)[0][0] == "mark":
         yield 1, "zero-width", f"has an invisible character, {_named(here)}"
-    if here.isspace():
+    if here.isspace() and (other or rest.isspace()):
         yield _white_space(rest, other, before)
 
 

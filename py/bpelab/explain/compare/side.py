@@ -51,11 +51,10 @@ class Side(NamedTuple):
         return added or tokenizer.model.spelling(token_id) is not None
 
     def vocabulary(self) -> set[int]:
-        return set(filter(self.has, {*self.tokenizer.model.spellings, *self._added_ids()}))
-
-    def rows(self) -> int:
-        """Of an embedding matrix: ids can have gaps, and a gap takes a row too."""
-        return max(chain(self.tokenizer.model.spellings, self._added_ids()), default=-1) + 1
+        tokenizer = self.tokenizer
+        if self.position == self.timeline.total:
+            return {*tokenizer.model.spellings, *tokenizer.added_spellings}
+        return set(filter(self.has, {*tokenizer.model.spellings, *tokenizer.added_spellings}))
 
     def chips(self, ids: Sequence[int]) -> list[Chip]:
         """For any ids, even those that this tokenizer lacks."""
@@ -108,9 +107,6 @@ class Side(NamedTuple):
             yield
         except BpeLabError as error:
             raise BpeLabError(f"{self.name}: {error}") from None
-
-    def _added_ids(self) -> list[int]:
-        return [token.id for token in self.tokenizer.added]
 
 
 def all_tokens(layout: Layout) -> Work[list[Token]]:

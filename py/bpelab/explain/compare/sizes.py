@@ -92,7 +92,7 @@ def _size(side: Side) -> int:
     """Special and unknown tokens have embeddings too."""
     tokenizer = side.tokenizer
     if not isinstance(tokenizer.model, Bpe):
-        return len({*tokenizer.model.spellings, *tokenizer.added_spellings})
+        return len(side.vocabulary())
     special = {token.id for token in tokenizer.added if token.special}
     extra = {token.id for token in tokenizer.added if token.id not in tokenizer.model.spellings}
     others = (special | extra | {side.unknown}) - {None}

@@ -33,6 +33,8 @@ def migration(old: Side, new: Side, probes: Sequence[str]) -> Work[Answer]:
         groups[fate if token_id in after else "gone"].append(token_id)
     groups["new"] = [token_id for token_id in after if token_id not in before]
     yield 250, 300
+    # An embedding has a row for every id up to the last, gaps too.
+    rows = [max(ids, default=-1) + 1 for ids in (before, after)]
     remaining = set(after.values())
     lost = groups["changed"] + groups["gone"]
     answer: Answer = {
@@ -43,7 +45,7 @@ def migration(old: Side, new: Side, probes: Sequence[str]) -> Work[Answer]:
         "special": _special(old, new),
         "same_markers": old.tokenizer.markers == new.tokenizer.markers,
         "same_encoding": not lost and (yield from _agree(old, new, probes)),
-        "rows": {"old": old.rows(), "new": new.rows(), "add": max(new.rows() - old.rows(), 0)},
+        "rows": {"old": rows[0], "new": rows[1], "add": max(rows[1] - rows[0], 0)},
     }
     return answer | {"sentence": _sentence(answer)}
 

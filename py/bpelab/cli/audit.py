@@ -1,0 +1,116 @@
+"""Is a tokenizer fit for your data? Figures for each file, or for built-in kinds of text."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from bpelab.cli import inputs
+from bpelab.cli.tables import pieces, say, table
+from bpelab.cli.terminal import note
+from bpelab.errors import BpeLabError, require_whole
+from bpelab.explain import marks
+from bpelab.explain.compare import audit, boundaries, export
+from bpelab.explain.compare.audit import Audit
+from bpelab.explain.compare.prose import counted, flat, percent
+from bpelab.explain.compare.side import Answer
+from bpelab.explain.reading import finish
+from bpelab.presets import samples
+
+_HEADINGS = {
+    "per_character": "per char",
+    "per_word": "per word",
+    "unknown": "unknown",
+    "round_trip": "exact/norm./corrupt",
+    "overflow": "overflow",
+    "share": "share",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    inputs.add_tokenizers(parser, "a second one shows how the mix shifts")
+    add("files", metavar="FILE", nargs="*", help="a file, a folder or -; each is one category")
+    add("-f", "--file", action="append", default=[], help="the same as FILE")
+    add("--each", choices=audit.UNITS, default="file", help="what one text is (default: file)")
+    add("--window", type=int, default=audit.WINDOW, metavar="N", help="in tokens (default: 512)")
+    form = parser.add_mutually_exclusive_group().add_argument
+    form("--texts", action="store_true", help="also show every text, with its ids and pieces")
+    for flag, name, what in (
+        ("--json", "json", "everything, for scripts"),
+        ("--csv", "csv", "a row for each text"),
+        ("--categories-csv", "categories-csv", "a row for each category"),
+    ):
+        form(flag, action="store_const", dest="form", const=name, help=f"print {what}")
+
+
+def run(options: Namespace) -> None:
+    require_whole(options.window, "The context window", 1)
+    sides = inputs.load_sides(options)
+    if len(sides) > 2:
+        raise BpeLabError("An audit takes one tokenizer, or two. Leave the others out.")
+    paths = dict.fromkeys(options.files + options.file)
+    own = (named for path in paths for named in _texts(path))
+    categories = audit.gather(own, options.each) if paths else samples.CATEGORIES
+    audits = [finish(audit.measure(side, categories)) for side in sides]
+    if options.form:
+        parts = dict(zip(("audit", "other"), audits, strict=False))
+        text = finish(export.export(parts, options.window, options.form))
+        sys.stdout.write(text + "\n" * (options.form == "json"))
+        return
+    for each in audits:
+        if options.texts:
+            _show_texts(each, options.window)
+        table(
+            [[each.side.name, "texts", "tokens", *_HEADINGS.values()], *_rows(each, options.window)]
+        )
+        _show_boundaries(boundaries.checks(each.side))
+    table(([heading, audit.CAVEATS[key]] for key, heading in _HEADINGS.items()), 2)
+    say(audit.summary(audits[0], options.window, *audits[1:])["sentence"])
+
+
+def _texts(path: str) -> Iterator[tuple[str, str]]:
+    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        yield "standard input" if path == "-" else path, inputs.file_text(path)
+        return
+    yield path, ""  # an empty folder still gets its row
+    for file in sorted(Path(path).rglob("*")):
+        if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts):
+            try:
+                yield path, inputs.file_text(str(file))
+            except BpeLabError as error:
+                note(f"Left out: {error}")
+
+
+def _rows(measured: Audit, window: int) -> Iterator[list[object]]:
+    for row in audit.figures(measured, window):
+        yield [
+            *(row[key] for key in ("name", "texts", "tokens")),
+            *(f"{row[key]:.2f}" for key in ("per_character", "per_word")),
+            row["unknown"],
+            "/".join(f"{row[verdict]:,}" for verdict in audit.VERDICTS),
+            *(percent(row[key]) for key in ("overflow_share", "share")),
+        ]
+
+
+def _show_texts(measured: Audit, window: int) -> None:
+    for row in export.texts_of(measured, window):
+        length = counted(row["tokens"], "token")
+        say(f"{row['category']}, text {row['number']}: {length}, {row['round_trip']}")
+        lines = {
+            "original": flat(marks.of_text(row["original"])),
+            "ids": " ".join(map(str, row["ids"])),
+            "pieces": "".join(f"[{piece}]" for piece in row["pieces"]),
+            "decoded": flat(marks.of_text(row["decoded"])),
+        }
+        say(*(f"  {label:<10}{line}" for label, line in lines.items()), "")
+
+
+def _show_boundaries(checks: list[Answer]) -> None:
+    rows = (
+        [check["name"], "same" if check["same"] else "differ"]
+        + [pieces(row["chips"]) for row in check["rows"]]
+        for check in checks
+    )
+    table([["Boundary", "ids", "one way", "the other way"], *rows], 4)

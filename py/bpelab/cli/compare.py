@@ -1,0 +1,163 @@
+"""Set tokenizers side by side: how they split a text, or one of the questions below."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from bpelab.cli import compare_output as output
+from bpelab.cli import inputs
+from bpelab.cli.site import built_site
+from bpelab.cli.tables import say
+from bpelab.errors import BpeLabError
+from bpelab.explain.compare import diverge, fit, languages, sizes, split, stop, swap
+from bpelab.explain.compare.export import plain
+from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.reading import finish
+from bpelab.presets import samples
+from bpelab.text.files import read_file
+from bpelab.text.tables import id_list
+
+INCOMPATIBLE = 3  # the exit status; 1 and 2 mean that the check could not be made
+# The questions that each further flag serves.
+_SERVES = {
+    "ids": ("swap", "against", "against_file"),
+    "price": ("fit",),
+    "add_special": ("fit",),
+    "dimension": ("sizes",),
+    "untied": ("sizes",),
+    "parse_special": (None, "against", "against_file", "stop"),
+}
+_QUESTIONS = ("swap", "languages", "against", "against_file", "fit", "stop", "sizes")
+
+
+def configure(parser: ArgumentParser) -> None:
+    inputs.add_tokenizers(parser)
+    inputs.add_text(parser)
+    parser.add_argument("--json", action="store_true", help="print an object, for scripts")
+    ask = parser.add_argument_group("questions").add_mutually_exclusive_group().add_argument
+    flag: dict[str, Any] = {"action": "store_const", "const": True}
+    ask("--swap", **flag, help=f"can the second replace the first? If not, exit {INCOMPATIBLE}")
+    ask("--languages", **flag, help="tokens for one text in many languages, against English")
+    ask("--against", metavar="TEXT", help="where do this text's tokens part from the input's?")
+    ask("--against-file", metavar="FILE", help="the same, with the text in a file")
+    ask("--fit", type=int, metavar="N", help="cut the text to N tokens")
+    ask("--stop", metavar="STRING", help="would matching ids find this stop string?")
+    ask("--sizes", **flag, help="tokens needed against the size of the vocabulary")
+    add = parser.add_argument_group("details of a question").add_argument
+    add("--ids", **flag, help="for --swap and --against: the inputs are lists of ids")
+    add("--price", metavar="P", help="for --fit: the price of a million tokens")
+    add("--add-special", **flag, help="for --fit: count the start and end markers")
+    add("--dimension", type=int, metavar="D", help="for --sizes: an embedding's (default: 4096)")
+    add("--untied", **flag, help="for --sizes: the output layer has its own embeddings")
+    add("--parse-special", **flag, help="read text such as <|endoftext|> as that token")
+
+
+def run(options: Namespace) -> int:
+    question = next((name for name in _QUESTIONS if getattr(options, name) is not None), None)
+    for name, questions in _SERVES.items():
+        if getattr(options, name) is not None and question not in questions:
+            raise BpeLabError(
+                f"--{name.replace('_', '-')} does not apply to this question. "
+                "See `bpelab compare --help`."
+            )
+    sides = inputs.load_sides(options)
+    if question == "swap":
+        return _swap(options, sides)
+    if question == "languages":
+        _languages(options, sides)
+    elif question is None:
+        _split(options, sides, inputs.given_text(options))
+    else:
+        _one_by_one(options, sides, question)
+    return 0
+
+
+def _split(options: Namespace, sides: list[Side], text: str) -> None:
+    special = bool(options.parse_special)
+    if options.json:
+        each = [{"name": side.name, "ids": finish(side.encode(text, special))} for side in sides]
+        print(json.dumps({"tokenizers": each}))
+    else:
+        _report(options, finish(split.split(sides, text, special)), output.split)
+
+
+def _swap(options: Namespace, sides: list[Side]) -> int:
+    if len(sides) != 2:
+        raise BpeLabError("--swap takes two tokenizers: -t OLD -t NEW.")
+    old, new = sides
+    answer = finish(swap.migration(old, new, samples.all_texts())) | {"reading": None}
+    if options.ids or _has_text(options):
+        text = inputs.given_text(options)
+        ids = id_list(text) if options.ids else finish(old.encode(text))
+        answer["reading"] = swap.misreading(old, new, ids)
+    _report(options, answer, output.swap)
+    return 0 if answer["compatible"] else INCOMPATIBLE
+
+
+def _languages(options: Namespace, sides: list[Side]) -> None:
+    if _has_text(options):
+        raise BpeLabError("--languages brings its own text. For yours, use `bpelab audit`.")
+    texts = languages.read(read_file(Path(built_site(), "vocab", languages.FILE)))
+    table = [finish(languages.costs(side, texts)) for side in sides]
+    _report(options, languages.chart([side.name for side in sides], table, texts), output.languages)
+
+
+def _one_by_one(options: Namespace, sides: list[Side], question: str) -> None:
+    """The questions that each tokenizer answers alone."""
+    text = inputs.given_text(options)
+    if options.against_file is not None:
+        options.against, question = inputs.file_text(options.against_file), "against"
+    ask, show = _ALONE[question]
+    answers = [ask(options, side, text) for side in sides]
+    if options.json:
+        print(json.dumps({"tokenizers": plain(answers)}))
+        return
+    for number, answer in enumerate(answers):
+        say(*[""] * bool(number), answer["name"], "")
+        _report(options, answer, show)
+
+
+def _diverge(options: Namespace, side: Side, text: str) -> Answer:
+    if options.ids:
+        return diverge.of_ids(side, [id_list(text), id_list(options.against)])
+    texts = [text, inputs.typed(options.against)]
+    return finish(diverge.of_texts(side, texts, bool(options.parse_special)))
+
+
+def _fit(options: Namespace, side: Side, text: str) -> Answer:
+    found = finish(fit.fit(side, text, options.fit, add_special=bool(options.add_special)))
+    return fit.priced(found.answer, options.price) | {"kept": found.kept}
+
+
+def _stop(options: Namespace, side: Side, text: str) -> Answer:
+    wanted = inputs.typed(options.stop)
+    search = finish(stop.search(side, text, wanted, bool(options.parse_special)))
+    return search.answer(size=len(search.found) if options.json else stop.PAGE)
+
+
+def _sizes(options: Namespace, side: Side, text: str) -> Answer:
+    answer = finish(sizes.curves(side, [sizes.Series.of("given", side, [text])], [sizes.GIVEN]))
+    dimension = sizes.DIMENSION if options.dimension is None else options.dimension
+    return sizes.with_embedding(answer, dimension, tied=not options.untied)
+
+
+_ALONE = {
+    "against": (_diverge, output.diverge),
+    "fit": (_fit, output.fit),
+    "stop": (_stop, output.stop),
+    "sizes": (_sizes, output.sizes),
+}
+
+
+def _has_text(options: Namespace) -> bool:
+    return options.text is not None or options.file is not None
+
+
+def _report(options: Namespace, answer: Answer, show: Callable[[Answer], None]) -> None:
+    if options.json:
+        print(json.dumps(plain(answer)))
+    else:
+        show(answer)
+        say(answer["sentence"])

@@ -1,0 +1,96 @@
+"""The answers of `bpelab compare`, for people."""
+
+from bpelab.cli.tables import aligned, pieces, say, table
+from bpelab.explain.compare.prose import counted, flat, percent
+from bpelab.explain.compare.side import Answer
+
+_FATES = {"kept": "keep their meaning", "changed": "change it", "new": "new", "gone": "gone"}
+
+
+def split(answer: Answer) -> None:
+    each = answer["tokenizers"]
+    columns = ((segment["rows"], segment["differs"]) for segment in answer["segments"])
+    aligned([row["name"] for row in each], columns)
+    if any(row["more"] for row in each):
+        say("That is only the beginning. --json gives every id.", "")
+    rows = ([row["name"], row["count"], row["unknown"]] for row in each)
+    table([["", "tokens", "unknown"], *rows])
+
+
+def diverge(answer: Answer) -> None:
+    rows = answer["rows"]
+    columns = (
+        ([row["chips"][at : at + 1] for row in rows], rows[0]["first"] + at == answer["at"])
+        for at in range(max(len(row["chips"]) for row in rows))
+    )
+    aligned(["first", "second"], columns)
+
+
+def languages(answer: Answer) -> None:
+    def cell(cost: Answer) -> str:
+        return f"{cost['ratio']:.1f}" if cost["writes"] else f"loses {percent(cost['lost'])}"
+
+    rows = ([row["name"], *map(cell, row["costs"])] for row in answer["languages"])
+    table([["Tokens, with English as 1", *answer["names"]], *rows])
+
+
+def swap(answer: Answer) -> None:
+    def example(group: Answer) -> str:
+        middle = group["examples"][len(group["examples"]) // 2 :][:1]
+        return "".join(
+            f"{each['id']}: " + " -> ".join(pieces([each[k]]) for k in ("old", "new") if each[k])
+            for each in middle
+        )
+
+    rows = ([label, example(answer[fate]), answer[fate]["count"]] for fate, label in _FATES.items())
+    table([["Ids", "for example", "count"], *rows, ["rows to add", "", answer["rows"]["add"]]], 2)
+    if special := answer["special"]["examples"]:
+        rows = (
+            [
+                flat(each["parts"]),
+                *("none" if each[k] is None else str(each[k]) for k in ("old", "new")),
+            ]
+            for each in special
+        )
+        table(
+            [
+                [f"Special tokens that differ: {answer['special']['count']:,}", *answer["names"]],
+                *rows,
+            ]
+        )
+    if reading := answer["reading"]:
+        say(f"{reading['misread']:,} of your {counted(reading['count'], 'id')} would be misread.")
+        texts = (flat(row["parts"]) + "…" * bool(reading["more"]) for row in reading["rows"])
+        table(zip(answer["names"], texts, strict=True), 2)
+
+
+def fit(answer: Answer) -> None:
+    cuts = {"by tokens": answer["by_tokens"], "by characters": answer["by_characters"]}
+    rows = (
+        [label, pieces(cut["chips"][-6:]), cut["characters"], cut["count"]]
+        for label, cut in cuts.items()
+    )
+    table([["Cut", "ends with", "characters", "tokens"], *rows], 2)
+
+
+def stop(answer: Answer) -> None:
+    say(f"Alone, the stop string is {pieces(answer['stop']['chips']) or 'no token at all'}.", "")
+    rows = [
+        [
+            pieces(each["chips"]),
+            each["start"],
+            "yes" if each["starts_on_boundary"] and each["ends_on_boundary"] else "no",
+            "found" if each["found_by_ids"] else "missed",
+        ]
+        for each in answer["occurrences"]
+    ]
+    if rows:
+        table([["Occurrence", "offset", "on boundaries", "by ids"], *rows])
+    if answer["more"]:
+        say(f"There are {answer['more']:,} more. --json lists them all.", "")
+
+
+def sizes(answer: Answer) -> None:
+    rows = ([each["size"], each["tokens"][0], each["parameters"]] for each in answer["points"])
+    table([["Vocabulary", "tokens", "embedding parameters"], *rows], 0)
+    say(*answer["notes"])

@@ -1,0 +1,127 @@
+"""Languages, vocabulary sizes and swaps."""
+
+import json
+import re
+
+import pytest
+import tiktoken
+
+from bpelab.presets import samples
+from choices import GPT2, GPT4, GPT4O, TOYS, bundled, tokenizer_of, trained
+from references import ROOT, tiktoken_encoding
+
+
+def declarations():
+    languages = json.loads((ROOT / "build/site/vocab/udhr.json").read_bytes())["languages"]
+    return {each["code"]: "\n".join(each["articles"]) for each in languages}
+
+
+def test_the_cost_of_each_language_is_tiktokens(ask):
+    choices, texts = [GPT2, GPT4, GPT4O], declarations()
+    rows = ask("languages", {"tokenizers": choices})["languages"]
+    assert len(rows) >= 30
+    for index, choice in enumerate(choices):
+        encode = tiktoken_encoding(choice["tokenizer"]["name"]).encode
+        for row in rows:
+            assert row["costs"][index]["tokens"] == len(encode(texts[row["code"]]))
+    ratios = [row["costs"][0]["ratio"] for row in rows]
+    assert ratios == sorted(ratios)
+    assert (rows[0]["name"], ratios[0], rows[-1]["name"]) == ("English", 1, "Burmese")
+    assert [int(cost["ratio"]) for cost in rows[-1]["costs"]] == [21, 15, 4]
+
+
+def test_the_declarations_are_plain_text_and_credited():
+    assert not re.search(r"[<>]|&#?\w+;|\[", "".join(declarations().values()))
+    assert "Titus Wormer" in (ROOT / "build/site/notices.txt").read_text("utf-8")
+
+
+def test_a_language_that_cannot_be_written_does_not_look_cheap(ask):
+    choice = trained("own", text=declarations()["eng"], algorithm="wordpiece")
+    rows = ask("languages", {"tokenizers": [choice]})["languages"]
+    writes = [row["costs"][0]["writes"] for row in rows]
+    [chinese] = next(row["costs"] for row in rows if row["code"] == "cmn_hans")
+    assert writes == sorted(writes, reverse=True)
+    assert chinese["ratio"] < 1
+    assert chinese["lost"] > 0.95
+    assert not chinese["writes"]
+
+
+def test_tokens_by_size_are_tiktokens_with_that_many_ranks(ask):
+    text, whole = "\n".join(samples.all_texts()), tiktoken_encoding("r50k_base")
+    for point in ask("vocabulary_size", GPT2 | {"text": text})["points"][::4]:
+        ranks = {key: at for key, at in whole._mergeable_ranks.items() if at < point["size"] - 1}
+        cut = tiktoken.Encoding(
+            "", pat_str=whole._pat_str, mergeable_ranks=ranks, special_tokens={}
+        )
+        assert point["tokens"] == [len(cut.encode(text))]
+
+
+def test_embedding_parameters(ask):
+    request = GPT2 | {"size": 200_000, "dimension": 4096}
+    assert "about 820 million" in ask("vocabulary_size", request)["sentence"]
+    untied = ask("vocabulary_size", request | {"tied": False})
+    assert untied["embedding"]["parameters"] == 1_638_400_000
+    assert untied["points"][-1]["parameters"] == 50_257 * 4096 * 2
+
+
+@pytest.mark.parametrize("choice", TOYS.values(), ids=TOYS)
+def test_a_trained_tokenizer_has_a_held_out_curve(ask, choice):
+    reply = ask("vocabulary_size", choice)
+    small, large = reply["points"][0], reply["points"][-1]
+    assert [each["key"] for each in reply["series"]] == ["training", "held_out"]
+    assert large["tokens"][0] < small["tokens"][0]
+    assert large["per_character"][0] < large["per_character"][1]
+
+
+def test_a_table_of_counts_has_only_a_training_curve(ask):
+    reply = ask("vocabulary_size", trained("hug"))
+    assert [each["key"] for each in reply["series"]] == ["training", "given"]
+    assert [point["tokens"][0] for point in reply["points"]] == [113, 93, 77, 62]
+
+
+def contents(name):
+    reference = tiktoken_encoding(name)
+    special = {at: text.encode() for text, at in reference._special_tokens.items()}
+    return {at: data for data, at in reference._mergeable_ranks.items()} | special
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "compatible"),
+    [
+        ("r50k_base", "p50k_base", True),
+        ("p50k_base", "r50k_base", False),
+        ("cl100k_base", "r50k_base", False),
+    ],
+)
+def test_a_swap_against_tiktokens_tables(ask, old, new, compatible):
+    before, after, progress = contents(old), contents(new), []
+    reply = ask("swap", {"tokenizers": [bundled(old), bundled(new)]}, progress=progress)
+    kept = len(before.items() & after.items())
+    assert [reply[fate]["count"] for fate in ("kept", "changed", "new", "gone")] == [
+        kept,
+        len(before.keys() & after) - kept,
+        len(after.keys() - before),
+        len(before.keys() - after),
+    ]
+    assert reply["rows"]["add"] == max(max(after) - max(before), 0)
+    assert reply["compatible"] == compatible
+    assert all(0 <= each["done"] <= each["total"] for each in progress)
+
+
+def test_ids_are_read_under_the_other_tokenizer(ask):
+    reading = ask("swap", {"tokenizers": [GPT4, GPT2], "ids": "[9906, 0, 100000]"})["reading"]
+    assert (reading["count"], reading["misread"]) == (3, 2)
+    assert reading["rows"][1]["chips"][2]["kind"] == "missing"
+    read = "".join(text for _, text in reading["rows"][1]["parts"])
+    assert read == tiktoken_encoding("r50k_base").decode([9906, 0])
+
+
+def test_more_merges_only_add_ids(ask):
+    reply = ask("swap", {"tokenizers": [TOYS["rewound"], TOYS["bytes"]]})
+    assert (reply["compatible"], reply["same_encoding"]) == (True, False)
+    assert reply["kept"]["count"] == 296
+    assert (
+        reply["rows"]["add"]
+        == reply["new"]["count"]
+        == len(tokenizer_of(TOYS["bytes"]).model.ids) - 296
+    )
