@@ -1,7 +1,6 @@
 """Mark hand-computed BPE merges. Exits with 0 if right, 1 if wrong, and 2 on bad input."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
@@ -27,12 +26,12 @@ def configure(parser: ArgumentParser) -> None:
     add_settings(parser, settings.CHOICES)
 
 
-def run(options: Namespace) -> None:
+def run(options: Namespace) -> int:
     try:
         report = _mark(options)
     except BpeLabError as error:  # other commands exit with 1 here, which would read as "wrong"
         note(f"bpelab: {error}")
-        sys.exit(BAD_INPUT)
+        return BAD_INPUT
     summary = _summary(report)
     if options.json:
         print(json.dumps(summary))
@@ -42,9 +41,9 @@ def run(options: Namespace) -> None:
             print(f"\nThe commonest pairs at step {summary['step']}:")
             for row in summary["counts"]:
                 print(escaped(f"{row['count']:>8,}  {row['pair']}"))
-    sys.stdout.flush()
-    if not report["right"]:
-        sys.exit(BAD_INPUT if report["verdict"] == "unreadable" else WRONG)
+    if report["verdict"] == "unreadable":
+        return BAD_INPUT
+    return 0 if report["right"] else WRONG
 
 
 def _mark(options: Namespace) -> dict[str, Any]:

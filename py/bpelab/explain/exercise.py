@@ -64,7 +64,7 @@ def _search(dice: Random, merges: int, word_end: str) -> Work[dict[str, int]]:
     def below(limit: int) -> int:
         return int(dice.random() * limit)  # no Python version may change what `random` gives
 
-    size, furthest = 4 + merges // 3, 0
+    size, furthest = max(4, 3 + merges * 2 // 3), 0
     while True:
         family = FAMILIES[below(len(FAMILIES))]
         unused = list(family)

@@ -138,6 +138,7 @@ def _groupings(atoms: list[_Atom]) -> Iterator[list[list[_Atom]]]:
         [at for at in places if signs[at] in ("(", "[") and _opens_pair(atoms[at + 1 : at + 5])],
         outer_commas,
         [at for at in places if signs[at + 1] == "+"],
+        [at - 2 for at in places if at > 1 and atoms[at].kind == "arrow"],
         [at for at in places if signs[at] == "|" or atoms[at].kind == "arrow"],
         [at for at in places if atoms[at].spaced] if "," in signs else [],
         symbols[2::2] if len(symbols) % 2 == 0 else [],

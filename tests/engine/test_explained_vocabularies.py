@@ -1,0 +1,31 @@
+"""The replay and the lattice on real vocabularies, which come from the built site."""
+
+import pytest
+import tokenizers
+
+import bpelab
+from bpelab.explain.labels import Labels
+from bpelab.explain.lattice import lattice, sample
+from bpelab.explain.longest_match import replay
+from references import ROOT
+
+TEXT = "Unbelievably tokenized strawberries, naïve Донау 草莓🍓🍓x ##ing a\U00011f04b <unk>"
+
+
+@pytest.mark.parametrize("name", ["bert-base-uncased", "t5-small", "xlm-roberta-base"])
+def test_what_is_drawn_is_what_tokenizers_gives(name):
+    path = ROOT / f"build/site/vocab/{name}.tokenizer.json"
+    if not path.exists():
+        pytest.skip("the site is not built")
+    ours, theirs = bpelab.load(path), tokenizers.Tokenizer.from_file(str(path))
+    labels, model = Labels(ours), ours.model
+    words = [word for run in ours.runs(TEXT, False) for word in run.words]
+    assert len(words) > 7
+    for word in words:
+        if model.algorithm == "WordPiece":
+            chips = replay(labels, model, word)["chips"]
+        else:
+            shown = lattice(labels, model, word)["segmentations"]
+            chips = shown[0]["chips"]
+            assert sample(labels, model, word, 3)["probability"] <= shown[0]["probability"]
+        assert [chip["id"] for chip in chips] == [token.id for token in theirs.model.tokenize(word)]
