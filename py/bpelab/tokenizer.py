@@ -14,6 +14,7 @@ from bpelab.errors import BpeLabError, require_whole
 from bpelab.models.model import Model, Piece
 from bpelab.stages.added import AddedToken, Finder
 from bpelab.stages.decoders import Decoder
+from bpelab.stages.normalizers import ToBytes
 from bpelab.stages.splitter import Run, Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.text import unicode
@@ -36,6 +37,13 @@ class Markers(NamedTuple):
     after: tuple[int, ...] = ()
 
 
+class Chat(NamedTuple):
+    """How a model wraps messages."""
+
+    source: str  # a Jinja template
+    tokens: dict[str, str]  # its variables, such as bos_token
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Tokenizer:
     # Set by bpelab.formats, which builds on this module and so cannot be imported from it.
@@ -48,6 +56,7 @@ class Tokenizer:
     splitter: Splitter = field(default_factory=Splitter)
     markers: Markers = field(default_factory=Markers)
     decoder: tuple[Decoder, ...] = ()
+    chat: Chat | None = None
     notices: tuple[str, ...] = ()  # what a user should know about the file that it came from
 
     def __repr__(self) -> str:
@@ -124,7 +133,9 @@ class Tokenizer:
         return [Token(id_, *stretch.source(at + start, at + end)) for id_, start, end in pieces]
 
     def spelling(self, token_id: int) -> str:
-        spelling = self.added_spellings.get(token_id) or self.model.spelling(token_id)
+        spelling = self.added_spellings.get(token_id)
+        if spelling is None:
+            spelling = self.model.spelling(token_id)
         if spelling is None:
             raise BpeLabError(self._why_missing(token_id))
         return spelling
@@ -134,6 +145,11 @@ class Tokenizer:
         """The character that stands for a space in the vocabulary, if another one does."""
         rewrites = [step for step in self.splitter.steps if isinstance(step, Rewrite)]
         return next((step.space for step in (*self.normalizer, *rewrites) if step.space), "")
+
+    @cached_property
+    def byte_level(self) -> bool:
+        """Whether spellings stand for bytes. Falcon's do, though it splits on after spelling."""
+        return self.splitter.spells_bytes or ToBytes() in (*self.normalizer, *self.splitter.steps)
 
     @cached_property
     def word_ids(self) -> Memo[tuple[int, ...]]:

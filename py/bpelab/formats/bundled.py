@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import catalog, ranks
+from bpelab.formats import catalog, ranks, reading
 from bpelab.formats.catalog import Bundled, Download
 from bpelab.tokenizer import Tokenizer
 
@@ -12,8 +12,12 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _FOLDERS = (_PACKAGE / "site/vocab", _PACKAGE.parents[1] / "build/site/vocab")
 
 
-def read(entry: Bundled, data: bytes) -> Tokenizer:
-    return ranks.read(data, entry.name, entry.split, entry.special)
+def read(entry: Bundled, data: bytes, config: bytes | None = None) -> Tokenizer:
+    """`config` holds the file that `entry.config` names. Without it there is no chat template."""
+    if entry.split:
+        return ranks.read(data, entry.name, entry.split, entry.special)
+    files = {entry.download.file: data} | ({"tokenizer_config.json": config} if config else {})
+    return reading.read(files, entry.name)
 
 
 def file_bytes(download: Download) -> bytes:
@@ -31,4 +35,5 @@ def file_bytes(download: Download) -> bytes:
 def load(name: str) -> Tokenizer:
     """Load by the exact name of a catalog entry."""
     entry = next(entry for entry in catalog.BUNDLED if entry.name == name)
-    return read(entry, file_bytes(entry.download))
+    config = file_bytes(entry.config) if entry.config else None
+    return read(entry, file_bytes(entry.download), config)

@@ -1,26 +1,45 @@
 """tiktoken's rank files: one line for each token, with its bytes in base64 and then its id."""
 
+import re
 from binascii import a2b_base64
 from collections.abc import Mapping
+from dataclasses import replace
 
+from bpelab.formats import bare, limits, read_models
+from bpelab.formats.refusals import damaged, shown
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges
-from bpelab.stages import cuts
 from bpelab.stages.added import AddedToken
-from bpelab.stages.decoders import FromBytes
-from bpelab.stages.splitter import Splitter
-from bpelab.text.byte_alphabet import spell
+from bpelab.text import byte_alphabet
 from bpelab.tokenizer import Tokenizer
+
+# A lone = is the empty token, which Whisper has.
+LINE = re.compile(
+    r"[ \t]*(?:(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/][A-Za-z0-9+/=]|==)|=)"
+    r"[ \t]+[0-9]{1,10}[ \t]*"
+)
+
+
+def checked(text: str) -> bytes:
+    """A user's file, ready for `read`. The bundled ones are pinned and need no check."""
+    lines = text.splitlines()
+    limits.require_at_most(len(lines), limits.TOKENS, "lines")
+    for number, line in enumerate(lines, 1):
+        if not LINE.fullmatch(line) and line.strip():
+            raise damaged(f"Line {number:,}, {shown(line)}, is not a token in base64 and its id")
+    return " ".join(text.split()).encode()
 
 
 def read(data: bytes, name: str, split: str, special: Mapping[str, int]) -> Tokenizer:
     fields = data.split()
-    ids = dict(zip(map(spell, map(a2b_base64, fields[::2])), map(int, fields[1::2]), strict=True))
+    spellings = byte_alphabet.spell_each(map(a2b_base64, fields[::2]))
+    ids = read_models.vocabulary(dict(zip(spellings, map(int, fields[1::2]), strict=True)))
+    if len(ids) < len(fields) // 2:
+        raise damaged("It lists a token twice")
+    for byte, character in enumerate(byte_alphabet.CHARACTERS):
+        if character not in ids:
+            raise damaged(f"It has no token for the byte 0x{byte:02X}, and needs all 256")
     merged = [token for token in sorted(ids, key=ids.__getitem__) if len(token) > 1]
-    return Tokenizer(
-        name=name,
-        model=Bpe(ids=ids, merges=Merges.of_tokens(merged), whole_words=True),
-        added=tuple(AddedToken(content, token_id) for content, token_id in special.items()),
-        splitter=Splitter(cuts.named(split), spells_bytes=True),
-        decoder=(FromBytes(),),
-    )
+    model = Bpe(ids=ids, merges=Merges.of_tokens(merged), whole_words=True)
+    added = tuple(AddedToken(content, token_id) for content, token_id in special.items())
+    return replace(bare.tokenizer(name, model, split), added=added)

@@ -39,8 +39,12 @@ class Merges:
     @classmethod
     def of_pairs(cls, pairs: Sequence[tuple[str, str]], prefix: str = "") -> "Merges":
         """Each rule names both halves, as in merges.txt."""
-        ranks = {left + PAIR_GLUE + right: rank for rank, (left, right) in enumerate(pairs)}
-        return cls(ranks, len(pairs), PAIR_GLUE, prefix)
+        return cls.of_halves([left for left, _ in pairs], [right for _, right in pairs], prefix)
+
+    @classmethod
+    def of_halves(cls, lefts: Sequence[str], rights: Sequence[str], prefix: str = "") -> "Merges":
+        keys = map(PAIR_GLUE.join, zip(lefts, rights, strict=True))
+        return cls(dict(zip(keys, range(len(lefts)), strict=True)), len(lefts), PAIR_GLUE, prefix)
 
     @classmethod
     def of_tokens(cls, tokens: Sequence[str]) -> "Merges":

@@ -45,6 +45,11 @@ class Model(ABC):
     def spellings(self) -> dict[int, str]:
         return dict(zip(self.ids.values(), self.ids, strict=True))
 
+    @property
+    def size(self) -> int:
+        """The number of entries that a file of this model lists."""
+        return len(self.ids)
+
     def spelling(self, token_id: int) -> str | None:
         """None for an id that this model does not have, or does not have yet."""
         return self.spellings.get(token_id)

@@ -5,7 +5,7 @@
 (2, 0)
 """
 
-from collections.abc import Iterator, MutableSequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple
@@ -39,19 +39,12 @@ class Unigram(Model):
 
     def best_path(self, word: str) -> list[Edge]:
         """Viterbi. Of two equal ways to reach a place, the one with the longer last token wins."""
-        totals = self._totals(len(word) + 1)
-        arrivals: dict[int, tuple[int, int, float, str | None]] = {}
-        for edge in self._edges(word):
-            start, end, score, _ = edge
-            totals[-1] = totals[start] + score  # stored before it is compared, so rounded alike
-            if end not in arrivals or totals[-1] > totals[end]:
-                totals[end], arrivals[end] = totals[-1], edge
-        path: list[Edge] = []
-        at = len(word)
-        while at:
-            path.append(Edge(*arrivals[at]))
-            at = path[-1].start
-        return path[::-1]
+        totals, origins = [0.0] * (len(word) + 1), [-1] * (len(word) + 1)
+        for start, end, score, _ in self._edges(word):
+            total = totals[start] + score
+            if origins[end] < 0 or total > totals[end]:
+                totals[end], origins[end] = total, start
+        return self._trace(word, origins)
 
     def pieces(self, word: str) -> list[Piece]:
         pieces: list[Piece] = []
@@ -76,9 +69,22 @@ class Unigram(Model):
         repeated = {token_id: spelling for token_id, (spelling, _) in self.repeats.items()}
         return dict(zip(self.ids.values(), self.ids, strict=True)) | repeated
 
-    def _totals(self, places: int) -> MutableSequence[float]:
-        """Room for the best sum at each place, and for one more."""
-        return [0.0] * (places + 1)
+    @property
+    def size(self) -> int:
+        return len(self.ids) + len(self.repeats)
+
+    def _trace(self, word: str, origins: Sequence[int]) -> list[Edge]:
+        """The path to the word's end, given where the best last token before each place starts."""
+        path: list[Edge] = []
+        end = len(word)
+        while end:
+            start = origins[end]
+            if (score := self.scores.get(spelling := word[start:end])) is None:
+                path.append(Edge(start, end, self.unknown_score, None))
+            else:
+                path.append(Edge(start, end, score, spelling))
+            end = start
+        return path[::-1]
 
     def _edges(self, word: str) -> Iterator[tuple[int, int, float, str | None]]:
         score_of, reach, size = self.scores.get, self._reach.get, len(word)

@@ -1,11 +1,11 @@
 """Added tokens: strings that are found before splitting and stand for one id each."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from bpelab.stages.splitter import Run
 from bpelab.text import unicode
+from bpelab.text.longest import Longest
 from bpelab.text.spans import Stretch
 
 _WORD_PROPERTIES = ("Alphabetic", "M", "Nd", "Pc", "Join_Control")
@@ -27,8 +27,7 @@ class Finder:
 
     def __init__(self, tokens: Mapping[str, AddedToken]) -> None:
         self._tokens = tokens
-        longest_first = sorted(filter(None, tokens), key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+        self._longest = Longest(tokens)
         self._all_special = all(token.special for token in tokens.values())
 
     def cut(self, stretch: Stretch, parse_special: bool) -> Iterator[Run | Stretch]:
@@ -37,8 +36,8 @@ class Finder:
             yield stretch
             return
         text, done = stretch.text, 0
-        for match in self._pattern.finditer(text):
-            token, (start, end) = self._tokens[match[0]], match.span()
+        for start, end in self._longest.find(text):
+            token = self._tokens[text[start:end]]
             if token.special and not parse_special:
                 continue
             if token.single_word and _touches_a_word(text, start, end):
@@ -47,6 +46,8 @@ class Finder:
                 start -= 1
             while token.rstrip and end < len(text) and unicode.has("White_Space", text[end]):
                 end += 1
+            if token.lstrip and (start := max(start, done)) >= end:
+                continue  # it lay in the whitespace that the last token took
             if start > done:
                 yield stretch.slice(done, start)
             yield Run(stretch.slice(start, end), [text[start:end]], added_id=token.id)

@@ -154,6 +154,11 @@ def _cut(matches: list[Span], size: int, behavior: str, invert: bool = False) ->
     return list(pairwise(sorted({0, size, *edges})))
 
 
+def before_each(mark: str) -> Split:
+    """Metaspace's split: every mark starts a word."""
+    return Split(Pattern.literal(mark), "MergedWithNext")
+
+
 def named(split: str) -> tuple[Cut, ...]:
     """The steps behind one of SPLITS."""
     if split in PATTERNS:

@@ -10,7 +10,7 @@ from bpelab.stages.steps import Step
 from bpelab.text import byte_alphabet
 from bpelab.text.spans import Stretch
 
-_BYTE_TOKEN = re.compile(r"<0x[0-9A-Fa-f+][0-9A-Fa-f]>")
+BYTE_TOKEN = re.compile(r"<0x[0-9A-Fa-f+][0-9A-Fa-f]>")
 # Applied in this order, within each token.
 _TIDIED = (
     *((" " + mark, mark) for mark in ".?!,"),
@@ -105,7 +105,7 @@ class FromByteTokens(Decoder):
 
     def decode(self, tokens: list[str]) -> list[str]:
         decoded: list[str] = []
-        for are_bytes, run in groupby(tokens, lambda token: bool(_BYTE_TOKEN.fullmatch(token))):
+        for are_bytes, run in groupby(tokens, lambda token: bool(BYTE_TOKEN.fullmatch(token))):
             if not are_bytes:
                 decoded += run
                 continue

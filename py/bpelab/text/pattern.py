@@ -33,6 +33,12 @@ class Pattern:
         self._classes = list({part for part in self._parts if not isinstance(part, str)})
         self._for_ascii = self._compile(lambda members: ranges.intersection(members, ASCII))
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pattern) and self.source == other.source
+
+    def __hash__(self) -> int:
+        return hash(self.source)
+
     @classmethod
     def literal(cls, text: str) -> "Pattern":
         pattern = cls(re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text), [*map(ranges.of, text)])

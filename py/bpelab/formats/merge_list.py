@@ -1,0 +1,105 @@
+"""Merge lists: a line for each merge, with a space between its halves. With or without ids."""
+
+import re
+from dataclasses import replace
+from operator import add
+
+from bpelab.formats import bare, limits, read_models
+from bpelab.formats.config import Config
+from bpelab.formats.refusals import Answers, ask, damaged, shown
+from bpelab.models.bpe import Bpe
+from bpelab.stages.normalizers import LeadingSpace
+from bpelab.text.byte_alphabet import CHARACTERS
+from bpelab.tokenizer import Tokenizer
+
+HEADER = "#version: 0.2"
+MARKER = "</w>"
+ALPHABETS = {
+    "bytes": "the 256 bytes, numbered by value",
+    "gpt2-bytes": "the 256 bytes, numbered as in GPT-2 and Hugging Face",
+    "characters": "the characters that the merges use",
+}
+WORD_ENDS = {
+    "none": "no marker",
+    "separate": f"{MARKER} starts as a symbol of its own",
+    "fused": f"{MARKER} starts joined to the last character",
+}
+# fastBPE adds each merge's count.
+LINE = re.compile(r"[ \t]*([^ \t]+)[ \t]+([^ \t]+)(?:[ \t]+[0-9]+)?[ \t]*")
+
+
+def with_vocabulary(
+    text: str, vocabulary: dict[str, object], name: str, config: Config, answers: Answers
+) -> Tokenizer:
+    """vocab.json and merges.txt."""
+    halves, ids = _halves(text), read_models.vocabulary(vocabulary)
+    in_bytes = "Ġ" in ids and set("".join(halves)) <= set(CHARACTERS)
+    word_end = _word_end(halves, answers)
+    usual = () if in_bytes else ("<unk>", "[UNK]")
+    unknowns = (config.named_tokens().get("unk_token") if usual else None, *usual)
+    model = Bpe(
+        ids=ids,
+        merges=read_models.merge_table(halves, ids),
+        unknown=next((token for token in unknowns if token in ids), None),
+        suffix="" if word_end == "none" else MARKER,
+        separate_suffix=word_end == "separate",
+    )
+    tokenizer = bare.tokenizer(name, model, bare.ask_split(answers), in_bytes)
+    splitter = tokenizer.splitter
+    if config.flag("add_prefix_space", False):
+        splitter = replace(splitter, steps=(LeadingSpace(), *splitter.steps))
+    notice = (
+        "vocab.json and merges.txt name no normalizer and no start or end markers. "
+        "If the model has a tokenizer.json, that is the surer file."
+    )
+    return replace(tokenizer, splitter=splitter, added=config.added(ids), notices=(notice,))
+
+
+def alone(text: str, name: str, answers: Answers) -> Tokenizer:
+    """Ids are given as training gives them: to the alphabet, the merges and the unknown token."""
+    halves = _halves(text)
+    prompt = "A merge list does not say which symbols it starts from. Which are they?"
+    alphabet = ask(answers, "alphabet", prompt, ALPHABETS)
+    split, word_end = bare.ask_split(answers), _word_end(halves, answers)
+    made = list(map(add, halves[::2], halves[1::2]))
+    letters = sorted(CHARACTERS) if alphabet == "gpt2-bytes" else list(CHARACTERS)
+    unknown = None
+    if alphabet == "characters":
+        bare_halves = (half.removesuffix(MARKER * (word_end != "none")) for half in halves)
+        letters, unknown = sorted(set("".join(bare_halves))), "[UNK]"
+    ends = {"none": [], "separate": [""], "fused": letters}[word_end]
+    spellings = [*letters, *(end + MARKER for end in ends), *made, *filter(None, [unknown])]
+    ids = {spelling: token_id for token_id, spelling in enumerate(dict.fromkeys(spellings))}
+    model = Bpe(
+        ids=ids,
+        merges=read_models.merge_table(halves, ids),
+        unknown=unknown,
+        suffix="" if word_end == "none" else MARKER,
+        separate_suffix=word_end == "separate",
+    )
+    notice = "A merge list holds no ids, so they were counted off: the alphabet, then the merges."
+    if unknown:
+        notice += " A character that no merge uses is unknown."
+    return replace(bare.tokenizer(name, model, split, unknown is None), notices=(notice,))
+
+
+def _halves(text: str) -> list[str]:
+    limits.require_at_most(text.count("\n") - 1, limits.MERGES, "merges")
+    halves: list[str] = []
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if not line.strip(" \t") or (not halves and line.startswith("#version")):
+            continue
+        if not (merge := LINE.fullmatch(line)):
+            raise damaged(f"Line {number:,}, {shown(line)}, is not two tokens and a space")
+        halves += merge.groups()
+    return halves
+
+
+def _word_end(halves: list[str], answers: Answers) -> str:
+    """A marker shows as a half that no merge made. Text that spells </w> was made by one."""
+    if answers.get("word_end") is not None:
+        return ask(answers, "word_end", "", WORD_ENDS)
+    first_symbols = set(halves) - set(map(add, halves[::2], halves[1::2]))
+    if MARKER in first_symbols:
+        return "separate"
+    return "fused" if any(symbol.endswith(MARKER) for symbol in first_symbols) else "none"

@@ -1,0 +1,54 @@
+"""BERT's vocab.txt: one token on each line, whose number is its id."""
+
+import re
+
+from bpelab.formats import limits, read_stages
+from bpelab.formats.config import Config
+from bpelab.formats.refusals import Answers, ask
+from bpelab.models.wordpiece import WordPiece
+from bpelab.stages.cuts import BertWords
+from bpelab.stages.decoders import Continuations
+from bpelab.stages.splitter import Splitter
+from bpelab.text import unicode
+from bpelab.tokenizer import Markers, Tokenizer
+
+UNKNOWN = re.compile(r"(?<![^\r\n])\[UNK\][ \t]*(?![^\r\n])")
+CASES = {
+    "uncased": "lowercase it and strip accents, as bert-base-uncased does",
+    "cased": "leave it as it is, as bert-base-cased does",
+}
+BLANK_LINES = {"skip": "they got in by accident", "count": "each takes an id, as in tokenizers"}
+
+
+def read(text: str, name: str, config: Config, answers: Answers) -> Tokenizer:
+    ids = _ids(text, answers)
+    if config.has("do_lower_case") and answers.get("case") is None:
+        lower = config.flag("do_lower_case")
+    else:
+        prompt = "A vocab.txt does not say whether text is lowercased. What should be done to it?"
+        lower = ask(answers, "case", prompt, CASES) == "uncased"
+    chinese = config.flag("tokenize_chinese_chars", True)
+    accents = config.flag("strip_accents", lower)
+    named = {"cls_token": "[CLS]", "sep_token": "[SEP]"} | config.named_tokens()
+    ends = (named["cls_token"], named["sep_token"])
+    return Tokenizer(
+        name=name,
+        model=WordPiece(ids=ids),
+        added=config.added(ids, ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]")),
+        normalizer=tuple(read_stages.bert_normalizer(True, chinese, accents, lower)),
+        splitter=Splitter((BertWords(),)),
+        markers=Markers(*((ids[end],) if end in ids else () for end in ends)),
+        decoder=(Continuations(),),
+    )
+
+
+def _ids(text: str, answers: Answers) -> dict[str, int]:
+    lines = text.rstrip("\r\n \t").split("\n" if "\n" in text else "\r")
+    limits.require_at_most(len(lines), limits.TOKENS, "tokens")
+    filled = [line for line in lines if line.strip("\r \t")]
+    prompt = "The file has blank lines, and a token's id is its line. What are they?"
+    if len(filled) < len(lines) and ask(answers, "blank_lines", prompt, BLANK_LINES) == "skip":
+        lines = filled
+    white = unicode.named("White_Space")
+    spaces = "".join(chr(point) for first, last in white for point in range(first, last + 1))
+    return {line.rstrip(spaces): token_id for token_id, line in enumerate(lines)}
