@@ -93,6 +93,7 @@ def test_every_notation_on_every_kind_of_line(form):
         "merges = [('e', 's'), ('es', 't'), ('est', '</w>')]",
         "{('e', 's'): 'es', ('es', 't'): 'est', ('est', '</w>'): 'est</w>'}",
         "Merges: es, est, est_",
+        "step,left,right,count\n1,e,s,9\n2,es,t,9\n3,est,_,9",
         "E s\nEs t\nEst <\\w>",
         "e s -> Z\nZ t -> Y\nY ▁",
         "e s | es t | est $",
@@ -135,6 +136,10 @@ def test_any_symbol_can_be_written_in_a_merges_file_or_as_python(corpus, convent
 def test_a_line_that_is_no_merge_is_never_passed_over(line):
     report = check(f"e s\n\n{line}\nes t")
     assert (report["right"], report["legal"], report["fault"]["line"]) == (False, 1, 3)
+
+
+def test_a_wrong_pair_of_signs_is_not_taken_for_a_rule():
+    assert check("a b\n- -", "ab ab a-b", "minbpe")["verdict"] == "missing"
 
 
 def test_noise_gets_a_verdict_or_a_message():

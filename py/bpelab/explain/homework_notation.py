@@ -17,7 +17,8 @@ LONGEST_MERGE = 40  # atoms
 
 _FILLER = """step steps merge merges merged merging pair pairs iteration iter round rule rules
     count counts freq frequency occurrences occurs appears seen times time new token symbol result
-    id rank and with most frequent best answer homework exercise no bpe my the is in order of x n"""
+    id rank and with most frequent best answer homework exercise no bpe my the is in order of x n
+    left right first second"""
 _FILLERS = frozenset(_FILLER.split())
 _ATOM = re.compile(
     r"""

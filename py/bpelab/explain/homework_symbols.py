@@ -33,7 +33,7 @@ class Symbols:
         if len(reading.symbols) == 2:
             pairs = list(product(*map(self.ids, reading.symbols)))
         else:
-            longest = max(map(len, self._ids))
+            longest = max(map(len, self._ids), default=0)
             pairs = [
                 (self._ids.get(whole[:cut], -1), self._ids.get(whole[cut:], -1))
                 for whole in self._spellings(reading.symbols[0])

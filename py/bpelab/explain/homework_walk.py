@@ -39,9 +39,7 @@ class Walk:
 
     def follow(self, lines: list[Line]) -> Iterator[None]:
         for line in lines:
-            merges = [line.literal] if any(map(self.symbols.pair, line.literal)) else line.merges
-            if merges is None and line.literal:
-                merges = [line.literal]
+            merges = self._merges(line)
             if merges is None:
                 self.fault = Fault("unreadable", line)
                 return
@@ -51,14 +49,32 @@ class Walk:
                     return
                 yield
 
+    def _merges(self, line: Line) -> list[list[Reading]] | None:
+        """Signs are symbols where the corpus holds that pair, or where nothing else makes sense."""
+        symbols = self.symbols
+        if any(map(symbols.pair, line.literal)) or (line.literal and line.merges is None):
+            return [line.literal]
+        if line.literal and not line.merges:  # it looks like a heading or a rule, as `- -` does
+            written = line.literal[0].symbols
+            if all(symbols.ids(each) and symbols.is_spelled_in_corpus(each) for each in written):
+                return [line.literal]
+        return line.merges
+
+    def _is_prose(self, line: Line, reading: Reading) -> bool:
+        """Any word passes for a token, and any four for two pairs."""
+        loose = len(reading.symbols) == 1 or len(line.merges or ()) > 1
+        known = any(map(self.symbols.ids, reading.symbols))
+        return (
+            loose and not known and not all(map(self.symbols.is_spelled_in_corpus, reading.symbols))
+        )
+
     def _step(self, line: Line, readings: list[Reading]) -> Fault | None:
         reading = next(filter(self.symbols.pair, readings), readings[0])
         pair = self.symbols.pair(reading)
         if pair is None:
-            stray = len(reading.symbols) == 1 and not self.symbols.is_spelled_in_corpus(
-                reading.symbols[0]
+            return Fault(
+                "unreadable" if self._is_prose(line, reading) else "missing", line, reading
             )
-            return Fault("unreadable" if stray else "missing", line, reading)
         count, leading = self.trainer.pairs.counts[pair], self._leaders()
         stated = self._stated(reading.numbers, count)
         if pair not in leading:
