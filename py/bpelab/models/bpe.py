@@ -116,6 +116,12 @@ class Bpe(Model):
                 unknown = [Symbol(self.unknown, start, symbol.end)]
         return found + unknown
 
+    def is_symbol(self, spelling: str) -> bool:
+        """Whether a word could start out with this token in it."""
+        core = spelling.removeprefix(self.prefix).removesuffix(self.suffix)
+        is_byte = self.byte_fallback and spelling in BYTE_TOKENS
+        return len(core) <= 1 or is_byte or spelling == self.unknown
+
     def _characters(self, word: str) -> list[Symbol]:
         size = len(word)
         spellings = [word[0], *(self.prefix + character for character in word[1:])] if word else []

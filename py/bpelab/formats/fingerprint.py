@@ -1,0 +1,38 @@
+"""A short name for what a tokenizer does, so that two people can tell that they have the same."""
+
+import json
+from dataclasses import astuple
+from hashlib import sha256
+
+from bpelab.formats import write_json, write_stages
+from bpelab.formats.snapshot import snapshot
+from bpelab.models.bpe import Bpe
+from bpelab.models.unigram import Unigram
+from bpelab.stages.sentencepiece import FromPieces
+from bpelab.tokenizer import Tokenizer
+
+
+def fingerprint(tokenizer: Tokenizer) -> str:
+    """Such as "1f0c-9a3e-77b2". The name, the notices and the chat template play no part."""
+    tokenizer = snapshot(tokenizer)
+    model = tokenizer.model
+    added = sorted(map(astuple, tokenizer.added))
+    # A file may or may not list an added token in its model too.
+    ids = sorted(set(model.ids.values()) - tokenizer.added_spellings.keys())
+    tokens = list(map(model.spellings.__getitem__, ids))
+    parts: list[object] = [_stages(tokenizer), write_json.model_settings(model), added, ids, tokens]
+    if isinstance(model, Bpe):
+        parts.append(sorted(model.merges.ranks, key=model.merges.ranks.__getitem__))
+    if isinstance(model, Unigram):
+        # Programs that rewrite a file disturb the last of a score's sixteen digits.
+        parts.append([f"{model.scores.get(token, 0):.7g}" for token in tokens])
+    digest = sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    return "-".join(digest[start : start + 4] for start in (0, 4, 8))
+
+
+def _stages(tokenizer: Tokenizer) -> object:
+    decoder = tokenizer.decoder[0] if tokenizer.decoder else None
+    if not isinstance(decoder, FromPieces):
+        return write_stages.stages(tokenizer)
+    steps = (tokenizer.normalizer[0], decoder)  # SentencePiece's, which have no other form
+    return [ascii(steps), tokenizer.markers]
