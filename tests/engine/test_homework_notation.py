@@ -42,6 +42,13 @@ FORMS = [
 ]
 WHOLE_LINES = [
     "{a}, {b}",
+    "{i}. {a}-{b}",
+    "{a}/{b} {n}",
+    '"{a} {b}",',
+    "{i}th merge: {a} {b} (tie)",
+    "{a} {b}  # the commonest",
+    "({a}, {b}) $\\to$ {a}{b}",
+    "（{a}，{b}）",
     "{a}\t{b}\t{n}",
     "{i},{a},{b},{n}",
     "{i};{a};{b};{a}{b};{n}",
@@ -93,6 +100,7 @@ def test_every_notation_on_every_kind_of_line(form):
         "merges = [('e', 's'), ('es', 't'), ('est', '</w>')]",
         "{('e', 's'): 'es', ('es', 't'): 'est', ('est', '</w>'): 'est</w>'}",
         "Merges: es, est, est_",
+        "Name: Ada Byron\n['e s', 'es t', 'est </w>']",
         "step,left,right,count\n1,e,s,9\n2,es,t,9\n3,est,_,9",
         "E s\nEs t\nEst <\\w>",
         "e s -> Z\nZ t -> Y\nY ▁",

@@ -1,11 +1,8 @@
-import io
 import random
-from collections import Counter
 from itertools import islice, pairwise
 from math import ceil, exp, log
 
 import pytest
-import sentencepiece
 import tokenizers
 
 import bpelab
@@ -13,6 +10,7 @@ from bpelab.textbook import unigram as textbook
 from bpelab.training.unigram import UnigramTrainer
 from brute_force import segmentations
 from references import ROOT
+from unigram_ratio import ratios
 
 STORY = (ROOT / "py/bpelab/presets/corpora/starter.txt").read_text("utf-8")
 
@@ -101,29 +99,7 @@ def test_work_comes_in_many_slices_and_carries_on():
 
 
 def test_needs_no_more_tokens_than_sentencepiece_on_unseen_text(shared):
-    lines = shared("vectors/cs336/corpus.en").read_text("utf-8").splitlines()
-    lines = list(dict.fromkeys(" ".join(line.split()) for line in lines if line.strip()))
-    seen, unseen = lines[: len(lines) * 4 // 5], lines[len(lines) * 4 // 5 :]
-    characters, model = set(" ".join(seen)), io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(seen),
-        model_writer=model,
-        vocab_size=1500,
-        character_coverage=1.0,
-        normalization_rule_name="identity",
-        split_by_unicode_script=False,
-        split_by_number=False,
-        bos_id=-1,
-        eos_id=-1,
-        minloglevel=2,
-    )
-    theirs = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
-    ours = train(" ".join(seen), 1500).tokenizer
-    assert len(ours.model.ids) == theirs.vocab_size()
-    tokens = Counter()
-    for line in filter(characters.issuperset, unseen):
-        tokens.update(ours=len(ours.encode(line)), theirs=len(theirs.encode(line)))
-    assert 0 < tokens["ours"] <= 1.03 * tokens["theirs"]
+    assert max(ratios(shared("vectors/cs336/corpus.en").read_text("utf-8"), 1500)) <= 1.03
 
 
 @pytest.mark.parametrize(

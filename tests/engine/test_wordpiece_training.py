@@ -91,10 +91,12 @@ def test_vocab_size_counts_every_id():
 )
 def test_tokenizers_loads_it_to_the_same_ids(tmp_path, split, options):
     whole = train(STORY[:2500] + " ## #a", 200, split=split, **options).tokenizer
-    for ours in (whole, whole.with_merges(50)):
+    # Rewinding leaves a gap in the ids, past which the format cannot always number a special token.
+    for ours in [whole] if options else [whole, whole.with_merges(50)]:
         ours.save(tmp_path / "t.json")
         theirs = tokenizers.Tokenizer.from_file(str(tmp_path / "t.json"))
+        again = bpelab.load(tmp_path / "t.json")
         for text in [*STORY.splitlines(), "[CLS]The ﬁeld [UNK] 中 ##a", "a" * 101, ""]:
             ids = ours.encode(text, parse_special=True)
             assert ids == theirs.encode(text).ids
-            assert ids == bpelab.load(tmp_path / "t.json").encode(text, parse_special=True)
+            assert ids == again.encode(text, parse_special=True)

@@ -18,14 +18,15 @@ LONGEST_MERGE = 40  # atoms
 _FILLER = """step steps merge merges merged merging pair pairs iteration iter round rule rules
     count counts freq frequency occurrences occurs appears seen times time new token symbol result
     id rank and with most frequent best answer homework exercise no bpe my the is in order of x n
-    left right first second"""
+    left right first second third tie tied"""
 _FILLERS = frozenset(_FILLER.split())
 _ATOM = re.compile(
     r"""
       (?P<quoted>\bb?'(?:[^'\\]|\\.)+'(?!\w)|(?<!\w)'(?:[^'\\]|\\.)+'(?!\w)
         |(?<!\w)b?"(?:[^"\\]|\\.)+"|[‘’][^‘’]+[‘’]|[“„”][^“„”]+[“”]|`[^`]+`)
     | (?P<arrow>[-=–—]{1,4}>|[=→⇒⟶➔↦]|(?<!\S)(?:into|gives|becomes)(?=\s+[^\s\d(+=→-]))
-    | (?P<label>\#\d{1,9}\b[.):]?|(?<![^\s,;])\d{1,9}[.:](?!\d))
+    | (?P<label>\b\d{1,3}(?:st|nd|rd|th)(?=\s+[Mm]erge|\s+[Ss]tep|[.:])
+        |\#\d{1,9}\b[.):]?|(?<![^\s,;])\d{1,9}[.:](?!\d))
     | (?P<number>[x×]?\d{1,18}[x×]?(?![^\s,;:|()\[\]{}+=→-])(?!-[^>]))
     | (?P<sign>[,;:|()\[\]{}+&]|(?<!\S)[-–—•*]+(?!\S)|\*\*)
     | (?P<word>(?:</?\w+>|(?![-–—]{1,4}>|\*\*)[^\s,;:|()\[\]{}+&=→⇒⟶➔↦])+)
@@ -33,7 +34,15 @@ _ATOM = re.compile(
     re.VERBOSE,
 )
 _TITLE = re.compile("(?i)step|merge|pair|iter|round|rule|answer|homework|exercise")
-_DECORATION = re.compile(r"#+ .*|#version.*|//.*|```\w*|[-=_|:+*\s\[\]{}(),]*")
+_DECORATION = re.compile(r"(?i)#+ .*|#version.*|//.*|name:.*|```\w*|[-=_|:+*\s\[\]{}(),]*")
+_TIDYING = (
+    (r"(?i)\A\w*(?:merges|rules|pairs)\s*=", ""),  # of a program's variable
+    (r"\s(?:#|//) [A-Za-z][^'\"]*\Z|(?<=[^\s.])\.\Z", ""),  # a comment, or a full stop
+    (r"(?i)<\s*[/\\]\s*w\s*>", "</w>"),
+    (r"\$?\\(?:to|[Rr]ightarrow|mapsto)\b\$?(?!['\"])", "→"),
+    (r"（([^（），]+)，([^（），]+)）", r"(\1, \2)"),
+)
+_QUOTED_PAIR = re.compile(r"""(['"])([^\s'"]+) ([^\s'"]+)\1""")
 
 
 class Reading(NamedTuple):
@@ -73,8 +82,11 @@ def _literal(text: str) -> list[Reading]:
 
 
 def _merges(text: str) -> list[list[Reading]] | None:
-    text = re.sub(r"(?i)\A\w*(?:merges|rules|pairs)\s*=|(?<=[^\s.])\.\Z", "", text)
-    atoms = list(_atoms(re.sub(r"(?i)<\s*[/\\]\s*w\s*>", "</w>", text)))
+    for pattern, replacement in _TIDYING:
+        text = re.sub(pattern, replacement, text)
+    if not _QUOTED_PAIR.sub("", text).strip("[], "):  # as tokenizer.json lists them: "e s", "es t"
+        text = _QUOTED_PAIR.sub(r"(\1\2\1, \1\3\1)", text)
+    atoms = list(_atoms(text))
     if _DECORATION.fullmatch(text) or _is_heading(atoms):
         return []
     for groups in _groupings(atoms):
@@ -167,7 +179,14 @@ def _readings(group: list[_Atom]) -> list[Reading]:
         found = _with_tail(tuple(atom.text for atom in chosen), atoms[places[-1] + 1 :])
         if found and all(map(_is_symbol, chosen)):
             rated.append((sum(map(_oddness, chosen)) + 2.5 * (len(chosen) == 1), found))
-    return [reading for _, reading in sorted(rated, key=lambda each: each[0])]
+    readings = [reading for _, reading in sorted(rated, key=lambda each: each[0])]
+    return [each for reading in readings for each in (*_parted(reading), reading)]
+
+
+def _parted(reading: Reading) -> list[Reading]:
+    """What looks like one token may be a pair: e-s, e/s."""
+    found = re.fullmatch(r"([^-/]+(?:/w>)?)[-/]((?!w>)[^-]+)", reading.symbols[0])
+    return [reading._replace(symbols=found.groups())] if found and len(reading.symbols) == 1 else []
 
 
 def _symbol_places(atoms: list[_Atom]) -> Iterator[tuple[int, ...]]:

@@ -41,7 +41,8 @@ def report(
     if fault:
         verdict, sentences = fault["kind"], [fault["sentence"]]
         if walk.lines:
-            before = "Step 1 is" if len(walk.lines) == 1 else f"Steps 1 to {len(walk.lines)} are"
+            legal = len(walk.lines)
+            before = {1: "Step 1 is", 2: "Steps 1 and 2 are"}.get(legal, f"Steps 1 to {legal} are")
             sentences.insert(0, f"{before} right.")
     else:
         verdict = "convention" if not allowed else "tie" if tie else "right"
@@ -83,7 +84,8 @@ def _tie(walk: Walk, labels: Labels, rule: str) -> dict[str, Any] | None:
 
 def _praise(walk: Walk, tie: dict[str, Any] | None, conventions: list[str]) -> list[str]:
     total = len(walk.lines)
-    sentences = [f"All {total:,} merges are right." if total > 1 else "The one merge is right."]
+    few = {1: "The one merge is right.", 2: "Both merges are right."}
+    sentences = [few.get(total, f"All {total:,} merges are right.")]
     if tie:
         sentences.append(
             f"Step {tie['step']} is a tie at {tie['count']:,}: the rule “{tie['rule']}” takes "
