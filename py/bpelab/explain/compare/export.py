@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from io import StringIO
 from typing import Any
@@ -27,16 +27,15 @@ def export(audits: dict[str, Audit], window: int, form: str) -> Work[str]:
     figures, texts = [], []
     for part, each in audits.items():
         whose = {"part": part, "tokenizer": each.side.name}
-        figures += [
-            whose | {"category": row.pop("name")} | row for row in audit.figures(each, window)
-        ]
+        rows = audit.figures(each, window)
+        figures += [whose | {"category": row.pop("name")} | row for row in rows]
         if form != "categories-csv" and part != "training":
             total = sum(map(len, each.categories.values()))
             for done, row in enumerate(texts_of(each, window)):
                 texts.append(whose | row)
                 yield done, total
     if form != "json":
-        return _csv(texts if form == "csv" else figures)
+        return (yield from _csv(texts if form == "csv" else figures))
     main = audits["audit"]
     return json.dumps(
         {
@@ -85,7 +84,7 @@ def plain(value: Any) -> Any:
     return result
 
 
-def _csv(rows: Iterable[Answer]) -> str:
+def _csv(rows: list[Answer]) -> Work[str]:
     out = StringIO()
     out.write("\ufeff")  # without it, Excel misreads UTF-8
     writer = csv.writer(out)
@@ -93,6 +92,7 @@ def _csv(rows: Iterable[Answer]) -> str:
         if not number:
             writer.writerow(row)
         writer.writerow(value if key in _OURS else _cell(value) for key, value in row.items())
+        yield number, len(rows)
     return out.getvalue()
 
 

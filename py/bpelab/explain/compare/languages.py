@@ -109,8 +109,8 @@ def _figures(cost: Cost, english: Cost) -> Answer:
 def _drops(side: Side) -> bool:
     """With no unknown token, BPE leaves out what it cannot spell."""
     tokenizer = side.tokenizer
-    in_bytes = tokenizer.splitter.spells_bytes
-    return side.unknown is None and not (in_bytes and tokenizer.model.ids.keys() >= {*CHARACTERS})
+    has_every_byte = tokenizer.byte_level and tokenizer.model.ids.keys() >= {*CHARACTERS}
+    return side.unknown is None and not has_every_byte
 
 
 def _lost(side: Side, words: Mapping[str, int]) -> Work[float]:

@@ -11,7 +11,7 @@ from bpelab.explain import timeline
 from bpelab.explain.labels import Chip, Labels
 from bpelab.explain.reading import Layout, Reading, Work
 from bpelab.explain.timeline import Timeline
-from bpelab.tokenizer import Token, Tokenizer
+from bpelab.tokenizer import Tokenizer
 
 Answer = dict[str, Any]
 
@@ -107,12 +107,3 @@ class Side(NamedTuple):
             yield
         except BpeLabError as error:
             raise BpeLabError(f"{self.name}: {error}") from None
-
-
-def all_tokens(layout: Layout) -> Work[list[Token]]:
-    tokens = []
-    for done, token in enumerate(layout.tokens(0, layout.total)):
-        tokens.append(token)
-        if done % 256 == 255:
-            yield done, layout.total
-    return tokens

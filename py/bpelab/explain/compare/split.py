@@ -25,7 +25,10 @@ class _Placed(NamedTuple):
 def split(sides: Sequence[Side], text: str, parse_special: bool = False) -> Work[Answer]:
     layouts = yield from in_turn(side.lay_out(text, parse_special) for side in sides)
     text = layouts[0].reading.text
-    rows = [_placed(layout) for layout in layouts]
+    rows = []
+    for layout in layouts:
+        rows.append(_placed(layout))
+        yield 1, 1
     horizon = min((row[-1].anchor for row in rows if len(row) > MOST_CHIPS), default=len(text))
     segments = _segments([[p for p in row if p.anchor < horizon] for row in rows], text, horizon)
     tokenizers = [

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import stage
 from bpelab.explain.compare.prose import counted, quoted
-from bpelab.explain.compare.side import Answer, Side, all_tokens
+from bpelab.explain.compare.side import Answer, Side
 from bpelab.explain.reading import Layout, Work
 from bpelab.text import unicode
+from bpelab.text.memo import Memo
 from bpelab.tokenizer import Token
 
 PAGE = 20  # occurrences
@@ -90,10 +91,10 @@ class Search:
             if "\\n" in self.stop:
                 also += "; a typed backslash and n is not a line break"
             return f"{quoted(self.stop)} is not in the text{also}."
-        outcome = f"miss {missed:,} of them" if missed else "find them all"
-        if count == 1:
-            outcome = "miss it" if missed else "find it"
-        times = counted(count, "time")
+        outcome = f"{'miss' if missed else 'find'} {'it' if count == 1 else 'them all'}"
+        if 0 < missed < count:
+            outcome = f"miss {missed:,} of them"
+        times = {1: "once", 2: "twice"}.get(count, f"{count:,} times")
         return f"{quoted(self.stop)} occurs {times}; matching ids would {outcome}{wrongly}."
 
 
@@ -101,9 +102,24 @@ def search(side: Side, text: str, stop: str, parse_special: bool = False) -> Wor
     if not stop:
         raise BpeLabError("The stop string is empty. Give the text that should end the output.")
     layout = yield from stage(side.lay_out(text, parse_special), 0, 3)
-    tokens = yield from stage(all_tokens(layout), 1, 3)
+    tokens = yield from stage(_all_tokens(layout), 1, 3)
     work = Search(side, layout, tokens, unicode.well_formed(stop)).run(parse_special)
     return (yield from stage(work, 2, 3))
+
+
+def _all_tokens(layout: Layout) -> Work[list[Token]]:
+    """As `layout.tokens`, which is made for a window and would cut each word anew every time."""
+    reading, tokens = layout.reading, []
+    pieces = Memo(lambda word: reading.timeline.pieces(word, layout.position))
+    locate = reading.timeline.tokenizer.locate
+    for index, word in enumerate(reading.words):
+        if isinstance(word, str) and (place := reading.place(index)):
+            tokens += locate(pieces[word], word, place[0].stretch, place[1][0])
+        else:
+            tokens += layout.tokens(*layout.starts[index : index + 2])
+        if index % 64 == 63:
+            yield index, len(reading.words)
+    return tokens
 
 
 def _id_places(ids: list[int], wanted: list[int]) -> list[int]:

@@ -69,7 +69,7 @@ def misreading(old: Side, new: Side, ids: list[int]) -> Answer:
 def _meaning(side: Side, token_id: int) -> Meaning:
     data, kind, prefix, suffix = side.labels.content(token_id)
     # GPT-2's files name their end marker as the unknown token, which they never need.
-    if kind == "unknown" and not side.tokenizer.splitter.spells_bytes:
+    if kind == "unknown" and not side.tokenizer.byte_level:
         return Meaning(b"", unknown=True)
     return Meaning(data, bool(prefix), bool(suffix))
 
