@@ -5,6 +5,7 @@ import sysconfig
 from pathlib import Path
 
 from bpelab.formats.catalog import BUNDLED
+from buildsteps.modules import linked
 from buildsteps.workspace import MODULES, ROOT, STEPS, BuildError, Files
 
 # (package, files in it, name under static/vendor/). With no name, a file keeps the path that it
@@ -22,10 +23,13 @@ VENDORED = (
         "fonts/jetbrains-mono.woff2",
     ),
 )
+# Packages of one module each. Those that they import come along.
+LINKED = ("uqr", "@codemirror/commands", "@codemirror/lang-python")
 
 
 def vendored() -> Files:
-    files = {}
+    modules = (item for module in linked(LINKED).values() for item in module.items())
+    files = {f"static/vendor/{path}": source for path, source in modules}
     for package, pattern, name in VENDORED:
         paths = sorted((MODULES / package).glob(pattern))
         if not paths:
