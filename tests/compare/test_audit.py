@@ -58,7 +58,7 @@ def test_boundary_checks(ask):
 @pytest.mark.parametrize(("each", "count"), [("file", 1), ("paragraph", 2), ("line", 3)])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_file_is_cut_into_texts(ask, each, count, end):
-    request = GPT2 | files("a\nb\n\nc\n".replace("\n", end)) | {"each": each}
+    request = GPT2 | files("a\nb\n  \nc\n\n  ".replace("\n", end)) | {"each": each}
     assert ask("audit", request)["categories"][0]["texts"] == count
 
 

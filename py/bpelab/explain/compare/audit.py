@@ -53,7 +53,9 @@ def gather(files: Iterable[tuple[str, str]], each: str = "file") -> Categories:
         raise BpeLabError(f"A text cannot be one {each!r}. Choose from {', '.join(UNITS)}.")
     categories: dict[str, list[str]] = {}
     for name, text in files:
-        categories.setdefault(name, []).extend(filter(None, re.split(UNITS[each], text)))
+        # Between lines, white space alone is a blank line. As a whole file, it is still a text.
+        texts = filter(None if each == "file" else str.strip, re.split(UNITS[each], text))
+        categories.setdefault(name, []).extend(texts)
     if not any(categories.values()):
         raise BpeLabError("There is no text to audit. Give a file with some text in it.")
     return categories
