@@ -21,6 +21,8 @@ from bpelab.text import unicode
 from bpelab.text.memo import Memo
 from bpelab.text.spans import Stretch
 
+MAX_GROWTH = 100
+
 
 class Token(NamedTuple):
     """An id and its source, text[start:end]. Tokens that share a character share its span."""
@@ -94,8 +96,10 @@ class Tokenizer:
         if isinstance(ids, str | bytes) or not isinstance(ids, Iterable):
             raise BpeLabError(f"Ids must be a list of whole numbers, not {type(ids).__name__}.")
         tokens = [self.spelling(require_whole(token_id, "An id")) for token_id in ids]
+        size = sum(map(len, tokens)) + len(tokens)
         for step in self.decoder:
             tokens = step.decode(tokens)
+            self._limit_growth("decoder", size, sum(map(len, tokens)))
         return "".join(tokens)
 
     def with_merges(self, count: int) -> "Tokenizer":
@@ -120,8 +124,10 @@ class Tokenizer:
                 yield from (part,) if isinstance(part, Run) else self.splitter.runs(part)
 
     def normalize(self, stretch: Stretch) -> Stretch:
+        size = len(stretch.text)
         for step in self.normalizer:
             stretch = step.apply(stretch)
+            self._limit_growth("normalizer", size, len(stretch.text))
         return stretch
 
     def locate(self, pieces: list[Piece], word: str, stretch: Stretch, at: int) -> list[Token]:
@@ -172,6 +178,14 @@ class Tokenizer:
             Finder({token.content: token for token in self.added if not token.normalized}),
             Finder({spelled[token.id]: token for token in self.added if token.normalized}),
         )
+
+    def _limit_growth(self, stage: str, before: int, after: int) -> None:
+        """A few replacements in a row could otherwise fill all memory."""
+        if after > MAX_GROWTH * before + 10_000:
+            raise BpeLabError(
+                f"The {stage} of {self.name} makes this text more than {MAX_GROWTH} times as long, "
+                "which is the limit. Check the replacements in its file."
+            )
 
     def _why_missing(self, token_id: int) -> str:
         if token_id in self.model.spellings:

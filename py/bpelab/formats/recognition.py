@@ -61,15 +61,16 @@ def _kind_of_json(data: Any) -> str:
 
 
 def _kind_of_text(text: str) -> str:
-    lines = [line[0] for line in islice(re.finditer(r"[^\r\n \t][^\r\n]*", text), 20)]
+    lines = [line[0] for line in islice(re.finditer(r"[^\r\n \t][^\r\n]*", text), 3)]
     if not lines:
         return ""
     if ranks.LINE.fullmatch(lines[0]):
         return "ranks"
     if lines[0].startswith("#version"):
         return "merges"
-    if re.search(r"\{%[-+]?\s*(?:for|if|set|macro)\b", text):
-        return "template"
-    if all(map(merge_list.LINE.fullmatch, lines)):
+    # "Not Found" is no merge list: a first merge begins with one character.
+    if all(map(merge_list.LINE.fullmatch, lines)) and (lines[2:] or lines[0][1] in " \t"):
         return "merges"
+    if re.search(r"\{%[-+]?[ \t]*(?:for|if|set|macro) |\{\{[^{}\n]{0,99}messages", text):
+        return "template"
     return "vocab.txt" if vocab_txt.UNKNOWN.search(text) else ""

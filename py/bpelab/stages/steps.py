@@ -53,8 +53,12 @@ class ByUnit(Rewrite):
         converted, end = self._converted, 0
         for unit in self.units(stretch.text):
             end += len(unit)
-            if converted[unit] != unit:
-                yield end - len(unit), end, converted[unit]
+            if (new := converted[unit]) != unit:
+                # What stays at the end of a cluster keeps its own place.
+                kept = 0
+                while kept < min(len(unit) - 1, len(new)) and unit[~kept] == new[~kept]:
+                    kept += 1
+                yield end - len(unit), end - kept, new[: len(new) - kept]
 
 
 class Cut(Step):

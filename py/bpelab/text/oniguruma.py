@@ -5,6 +5,7 @@ explicit ranges, so that no meaning is left to Python's own idea of `\\s` or `\\
 """
 
 import re
+from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
 from bpelab.text import ranges, unicode
@@ -13,6 +14,9 @@ from bpelab.text.ranges import Ranges
 Parts = list[str | Ranges]
 
 MAX_DEPTH = 50
+MAX_LENGTH = 10_000
+MAX_RANGES = 100_000  # in all classes together; GPT-4o's pattern has a tenth of that
+MAX_REPEAT = 100_000  # Oniguruma's own limit
 CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "v": "\v", "a": "\a", "e": "\x1b"}
 ANCHORS = {
     "^": r"(?:\A|(?<=\n)(?!\Z))",
@@ -40,11 +44,26 @@ def shorthand(letter: str, in_class: bool = False) -> Ranges:
 
 
 def parse(source: str) -> Parts:
+    if len(source) > MAX_LENGTH:
+        raise BpeLabError(f"A pattern has {len(source):,} characters; the limit is {MAX_LENGTH:,}.")
     reader = _Reader(source)
-    parts = reader.alternatives(ignore_case=False, depth=0)
+    parts = reader.alternatives(ignore_case=False, depth=0).parts
     if reader.at < len(source):
         raise reader.refusal("a ) that closes nothing")
+    if sum(len(part) for part in parts if not isinstance(part, str)) > MAX_RANGES:
+        raise reader.refusal(f"more than {MAX_RANGES:,} ranges of characters")
     return parts
+
+
+class _Item(NamedTuple):
+    parts: Parts
+    elastic: bool = False  # it can match runs of any length, and give them back bit by bit
+    optional: bool = False
+
+
+def _is_elastic(items: list[_Item]) -> bool:
+    needed = [item for item in items if not item.optional]
+    return len(needed) < 2 and any(item.elastic for item in needed or items)
 
 
 class _Reader:
@@ -54,8 +73,8 @@ class _Reader:
 
     def refusal(self, what: str) -> BpeLabError:
         return BpeLabError(
-            f"The pattern {self.source[:80]!r} has {what} near character {self.at}, "
-            "which is not supported."
+            f"The pattern {self.source[:80]!r} has {what} near character {self.at}. "
+            "That is not supported."
         )
 
     def take(self, pattern: str) -> re.Match[str] | None:
@@ -64,32 +83,47 @@ class _Reader:
             self.at = found.end()
         return found
 
-    def alternatives(self, ignore_case: bool, depth: int) -> Parts:
+    def alternatives(self, ignore_case: bool, depth: int) -> _Item:
         if depth > MAX_DEPTH:
             raise self.refusal(f"more than {MAX_DEPTH} nested groups")
         parts: Parts = []
+        branches: list[list[_Item]] = [[]]
         while self.at < len(self.source) and self.source[self.at] != ")":
             if self.take(r"\|"):
                 parts.append("|")
-            elif flag := self.take(r"\(\?(-?)i\)"):
+                branches.append([])
+                continue
+            if flag := self.take(r"\(\?(-?)i\)"):
                 # A bare flag makes a group of all that follows it, later alternatives too.
-                parts += ["(?:", *self.alternatives(not flag[1], depth + 1), ")"]
+                rest = self.alternatives(not flag[1], depth + 1)
+                item = rest._replace(parts=["(?:", *rest.parts, ")"])
+            elif self.take(r"\("):
+                item = self.repeated(self.group(ignore_case, depth))
             else:
-                parts += self.repeated(self.atom(ignore_case, depth))
-        return parts
+                item = self.repeated(_Item(self.atom(ignore_case, depth)))
+            parts += item.parts
+            branches[-1].append(item)
+        return _Item(parts, any(map(_is_elastic, branches)))
 
-    def repeated(self, atom: Parts) -> Parts:
+    def repeated(self, item: _Item) -> _Item:
         # {n,m}+ repeats the group and {n}? makes it optional: neither is a mode, as in Python.
         quantifier = r"[*+?][+?]?|\{(?:[0-9]+,[0-9]*|,[0-9]+)\}\??|\{[0-9]+\}"
-        again = False
+        (parts, elastic, optional), stacked = item, 0
         while found := self.take(quantifier):
-            atom = ["(?:", *atom, ")", found[0]] if again else [*atom, found[0]]
-            again = True
-        return atom
+            counts = re.findall("[0-9]+", found[0])
+            if stacked > MAX_DEPTH or any(float(count) > MAX_REPEAT for count in counts):
+                raise self.refusal(f"more than {MAX_REPEAT:,} repeats")
+            endless, possessive = found[0][0] in "*+" or ",}" in found[0], found[0][1:] == "+"
+            # In (a+)+b, each further a doubles the ways to try before b is found missing.
+            if elastic and endless and not possessive and not self.take(r"(?=[|)]|\Z)"):
+                raise self.refusal("a repeat of a repeat, whose search may never end,")
+            parts = ["(?:", *parts, ")", found[0]] if stacked else [*parts, found[0]]
+            elastic = (elastic or endless) and not possessive
+            optional = optional or found[0].startswith(("*", "?", "{0", "{,"))
+            stacked += 1
+        return _Item(parts, elastic, optional)
 
     def atom(self, ignore_case: bool, depth: int) -> Parts:
-        if self.take(r"\("):
-            return self.group(ignore_case, depth)
         if anchor := self.take(r"[$^]|\\[AzZ]"):
             return [ANCHORS[anchor[0]]]
         if boundary := self.take(r"\\[bB]"):
@@ -107,7 +141,7 @@ class _Reader:
         members = ranges.of(self.character())
         return [self.both_cases(members) if ignore_case else members]
 
-    def group(self, ignore_case: bool, depth: int) -> Parts:
+    def group(self, ignore_case: bool, depth: int) -> _Item:
         opening = "(?:"
         if kind := self.take(r"\?(?:[:=!>]|<[=!])"):
             opening = "(" + kind[0]
@@ -118,7 +152,7 @@ class _Reader:
         inside = self.alternatives(ignore_case, depth + 1)
         if not self.take(r"\)"):
             raise self.refusal("a ( that is never closed")
-        return [opening, *inside, ")"]
+        return _Item([opening, *inside.parts, ")"], inside.elastic and opening == "(?:")
 
     def bracketed(self, ignore_case: bool, depth: int) -> Ranges:
         if depth > MAX_DEPTH:

@@ -105,7 +105,7 @@ class Pattern:
         source = "".join(part if isinstance(part, str) else spelled[part] for part in self._parts)
         try:
             return re.compile(source)
-        except (re.error, OverflowError, RecursionError) as error:
+        except (re.error, OverflowError, RecursionError, ValueError) as error:
             reason = getattr(error, "msg", error)
             raise BpeLabError(
                 f"The pattern {self.source[:80]!r} is not supported: {reason}."
