@@ -80,8 +80,9 @@ def with_embedding(
             answer["series"], small["tokens"], large["tokens"], strict=True
         )
     ]
+    growth = f"Growing from {small['size']:,} to {large['size']:,} tokens saves {listed(savings)}"
     sentence = (
-        f"Growing from {small['size']:,} to {large['size']:,} tokens saves {listed(savings)}; "
+        f"{growth if len(points) > 1 else 'This vocabulary never grew past its alphabet'}; "
         f"{size:,} × {dimension:,}{'' if tied else ' × 2'} is {amount} embedding parameters, "
         f"{'tied' if tied else 'untied'}."
     )

@@ -102,10 +102,10 @@ def _sentence(tokenizers: list[Answer], differing: int) -> str:
     first, *others = sorted(tokenizers, key=lambda each: each["count"])
     tokens = counted(first["count"], "token")
     if not others:
-        answer = f"{first['name']} needs {tokens}"
+        answer = f"It takes {tokens} under {first['name']}"
     elif first["count"] != others[-1]["count"]:
-        rest = (f"{each['name']} {each['count']:,}" for each in others)
-        answer = listed([f"{first['name']} needs {tokens}", *rest])
+        rest = (f"{each['count']:,} under {each['name']}" for each in others)
+        answer = listed([f"It takes {tokens} under {first['name']}", *rest])
     elif differing:
         answer = f"Each needs {tokens}, but they cut {counted(differing, 'place')} differently"
     else:
