@@ -170,7 +170,7 @@ def model(**parts):
         (b'{"model": NaN}', "NaN"),
         (b'{"model": ' + b"9" * 5000 + b"}", "thousands of digits"),
         (model(vocab={"\ud800": 0}), "surrogate"),
-        (model(vocab={"a": 0, "b": 0}), "both have id 0"),
+        (model(vocab={"a": -1}), "-1 where an id"),
         (model(merges=[["l", "w"]]), "needs the token 'lw'"),
         (model(merges=["l o w", "l"]), "'l o w' is not two tokens"),
         (changed(format="bpelab", version=2), "Update BPE Lab"),
@@ -187,6 +187,12 @@ def model(**parts):
 def test_a_refusal_names_the_file_and_the_cause(data, cause):
     with pytest.raises(BpeLabError, match=f"odd-file.*{cause}"):
         read({"odd-file": data}, "test", **ANSWERS)
+
+
+def test_two_tokens_with_one_id_are_reported():
+    tokenizer = read({"a": model(vocab={"a": 0, "b": 0}, merges=[])}, "test")
+    assert tokenizer.encode("ab") == [0, 0]
+    assert "both have id 0" in tokenizer.notices[-1]
 
 
 def test_brackets_in_strings_are_not_nesting():

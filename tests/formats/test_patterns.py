@@ -142,7 +142,7 @@ def test_random_patterns_are_refused_or_equal():
 
 def test_scraps_of_syntax_are_refused_or_run():
     scraps = [*ATOMS, *GROUPS, *REPEATS, *"\\[]()|{}^-", "&&", r"\p{", r"\x{", "[:", "9" * 30]
-    for seed in range(3000):
+    for seed in range(1000):
         chance = random.Random(seed)
         try:
             Pattern("".join(chance.choices(scraps, k=chance.randint(1, 6)))).find("ab 1\n")

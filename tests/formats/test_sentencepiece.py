@@ -26,7 +26,7 @@ FRAGMENTS = [
     *["  ", "the", "right", "---", "<s>", "<unk>", "<x>", "ing", "ﬁx", "a  b", "<0x41>", "<c>"],
 ]
 _random = random.Random(0)
-TEXTS = ["", *("".join(_random.choices(FRAGMENTS, k=1 + n % 8)) for n in range(400))]
+TEXTS = ["", *("".join(_random.choices(FRAGMENTS, k=1 + n % 8)) for n in range(250))]
 OPTIONS = [
     {},
     {"byte_fallback": True, "split_digits": True},

@@ -1,5 +1,6 @@
 """Opens the tokenizers in the catalog."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -35,5 +36,7 @@ def file_bytes(download: Download) -> bytes:
 def load(name: str) -> Tokenizer:
     """Load by the exact name of a catalog entry."""
     entry = next(entry for entry in catalog.BUNDLED if entry.name == name)
-    config = file_bytes(entry.config) if entry.config else None
+    config = None
+    with suppress(BpeLabError):  # the build may have got one file and not the other
+        config = file_bytes(entry.config) if entry.config else None
     return read(entry, file_bytes(entry.download), config)

@@ -34,8 +34,8 @@ def read(data: bytes, name: str, split: str, special: Mapping[str, int]) -> Toke
     fields = data.split()
     spellings = byte_alphabet.spell_each(map(a2b_base64, fields[::2]))
     ids = read_models.vocabulary(dict(zip(spellings, map(int, fields[1::2]), strict=True)))
-    if len(ids) < len(fields) // 2:
-        raise damaged("It lists a token twice")
+    if len(set(ids.values())) < len(fields) // 2:
+        raise damaged("It lists a token or an id twice")
     for byte, character in enumerate(byte_alphabet.CHARACTERS):
         if character not in ids:
             raise damaged(f"It has no token for the byte 0x{byte:02X}, and needs all 256")

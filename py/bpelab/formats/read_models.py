@@ -32,10 +32,6 @@ def vocabulary(ids: dict[str, Any]) -> dict[str, int]:
     if ids and (set(map(type, values)) != {int} or min(values) < 0 or max(values) > limits.LAST_ID):
         for value in values:
             token_id(value)
-    if len(set(values)) < len(ids):
-        last = {value: spelling for spelling, value in ids.items()}
-        first = next(spelling for spelling, value in ids.items() if last[value] != spelling)
-        raise damaged(f"{shown(first)} and {shown(last[ids[first]])} both have id {ids[first]}")
     return ids
 
 

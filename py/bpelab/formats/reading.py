@@ -9,8 +9,9 @@ from bpelab.errors import BpeLabError
 from bpelab.formats import bare, merge_list, ranks, sentencepiece, tokenizer_json, vocab_txt
 from bpelab.formats.config import Config
 from bpelab.formats.recognition import File, blaming, recognize
-from bpelab.formats.refusals import Answers
+from bpelab.formats.refusals import Answers, shown
 from bpelab.formats.seams import with_seams
+from bpelab.models.model import Model
 from bpelab.tokenizer import Tokenizer
 
 SETTINGS = ("split", "case", "alphabet", "word_end", "blank_lines")
@@ -40,6 +41,7 @@ def read(files: Mapping[str, bytes], name: str, **answers: object) -> Tokenizer:
         *(notice for file in found if file.name in names for notice in file.notices),
         *(f"{file.name} was not used." for file in found if file.name not in names),
         *tokenizer.notices,
+        *_shared_ids(tokenizer.model),
     )
     return replace(tokenizer, chat=chat, notices=notices)
 
@@ -84,6 +86,15 @@ def _tokenizer(used: list[File], name: str, config: Config, answers: Answers) ->
     if len(used) > 1:
         return merge_list.with_vocabulary(content, used[1].content, name, config, answers)
     return merge_list.alone(content, name, answers)
+
+
+def _shared_ids(model: Model) -> Iterator[str]:
+    if len(set(model.ids.values())) < len(model.ids):
+        token, token_id = next(
+            item for item in model.ids.items() if model.spellings[item[1]] != item[0]
+        )
+        kept = shown(model.spellings[token_id])
+        yield f"{shown(token)} and {kept} both have id {token_id}, which is decoded as {kept}."
 
 
 @contextmanager
