@@ -4,7 +4,7 @@ import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from buildsteps import runtime, tools
+from buildsteps import release, runtime, tools
 from buildsteps.languages import declarations
 from buildsteps.vendor import notices, vendored
 from buildsteps.vocabularies import vocabularies
@@ -28,6 +28,7 @@ def build_site() -> None:
         write_tree(SITE, vocab)  # the engine reads them from there
         vendor = vendored()
         files = _page() | vendor | vocab | _python(vendor, vocab)
+        files = release.completed(files)
         write_tree(SITE, files)
         for path in list(SITE.rglob("*")):
             if path.is_file() and path.relative_to(SITE).as_posix() not in files:

@@ -6,7 +6,7 @@ import re
 
 from buildsteps.workspace import MODULES, Files
 
-_IMPORT = re.compile(rb"""^((?:import|export)\b[^'"\n]*\bfrom )['"]([@\w][^'"]*)['"]""", re.M)
+_IMPORT = re.compile(rb"""(?m)^((?:import|export)\b[^'"\n]*\bfrom )['"]([@\w][^'"]*)['"]""")
 
 
 def linked(packages: tuple[str, ...]) -> dict[str, Files]:

@@ -7,7 +7,7 @@ import { current, set } from "./store.js";
 
 /** @import { State } from "./state.js" */
 
-const UNSELECTED = { token: null, token_at: null, first: 0 };
+const UNSELECTED = { token: null, token_at: null, dice: null, first: 0 };
 const NEW_RUN = { ...UNSELECTED, tokenizer: "trained", take: "", playing: false, revealed: null };
 
 /** @param {string | null} text */

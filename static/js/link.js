@@ -10,7 +10,9 @@ const PLAIN_UP_TO = 400; // characters
 export const MOST_UNPACKED = 2_000_000; // bytes
 
 const NUMBERS = new Set(
-  "merges limit vocab_size min_count token token_at size seed steps budget width".split(" "),
+  "merges limit vocab_size min_count token token_at dice size seed steps category budget width".split(
+    " ",
+  ),
 );
 /** @type {Record<string, RegExp | undefined>} Python checks the values that it is given. */
 const SHAPES = {
@@ -19,6 +21,7 @@ const SHAPES = {
   embed: /^(|tokens|tree|letters|train|compare|lesson)$/,
   algorithm: /^(bpe|wordpiece|unigram)$/,
   order: /^(id|longest|unreached)$/,
+  question: /^(split|diverge|languages|audit|size|swap|fit|stop)$/,
   take: /^(\d{1,9}-\d{1,9}-\d{1,9}(\.(?!$)|$))*$/,
   tokenizer: /^.{1,200}$/,
   corpus: /^[\w-]{1,40}$/,

@@ -2,6 +2,7 @@
 
 import { dropUnused, engine } from "./engine/query.js";
 import { render } from "./lit.js";
+import { goOffline, reloadOnUpdate } from "./offline.js";
 import { forgetSteppers, listenForKeys } from "./parts/keys.js";
 import { startSession } from "./session.js";
 import { current, subscribe } from "./store.js";
@@ -24,4 +25,8 @@ if (document.documentElement.dataset.engine !== "failed") {
   draw(current());
   engine();
   listenForKeys();
+  reloadOnUpdate();
+  subscribe((state, before) => {
+    if (state.engine.phase === "ready" && before.engine.phase !== "ready") void goOffline();
+  });
 }

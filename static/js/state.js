@@ -35,6 +35,8 @@ export const LINKED = {
   /** the selected token's index, and the slider's position when it was chosen */
   token: /** @type {number | null} */ (null),
   token_at: /** @type {number | null} */ (null),
+  /** the seed of a sampled Unigram segmentation */
+  dice: /** @type {number | null} */ (null),
   word: "strawberry",
   letter: "r",
   /** the open panel under Tokenize or Train */
@@ -49,18 +51,22 @@ export const LINKED = {
   answer: "",
   seed: 1,
   steps: 5,
+  marker: "sennrich",
 
   question: "split",
   /** tokenizers to compare, parted by commas */
   among: "",
   sample: /** @type {string | null} */ (null),
+  one: /** @type {string | null} */ (null),
   other: /** @type {string | null} */ (null),
-  pair: "",
+  as_ids: false,
+  category: 0,
+  each: "paragraph",
   language: "",
   budget: /** @type {number | null} */ (null),
   width: /** @type {number | null} */ (null),
   tied: true,
-  price: "",
+  price: /** @type {string | null} */ (null),
   stop: /** @type {string | null} */ (null),
 
   lesson: "",
@@ -78,6 +84,7 @@ export const PRIVATE = /** @type {const} */ ([
   "messages",
   "answer",
   "sample",
+  "one",
   "other",
   "stop",
 ]);
@@ -94,6 +101,9 @@ export const PASSING = {
   dialog: "",
   /** the last text that the user typed, to come back to from an example */
   ownText: "",
+  /** the student's version of the textbook BPE, which no link can carry */
+  code: "",
+  audited: /** @type {{name: string, text: string}[]} */ ([]),
   added: /** @type {import("./stored/library.js").Added[]} */ ([]),
   /** the first token of the window onto a long text */
   first: 0,

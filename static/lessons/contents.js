@@ -24,7 +24,7 @@ export const CONTENTS = {
   },
   cost: {
     title: "Who pays more?",
-    setUp: { among: "r50k_base,o200k_base" },
+    setUp: { question: "languages", among: "o200k_base,r50k_base" },
   },
   cousins: {
     title: "Is BPE the only way?",
@@ -32,6 +32,6 @@ export const CONTENTS = {
   },
   bites: {
     title: "Where does it bite?",
-    setUp: { tokenizer: "r50k_base" },
+    setUp: { question: "split" },
   },
 };

@@ -2,13 +2,16 @@
 
 from typing import Any
 
-from bpelab.explain import marks
+from bpelab.explain import lattice, longest_match, marks
 from bpelab.explain.reading import Layout
 from bpelab.explain.timeline import BpeTimeline
 from bpelab.explain.trees import WordStory
 from bpelab.models.model import WORD_END
+from bpelab.models.unigram import Unigram
+from bpelab.models.wordpiece import WordPiece
 
 SHOWN_BYTES = 64
+SAMPLING_ALPHA = 0.2  # at 1, the best path of a real vocabulary nearly always wins
 
 
 def most_telling(layout: Layout) -> int:
@@ -29,7 +32,8 @@ def follow(token: int, earlier: Layout, later: Layout) -> int:
     return later.starts[index] + max(sum(piece.start <= place for piece in pieces) - 1, 0)
 
 
-def inspect(layout: Layout, token: int) -> dict[str, Any]:
+def inspect(layout: Layout, token: int, seed: int | None = None) -> dict[str, Any]:
+    """With a `seed`, a Unigram word is also segmented once at random."""
     token_id, start, end = next(layout.tokens(token, token + 1))
     chip = layout.chips(token, token + 1)[0]
     data = layout.labels.content(token_id).data
@@ -41,17 +45,26 @@ def inspect(layout: Layout, token: int) -> dict[str, Any]:
         "size": len(data),
         "spelling": marks.of_text(spelling[:SHOWN_BYTES]) if spelling.encode() != data else None,
         "span": [start, end],
-        **_story(layout, token),
+        **_story(layout, token, seed),
     }
 
 
-def _story(layout: Layout, token: int) -> dict[str, Any]:
+def _story(layout: Layout, token: int, seed: int | None) -> dict[str, Any]:
     index = layout.word_of(token)
     word, timeline = layout.reading.words[index], layout.reading.timeline
     if isinstance(word, int):
         return {"added": True}
+    within = token - layout.starts[index]
     if isinstance(timeline, BpeTimeline):
         story = WordStory(timeline, timeline.history(word), layout.position)
-        within = token - layout.starts[index]
         return {"tree": story.tree(within), "replay": story.replay(within)}
-    return {}
+    model, spelled = timeline.at(layout.position).model, timeline.tokenizer.splitter.spell(word)
+    at = timeline.pieces(word, layout.position)[within].start
+    if isinstance(model, WordPiece):
+        return {"matching": longest_match.replay(layout.labels, model, spelled, at)}
+    assert isinstance(model, Unigram)
+    arguments = (layout.labels, model, spelled)
+    return {
+        "lattice": lattice.lattice(*arguments, at),
+        "sample": None if seed is None else lattice.sample(*arguments, seed, SAMPLING_ALPHA, at),
+    }

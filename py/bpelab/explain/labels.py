@@ -30,7 +30,7 @@ class Labels:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         self._added = {token.id: token for token in tokenizer.added}
-        self.content = lru_cache(maxsize=50_000)(self._content)
+        self.content = lru_cache(maxsize=50_000)(self.content_of)
         self.chip = lru_cache(maxsize=50_000)(self._chip)
 
     def chips(
@@ -66,7 +66,8 @@ class Labels:
         extras = {"kind": kind, "dir": direction, "breaks": data.endswith(b"\n")}
         return chip | {name: value for name, value in extras.items() if value}
 
-    def _content(self, token_id: int) -> Content:
+    def content_of(self, token_id: int) -> Content:
+        """As `content`, without filling its cache."""
         tokenizer, model = self.tokenizer, self.tokenizer.model
         spelling = tokenizer.spelling(token_id)
         if spelling == model.unknown:
@@ -84,7 +85,7 @@ class Labels:
         prefix = "" if spelling == prefix else prefix
         suffix = model.suffix if spelling.endswith(model.suffix) else ""
         core = spelling.removeprefix(prefix).removesuffix(suffix)
-        if tokenizer.splitter.spells_bytes:
+        if tokenizer.byte_level:
             data = byte_alphabet.unspell(core)
         else:
             data = core.replace(tokenizer.space or " ", " ").encode()

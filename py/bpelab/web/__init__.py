@@ -6,33 +6,45 @@ must first be sent with the op `supply`. All that is kept here is a cache.
 """
 
 import json
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 from bpelab.errors import BpeLabError
 from bpelab.web import shelf
+from bpelab.web.shelf import Request
+
+Op = Callable[[Request], Any]
 
 # Each op is the function of that name. Its module is imported on first use, for a quick start.
 _OPS = {
     "tokenize": "tokens summary ids inspect letters",
-    "train": "step merge_table side_by_side",
-    "files": "read_text",
+    "train": "step merge_table side_by_side textbook_source",
+    "files": "read_text identify save",
+    "closer": "pipeline decode vocabulary chat_template chat",
+    "compare": "split diverge languages language swap fit stop",
+    "compare_audit": "audit audit_export vocabulary_size",
+    "homework": "check exercise",
 }
 _MODULES = {op: module for module, ops in _OPS.items() for op in ops.split()}
 
 
-def handle(request: str, data: bytes | None = None) -> str:
-    return json.dumps(answer(json.loads(request), data), separators=(",", ":"))
-
-
-def answer(request: dict[str, Any], data: bytes | None = None) -> dict[str, Any]:
+def _perform(request: Request) -> Any:
     op = request["op"]
-    if op == "supply":
+    return getattr(import_module(f"bpelab.web.{_MODULES[op]}"), op)(request)
+
+
+def handle(request: str, data: bytes | None = None, perform: Op = _perform) -> str:
+    return json.dumps(answer(json.loads(request), data, perform), separators=(",", ":"))
+
+
+def answer(request: Request, data: bytes | None = None, perform: Op = _perform) -> dict[str, Any]:
+    if request["op"] == "supply":
         shelf.supply(request["key"], bytes(data or b""))
         return {"result": True}
     shelf.start_slice()
     try:
-        return {"result": getattr(import_module(f"bpelab.web.{_MODULES[op]}"), op)(request)}
+        return {"result": perform(request)}
     except shelf.NeedsBytes as need:
         return {"need": need.key}
     except shelf.Unfinished as unfinished:

@@ -1,11 +1,33 @@
-"""Requests about a user's files."""
+"""Requests that read or write a user's files."""
 
 from typing import Any
 
+from bpelab.formats import saving
+from bpelab.formats.fingerprint import fingerprint as fingerprint_of
+from bpelab.formats.loading import Question
 from bpelab.text import files
-from bpelab.web import shelf
-from bpelab.web.shelf import Request
+from bpelab.web import shelf, subjects
+from bpelab.web.shelf import Request, Shelf
+
+_fingerprints: Shelf[str] = Shelf("Taking the fingerprint", room=20)
 
 
 def read_text(request: Request) -> dict[str, Any]:
     return files.read_text(shelf.supplied(request["key"]), request["name"])._asdict()
+
+
+def identify(request: Request) -> dict[str, Any]:
+    """A tokenizer's fingerprint, or the question that its files leave open."""
+    try:
+        tokenizer = subjects.find(request["tokenizer"]).timeline.tokenizer
+    except Question as asked:
+        choices = list(asked.choices.items())
+        return {"question": {"setting": asked.setting, "prompt": asked.prompt, "choices": choices}}
+    found = _fingerprints.get(request["tokenizer"], lambda: fingerprint_of(tokenizer))
+    return {"fingerprint": found}
+
+
+def save(request: Request) -> dict[str, Any]:
+    subject, position = subjects.at_position(request)
+    arguments = subject.timeline.at(position), request["extension"]
+    return {"text": saving.render(*arguments), "note": saving.plan(*arguments).note}

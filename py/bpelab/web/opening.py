@@ -6,6 +6,7 @@ from typing import Any
 
 from bpelab import presets, web
 from bpelab.formats import catalog
+from bpelab.presets import samples
 from bpelab.training import settings
 from bpelab.web.shelf import Request
 
@@ -59,4 +60,6 @@ def _catalog(vocabularies: Path) -> dict[str, Any]:
         "corpora": corpora,
         "conventions": {name: asdict(bundle) for name, bundle in settings.CONVENTIONS.items()},
         "choices": settings.CHOICES,
+        "examples": samples.EXAMPLES,
+        "alternatives": samples.ALTERNATIVES,
     }

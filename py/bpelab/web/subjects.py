@@ -1,4 +1,7 @@
-"""Gets the tokenizer that a request describes: `{name}` of a bundled one, or `{train}`."""
+"""Gets the tokenizer that a request describes.
+
+That is `{name}` of a bundled one, `{train}` with a recipe, or `{title, files, answers}`.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +11,7 @@ from bpelab.errors import BpeLabError
 from bpelab.explain import timeline
 from bpelab.explain.timeline import BpeTimeline, Timeline
 from bpelab.explain.trees import MergeTable
-from bpelab.formats import bundled, catalog
+from bpelab.formats import bundled, catalog, loading
 from bpelab.web import shelf, trainings
 from bpelab.web.shelf import Request, Shelf
 from bpelab.web.trainings import Trained
@@ -58,9 +61,16 @@ class Subject:
 def find(description: Request) -> Subject:
     if "train" in description:
         return _trained.get(description, lambda: _train(description["train"]))
-    entry = catalog.find(description["name"])
-    if entry is None:
-        raise BpeLabError(f"There is no tokenizer called {description['name']!r}. Choose another.")
+    if "files" in description:
+        return _loaded.get(description, lambda: _open_files(description))
+    name = description["name"]
+    if name.startswith("file:"):
+        raise BpeLabError(
+            f"This needs a tokenizer file that is not in this browser (fingerprint {name[5:]}). "
+            "Ask for the file and add it under Tokenizer, or choose another."
+        )
+    if (entry := catalog.find(name)) is None:
+        raise BpeLabError(f"There is no tokenizer called {name!r}. Choose another.")
     return _loaded.get(entry.name, lambda: _open_bundled(entry))
 
 
@@ -70,8 +80,16 @@ def at_position(request: Request) -> tuple[Subject, int]:
 
 
 def _open_bundled(entry: catalog.Bundled) -> Subject:
-    tokenizer = bundled.read(entry, shelf.supplied(f"vocab/{entry.download.file}"))
-    return Subject(entry.name, entry.title, timeline.of(tokenizer))
+    data = shelf.supplied(f"vocab/{entry.download.file}")
+    config = shelf.supplied(f"vocab/{entry.config.file}") if entry.config else None
+    return Subject(entry.name, entry.title, timeline.of(bundled.read(entry, data, config)))
+
+
+def _open_files(description: Request) -> Subject:
+    title = description["title"]
+    files = {name: shelf.supplied(key) for name, key in description["files"].items()}
+    tokenizer = loading.read(files, title, **description.get("answers", {}))
+    return Subject(title, title, timeline.of(tokenizer))
 
 
 def _train(recipe: Request) -> Subject:

@@ -56,11 +56,12 @@ def inspect(request: Request) -> dict[str, Any] | None:
     layout = layout_of(request, position)
     if not layout.total:
         return None
-    if "selected" not in request:
-        return inspection.inspect(layout, inspection.most_telling(layout))
-    token, then = request["selected"]
-    earlier = layout_of(request, subject.timeline.clamp(then))
-    return inspection.inspect(layout, inspection.follow(token, earlier, layout))
+    if "selected" in request:
+        chosen, then = request["selected"]
+        token = inspection.follow(chosen, layout_of(request, subject.timeline.clamp(then)), layout)
+    else:
+        token = inspection.most_telling(layout)
+    return inspection.inspect(layout, token, request.get("seed"))
 
 
 def letters(request: Request) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from bpelab.errors import BpeLabError
+from bpelab.explain import student
 from bpelab.explain.rounds import RoundView
 from bpelab.explain.step import ScoredStepView, StepView
 from bpelab.training.merging import MergeTrainer, Step
@@ -67,6 +68,10 @@ def side_by_side(request: Request) -> dict[str, Any]:
     found = map(subjects.find, tokenizers)
     sizes = [sum(each.timeline.sizes(each.timeline.total)) for each in found]
     return {"tokenizers": tokenizers, "size": size, "least": least, "sizes": sizes}
+
+
+def textbook_source(_: Request) -> str:
+    return student.source()
 
 
 def _merge(

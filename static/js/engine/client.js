@@ -1,8 +1,8 @@
 // The page's way to Python. One call is in flight; each lane keeps only its newest request.
 
 import manifest from "../../generated/manifest.js";
-import { download } from "./download.js";
 import { startProcess } from "./process.js";
+import { keptDownload } from "./vocabularies.js";
 
 /** @typedef {import("./process.js").Status} Status */
 /** @typedef {{label: string, done: number, total: number}} Progress */
@@ -43,7 +43,7 @@ async function fetchVocabulary(key, onProgress) {
   }
   let done = 0;
   try {
-    return await download(asset, (count) => {
+    return await keptDownload(asset, (count) => {
       done += count;
       onProgress({ label: "Downloading the vocabulary", done, total: asset.size });
     });

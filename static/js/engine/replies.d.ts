@@ -15,6 +15,7 @@ export interface Chip {
   joins?: boolean;
   plain?: boolean;
   holds?: number;
+  hit?: boolean;
 }
 
 export type Settings = Record<"alphabet" | "split" | "word_end" | "ties", string>;
@@ -27,6 +28,24 @@ export interface Catalog {
   >;
   conventions: Record<string, Settings>;
   choices: Record<keyof Settings, string[]>;
+  examples: Record<string, Example>;
+  alternatives: Record<string, Record<string, Example>>;
+}
+
+/** A request that a question of the Compare view opens on. Each has only some of the fields. */
+export interface Example {
+  tokenizer?: { name: string };
+  tokenizers?: { tokenizer: { name: string } }[];
+  other?: { tokenizer: { name: string } };
+  text: string;
+  texts: string[];
+  ids?: string[];
+  code: string;
+  window: number;
+  dimension: number;
+  limit: number;
+  price: string;
+  stop: string;
 }
 
 export interface Merge {
@@ -99,6 +118,28 @@ export interface Inspection {
   added?: boolean;
   tree?: Tree;
   replay?: Frame[];
+  matching?: Matching;
+  lattice?: Lattice;
+  sample?: Segmentation | null;
+}
+
+export interface Matching {
+  steps: { tried: Part[][]; skipped: number; chip: Chip | null }[];
+  chips: Chip[];
+  unknown: { reason: string; limit: number } | null;
+}
+
+export interface Segmentation {
+  edges: number[];
+  chips: Chip[];
+  probability: number;
+}
+
+export interface Lattice {
+  characters: Part[][];
+  edges: { start: number; end: number; chip: Chip; score: number }[];
+  segmentations: Segmentation[];
+  count: number;
 }
 
 export interface Letters {

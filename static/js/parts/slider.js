@@ -98,6 +98,6 @@ function drawCurve({ changes, lengths }, of, share) {
   return html`<div class="curve" aria-hidden="true">
     <svg viewBox="0 0 1000 100" preserveAspectRatio="none">${drawing}</svg>
     <svg class="past" viewBox="0 0 1000 100" preserveAspectRatio="none">${drawing}</svg>
-    <span class="caption ${lengths[0] < top ? "rising" : ""}">${of}: ${start} → ${end}</span>
+    <span class="caption">${of}: ${start} → ${end}</span>
   </div>`;
 }

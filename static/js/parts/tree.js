@@ -1,6 +1,6 @@
 // A token's merge tree, and its word replayed merge by merge.
 
-import { html, nothing } from "../lit.js";
+import { html, nothing, styleMap } from "../lit.js";
 import { local } from "../store.js";
 import { pair, row, token } from "./chips.js";
 import { iconButton } from "./controls.js";
@@ -13,9 +13,13 @@ const [replay, setReplay] = local({ of: "", at: 0, timer: 0 });
 
 /** @param {Tree} root */
 export const tree = (root) =>
-  html`<div class="tree scrolls" tabindex="0" role="group" aria-label="Merge tree">
+  html`<div class="tree scrolls" tabindex="0" role="group" aria-label="Merge tree"
+    style=${styleMap({ "--leaves": leaves(root) })}>
     <ul>${branch(root)}</ul>
   </div>`;
+
+/** @param {Tree} node @returns {number} */
+const leaves = (node) => node.from?.reduce((sum, child) => sum + leaves(child), 0) ?? 1;
 
 /** @param {Tree} node @returns {unknown} */
 function branch(node) {

@@ -16,6 +16,7 @@ export const KEPT = /** @type {const} */ ([
   "corpus_text",
   "counts",
   "tokenizer",
+  "code",
 ]);
 /** @typedef {Pick<State, (typeof KEPT)[number]>} Work */
 

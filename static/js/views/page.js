@@ -8,21 +8,29 @@ import { lazy } from "../parts/lazy.js";
 import { percent } from "../parts/words.js";
 import { openView } from "../session.js";
 import { set } from "../store.js";
+import { footer } from "./footer.js";
 import { tokenize } from "./tokenize/tokenize.js";
 
 /** @import { State } from "../state.js" */
 
 const withTrain = lazy(() => import("./train/train.js"));
+const withCompare = lazy(() => import("./compare/compare.js"));
+const withLearn = lazy(() => import("./learn/learn.js"));
+const withEmbed = lazy(() => import("./embed.js"));
+const withShare = lazy(() => import("./dialogs/share.js"));
 const withPicker = lazy(() => import("./dialogs/picker.js"));
 
 /** @type {Record<string, {title: string, draw: (state: State) => unknown}>} */
 const VIEWS = {
   tokenize: { title: "Tokenize", draw: tokenize },
   train: { title: "Train", draw: (state) => withTrain(({ train }) => train(state)) },
+  compare: { title: "Compare", draw: (state) => withCompare(({ compare }) => compare(state)) },
+  learn: { title: "Learn", draw: (state) => withLearn(({ learn }) => learn(state)) },
 };
 
 /** @type {Record<string, {title: string, draw: (state: State) => unknown}>} */
 const DIALOGS = {
+  share: { title: "Share this", draw: (state) => withShare(({ share }) => share(state)) },
   picker: {
     title: "Choose a tokenizer",
     draw: (state) => withPicker(({ picker }) => picker(state)),
@@ -34,11 +42,13 @@ export function page(state) {
   const view = VIEWS[state.view];
   const open = DIALOGS[state.dialog];
   document.title = state.view === "tokenize" ? "BPE Lab" : `${view.title} · BPE Lab`;
-  return html`${header(state)}
-    <main class="view-${state.view}">
+  const content = state.embed ? withEmbed(({ embed }) => embed(state)) : view.draw(state);
+  return html`${state.embed ? nothing : header(state)}
+    <main class=${state.embed ? "embedded" : ""}>
       <h1 class="unseen">${view.title}</h1>
-      ${messages(state)}${view.draw(state)}
+      ${messages(state)}${content}${state.embed ? loading(state.engine) : nothing}
     </main>
+    ${state.embed ? nothing : footer()}
     ${open ? dialog(open.title, open.draw(state), state.message) : nothing}`;
 }
 

@@ -8,6 +8,7 @@ import { closeDialog } from "../../parts/dialog.js";
 import { icon } from "../../parts/icons.js";
 import { local } from "../../store.js";
 import { removeFromLibrary } from "../../stored/library.js";
+import { addition } from "./add.js";
 
 /** @import { State } from "../../state.js" */
 
@@ -43,7 +44,8 @@ export function picker(state) {
           <ul>${entries.filter((entry) => entry.group === group).map((entry) => item(entry, chosen))}</ul>`,
       )}
       ${entries.length ? nothing : html`<p class="muted">That model is not built in. Add its tokenizer below.</p>`}
-    </div>`;
+    </div>
+    ${addition()}`;
 }
 
 /** @param {State} state @returns {Entry[]} */

@@ -1,14 +1,26 @@
 // "Look closer": everything that the first screen leaves out.
 
+import { lazy } from "../../parts/lazy.js";
 import { panels } from "../../parts/panels.js";
 import { letterForms } from "./letters.js";
 
-/** @import { About } from "../../engine/replies.js" */
+/** @import { Tokens } from "../../engine/replies.js" */
 /** @import { State } from "../../state.js" */
 
-/** @param {State} state @param {About} [about] */
-export function closer(state, about) {
+const withPipeline = lazy(() => import("../panels/pipeline.js"));
+const withDecode = lazy(() => import("../panels/decode.js"));
+const withVocabulary = lazy(() => import("../panels/vocabulary.js"));
+const withChat = lazy(() => import("../panels/chat.js"));
+const withSave = lazy(() => import("../panels/save.js"));
+
+/** @param {State} state @param {Tokens} [tokens] */
+export function closer(state, tokens) {
   return panels("Look closer", state, {
     letters: ["Counting letters", () => letterForms(state)],
+    pipeline: ["Every stage", () => withPipeline(({ pipeline }) => pipeline(state))],
+    decode: ["Ids to text", () => withDecode(({ decode }) => decode(state, tokens))],
+    vocabulary: ["Vocabulary", () => withVocabulary(({ vocabulary }) => vocabulary(state))],
+    chat: ["Chat", () => withChat(({ chat }) => chat(state))],
+    save: ["Save", () => withSave(({ save, pictures }) => [save(state), pictures()])],
   });
 }

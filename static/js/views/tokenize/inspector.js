@@ -2,6 +2,7 @@
 
 import { html, nothing } from "../../lit.js";
 import { marked, token } from "../../parts/chips.js";
+import { lazy } from "../../parts/lazy.js";
 import { replayOf, tree } from "../../parts/tree.js";
 import { counted, number } from "../../parts/words.js";
 
@@ -9,10 +10,13 @@ import { counted, number } from "../../parts/words.js";
 /** @import { State } from "../../state.js" */
 /** @import { Asked } from "./tokens.js" */
 
+const withCousins = lazy(() => import("../../parts/cousins.js"));
+
 /** @param {State} state @param {Asked} asked */
 export function inspector(state, { inspection, tokens }) {
   const [found, about] = [inspection.result, tokens.result?.about];
   if (!found || !about) return html`<p class="muted">Select a token to see how it was made.</p>`;
+  const { matching, lattice } = found;
   return html`<div class="answer inspector" id="inspector" aria-busy=${inspection.busy}>
     <div class="spread">
       <h2>${token(found.chip)} <span>id ${found.chip.id}</span></h2>
@@ -27,6 +31,8 @@ export function inspector(state, { inspection, tokens }) {
     </dl>
     ${found.tree?.from ? tree(found.tree) : nothing}
     ${replayOf(found.replay ?? [])}
+    ${matching ? withCousins((cousins) => cousins.longestMatch(matching)) : nothing}
+    ${lattice ? withCousins((cousins) => cousins.lattice(lattice, found.sample, state.dice)) : nothing}
   </div>`;
 }
 

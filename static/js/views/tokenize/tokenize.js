@@ -22,12 +22,12 @@ export function tokenize(state) {
         <div class="spread">${pickerButton(state)}${examples(state)}</div>
         ${userText(state)}${tokensAndSlider(state, asked)}
       </section>
-      <aside aria-label="The selected token">${inspector(state, asked)}</aside>
+      <aside class="side" aria-label="The selected token">${inspector(state, asked)}</aside>
       <section class="below" aria-label="Counting letters">
         ${letters(state)}${lastMerge(asked.tokens.result?.about)}
       </section>
     </div>
-    ${closer(state, asked.tokens.result?.about)}`;
+    ${closer(state, asked.tokens.result)}`;
 }
 
 /** @param {State} state */

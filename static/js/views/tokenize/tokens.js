@@ -33,7 +33,7 @@ export function askAbout(state) {
   const selected = state.token === null ? null : [state.token, state.token_at ?? state.merges];
   return {
     tokens: ask("tokens", { ...reading, first: state.first || null, rows: state.show === "rows" }),
-    inspection: ask("inspect", { ...reading, selected }),
+    inspection: ask("inspect", { ...reading, selected, seed: state.dice }),
     summary: ask("summary", { ...reading, merges: null }),
   };
 }
@@ -47,10 +47,8 @@ export function tokensAndSlider(state, { tokens, inspection, summary }) {
     </div>
     <div class="spread under-strip">
       <p class="muted">${legend(state, about)}</p>
-      <div class="buttons backstage">
-        ${choices("Show as", SHOW, state.show, (show) => set({ show }))}
-        ${copyButton("Copy ids", copy)}
-      </div>
+      ${copyButton("Copy ids", copy, "quiet backstage")}
+      ${choices("Show as", SHOW, state.show, (show) => set({ show }))}
     </div>
     ${about ? mergeSlider(state, about, summary.result) : nothing}
     ${about && summary.result ? counts(about, summary.result, tokens.result?.total ?? 0, summary.busy) : nothing}

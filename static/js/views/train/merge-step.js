@@ -16,7 +16,7 @@ import { isHidden } from "./player.js";
 /** @param {State} state @param {Step} step @param {{corpus: () => void, ties: () => void}} more */
 export function mergeStep(state, step, more) {
   const hidden = isHidden(state, step.about);
-  const counts = [standings(step), workings(step), ties(state, step, more.ties)];
+  const counts = [standings(step.leaders), workings(step), ties(state, step, more.ties)];
   return html`<div class="spread headline">
       <p id="headline">${hidden ? `Which pair is merge ${number(step.about.position + 1)}?` : headline(state, step)}</p>
       ${checkbox("Guess first", state.predict, (predict) => set({ predict, revealed: null }))}

@@ -1,7 +1,7 @@
 // The contest between pairs: their counts, the winner's sum, and ties.
 
 import { html, nothing, styleMap } from "../../lit.js";
-import { colourOf, marked, pair, spoken } from "../../parts/chips.js";
+import { marked, pair, spoken } from "../../parts/chips.js";
 import { counted, number } from "../../parts/words.js";
 import { set } from "../../store.js";
 
@@ -16,14 +16,13 @@ const RULES = {
   "lowest-id": "its ids are lowest",
 };
 
-/** @param {Step} step */
-export function standings({ leaders, winner }) {
+/** @param {Standing[]} leaders */
+export function standings(leaders) {
   const merit = (/** @type {Standing} */ leader) => leader.score ?? leader.count;
   const top = Math.max(...leaders.map(merit));
-  const colour = winner?.token ? colourOf(winner.token.id) : "";
   return html`<ol class="bars">
     ${leaders.map(
-      (leader) => html`<li class=${leader.wins ? `wins ${colour}` : ""}>
+      (leader) => html`<li class=${leader.wins ? "wins" : ""}>
         ${pair(leader.pair)}
         <span class="bar" style=${styleMap({ "--share": merit(leader) / top })}></span>
         <span class="amount">${leader.fraction ?? number(leader.count)}</span>

@@ -28,8 +28,12 @@ export function train(state) {
   return [setUp(state, reply.result), stepper(state, reply), yourText(state), further(state)];
 }
 
+/** The steps alone, whatever the tokenizer. @param {State} state */
+export const steps = (state) =>
+  state.tokenizer === "trained" ? stepper(state) : realMerges(state);
+
 /** @param {State} state */
-export const askStep = (state) => ask("step", { ...subjectOf(state), ...shown });
+const askStep = (state) => ask("step", { ...subjectOf(state), ...shown });
 
 /** The controls and the step. @param {State} state @param {ReturnType<typeof askStep>} reply */
 export function stepper(state, reply = askStep(state)) {
@@ -68,7 +72,7 @@ function realMerges(state) {
 }
 
 /** @param {State} state */
-export function yourText(state) {
+function yourText(state) {
   const tokens = ask("tokens", { ...readingOf(state), first: state.first || null });
   const total = tokens.result?.total;
   return html`<section class="your-text">

@@ -1,0 +1,125 @@
+// Is it fit for my data? Figures for each category of text.
+
+import { tell } from "../../actions.js";
+import { catalog } from "../../catalog.js";
+import { carried } from "../../engine/crossing.js";
+import { ask, askOnce } from "../../engine/query.js";
+import { html, nothing } from "../../lit.js";
+import { marked, row, tokenWithId } from "../../parts/chips.js";
+import { iconButton, numberField, select } from "../../parts/controls.js";
+import { checkSize, fileButton, readText, saveFile } from "../../parts/files.js";
+import { answered } from "../../parts/waiting.js";
+import { counted } from "../../parts/words.js";
+import { local, set } from "../../store.js";
+import { auditTable, caveats } from "./audit-table.js";
+import { chooser, namesFor, sentence, sideOf } from "./inputs.js";
+
+/** @import { State } from "../../state.js" */
+/** @import { Audit } from "./audit-table.js" */
+
+const UNITS = { paragraph: "paragraph", line: "line", file: "file" };
+const PAGE = 10; // texts, as in explain/compare/audit.py
+/** @type {Record<string, string>} */
+const VERDICTS = {
+  exact: "comes back exact",
+  normalized: "comes back normalized",
+  corrupted: "comes back corrupted",
+};
+const [paging, setPaging] = local({ first: 0 });
+
+/** @param {State} state */
+export function audit(state) {
+  const [example, wanted] = [
+    catalog.examples.audit,
+    { least: 1, most: 2, labels: ["Tokenizer", "Beside"] },
+  ];
+  const names = namesFor(state, example, wanted);
+  const files = state.audited.map(({ name, text }) => ({ name, text: carried(text) }));
+  const window = state.budget ?? example.window;
+  const request = {
+    ...sideOf(state, names[0]),
+    other: names[1] ? sideOf(state, names[1]) : null,
+    ...(files.length > 0 && { files, each: state.each }),
+    window,
+  };
+  /** @param {string} format */
+  const save = (format) =>
+    askOnce("audit_export", { ...request, format }).then(
+      (text) => saveFile(`audit.${format}`, text),
+      tell,
+    );
+  /** @param {number} category */
+  function choose(category) {
+    setPaging({ first: 0 });
+    set({ category });
+  }
+  return html`${chooser(state, names, wanted)}
+    <div class="fields backstage">
+      ${numberField("Context window", window, (budget) => set({ budget }), { min: 1 })}
+      ${fileButton("Audit your own files…", open, { multiple: true })}
+      ${files.length ? select("One text is a", UNITS, state.each, (each) => set({ each })) : nothing}
+      ${files.length ? html`<button class="link" @click=${() => set({ audited: [], category: 0 })}>Back to the samples</button>` : nothing}
+    </div>
+    ${answered(
+      ask("audit", { ...request, category: state.category, ...paging }),
+      (/** @type {Audit} */ found) => html`${sentence(found.sentence)}${auditTable(found, choose)}
+        <div class="buttons backstage">
+          <button class="quiet" @click=${() => save("csv")}>Export CSV</button>
+          <button class="quiet" @click=${() => save("json")}>Export JSON</button>
+        </div>
+        ${caveats(found)}${boundaries(found)}${texts(found)}`,
+    )}`;
+}
+
+/** @param {File[]} files */
+async function open(files) {
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  checkSize({ name: files.length > 1 ? "Together that" : files[0].name, size }, "corpus");
+  const audited = [];
+  for (const file of files) audited.push({ name: file.name, text: await readText(file, "corpus") });
+  setPaging({ first: 0 });
+  set({ audited, category: 0 });
+}
+
+/** @param {Audit} found */
+function boundaries({ boundaries: checks }) {
+  if (checks.length === 0) return nothing;
+  return html`<details id="boundaries">
+    <summary>Boundary checks: ${checks.filter(({ same }) => !same).length} of ${checks.length} change the ids</summary>
+    <div class="forms">
+      ${checks.map(
+        ({ name, finding, rows }) => html`<div>
+          <h3>${name}</h3><p class="note">${finding}</p>
+          ${rows.map(({ parts, chips }) => html`<figure><figcaption>${marked(parts)}</figcaption>${row(chips, tokenWithId)}</figure>`)}
+        </div>`,
+      )}
+    </div>
+  </details>`;
+}
+
+/** @param {Audit} found */
+function texts({ page, categories }) {
+  const { first, more } = page;
+  return html`<div class="spread">
+      <h3>The texts: ${categories[page.category]?.name ?? "Held-out text"}</h3>
+      <div class="buttons" ?hidden=${!first && !more}>
+        ${iconButton("previous", "Earlier texts", () => setPaging({ first: first - PAGE }), first === 0)}
+        ${iconButton("next", "Later texts", () => setPaging({ first: first + PAGE }), more === 0)}
+      </div>
+    </div>
+    <ol class="audited" id="texts">
+      ${page.texts.map(
+        (text) => html`<li>
+          <p class="note">
+            ${counted(text.characters, "character")}, <b>${counted(text.tokens, "token")}</b>${text.unknown ? `, ${text.unknown} unknown` : ""}${text.overflows ? ", overflows" : ""},
+            ${VERDICTS[text.round_trip]}
+          </p>
+          <dl>
+            <dt>Original</dt><dd>${marked(text.original)}</dd>
+            <dt>Tokens</dt><dd>${row(text.chips, tokenWithId)}${text.more ? " …" : ""}</dd>
+            <dt>Decoded</dt><dd>${text.round_trip === "exact" ? "The same." : marked(text.decoded)}</dd>
+          </dl>
+        </li>`,
+      )}
+    </ol>`;
+}

@@ -1,0 +1,59 @@
+// The Compare view: an engineer's questions, one at a time.
+
+import { html } from "../../lit.js";
+import { fieldOf, optionList } from "../../parts/controls.js";
+import { set } from "../../store.js";
+import { audit } from "./audit.js";
+import { diverge } from "./diverge.js";
+import { languages } from "./languages.js";
+import { fit, stop } from "./limits.js";
+import { size } from "./size.js";
+import { split } from "./split.js";
+import { swap } from "./swap.js";
+
+/** @import { State } from "../../state.js" */
+
+/** @type {Record<string, [title: string, draw: (state: State) => unknown]>} */
+const QUESTIONS = {
+  split: ["How do they split this?", split],
+  diverge: ["Why do these two differ?", diverge],
+  languages: ["Who pays more?", languages],
+  audit: ["Is it fit for my data?", audit],
+  size: ["How large a vocabulary?", size],
+  swap: ["Can I swap it?", swap],
+  fit: ["Will it fit?", fit],
+  stop: ["Will it stop?", stop],
+};
+
+/** @param {State} state */
+export function compare(state) {
+  const titles = Object.entries(QUESTIONS).map(
+    ([name, [title]]) => /** @type {[string, string]} */ ([name, title]),
+  );
+  return html`<div class="questions">
+    <nav class="contents backstage" aria-label="Questions">
+      ${titles.map(
+        ([name, title]) =>
+          html`<button aria-current=${name === state.question} @click=${() => open(name)}>${title}</button>`,
+      )}
+      <select aria-label="Question" @change=${(/** @type {Event} */ event) => open(fieldOf(event).value)}>
+        ${optionList(titles, state.question)}
+      </select>
+    </nav>
+    ${question(state)}
+  </div>`;
+}
+
+/** @param {State} state */
+export function question(state) {
+  const [title, draw] = QUESTIONS[state.question];
+  return html`<section class="stack" aria-labelledby="question">
+    <h2 id="question">${title}</h2>${draw(state)}
+  </section>`;
+}
+
+/** Each question opens on its example. What the user typed is kept under "yours".
+ * @param {string} name */
+function open(name) {
+  set({ question: name, sample: null, as_ids: false, budget: null, size: null, category: 0 });
+}

@@ -1,0 +1,107 @@
+// The only request that ever leaves the site: a tokenizer's files, from huggingface.co.
+
+import { checkSize } from "../../parts/files.js";
+
+const HUB = "https://huggingface.co";
+const STALL_MS = 30_000;
+// The first set that a model has is the one to use.
+const SETS = [
+  ["tokenizer.json"],
+  ["tokenizer.model"],
+  ["spiece.model"],
+  ["sentencepiece.bpe.model"],
+  ["vocab.json", "merges.txt"],
+  ["vocab.txt"],
+];
+const COMPANIONS = ["tokenizer_config.json", "chat_template.jinja"];
+const BY_HAND = "download its tokenizer.json yourself and open it here";
+
+/** Takes a model's address too. @param {string} typed */
+export function hubId(typed) {
+  const path = typed.trim().replace(/^(https?:\/\/)?(www\.)?(huggingface|hf)\.co\//, "");
+  const id = path.match(
+    /^\w[\w.-]{0,95}(\/\w[\w.-]{0,95})?(?=$|\/?[?#]|\/$|\/(tree|blob|resolve)\/)/,
+  );
+  if (!id) throw new Error("A Hub id is an owner and a name, such as openai-community/gpt2.");
+  return id[0];
+}
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ * @param {(name: string, bytes: number) => void} onProgress
+ * @returns {Promise<Record<string, Blob>>}
+ */
+export async function fromHub(id, signal, onProgress) {
+  /** @param {string[]} names */
+  async function those(names) {
+    const blobs = await Promise.all(names.map((name) => download(id, name, signal, onProgress)));
+    return names.flatMap((name, at) => (blobs[at] ? [[name, blobs[at]]] : []));
+  }
+  for (const names of SETS) {
+    const files = await those(names);
+    if (files.length === names.length)
+      return Object.fromEntries([...files, ...(await those(COMPANIONS))]);
+  }
+  throw new Error(`No tokenizer was found for ${id}. Check the id on huggingface.co.`);
+}
+
+/**
+ * @param {string} id
+ * @param {string} name
+ * @param {AbortSignal} cancelled
+ * @param {(name: string, bytes: number) => void} onProgress
+ * @returns {Promise<Blob | undefined>} undefined if the model has no such file
+ */
+async function download(id, name, cancelled, onProgress) {
+  const stop = new AbortController();
+  const watch = () => setTimeout(() => stop.abort(), STALL_MS);
+  let timer = watch();
+  /** @returns {never} */
+  const broken = () => {
+    throw new Error(
+      `huggingface.co could not be reached, or the download broke off. Check your connection, or ${BY_HAND}.`,
+    );
+  };
+  try {
+    const signal = AbortSignal.any([cancelled, stop.signal]);
+    const url = `${HUB}/${id}/resolve/main/${name}`;
+    const response = await fetch(url, {
+      signal,
+      credentials: "omit",
+      referrerPolicy: "no-referrer",
+    }).catch(broken);
+    if (response.status === 404) return undefined;
+    if (!response.ok || !response.body) throw refusal(id, response);
+    checkSize({ name, size: Number(response.headers.get("Content-Length")) }, "tokenizer");
+    const reader = response.body.getReader();
+    const parts = [];
+    for (let size = 0; ; ) {
+      const { done, value } = await reader.read().catch(broken);
+      if (done) return new Blob(parts);
+      clearTimeout(timer);
+      timer = watch();
+      parts.push(value);
+      size += value.length;
+      checkSize({ name, size }, "tokenizer");
+      onProgress(name, size);
+    }
+  } finally {
+    clearTimeout(timer);
+    stop.abort();
+  }
+}
+
+/** The Hub answers 401 both for a gated model and for one that does not exist.
+ * @param {string} id @param {Response} response */
+function refusal(id, { status, headers }) {
+  const code = headers.get("X-Error-Code");
+  const gated = `accept its terms on huggingface.co, then ${BY_HAND}`;
+  if (code === "GatedRepo") return new Error(`${id} is gated: ${gated}.`);
+  if (status === 401 || status === 403) {
+    return new Error(
+      `${id} was not found, or is private or gated. Check the id. If it is gated, ${gated}.`,
+    );
+  }
+  return new Error(`huggingface.co answered with error ${status}. Try again later, or ${BY_HAND}.`);
+}

@@ -1,0 +1,144 @@
+// A link, a QR code and an embed form for what is on screen.
+
+import { encode } from "../../../vendor/uqr/dist/index.mjs";
+import { showInAddress } from "../../address.js";
+import { textOf, titleOf } from "../../catalog.js";
+import * as link from "../../link.js";
+import { html, nothing } from "../../lit.js";
+import { copyButton, fieldOf, select } from "../../parts/controls.js";
+import { number } from "../../parts/words.js";
+import { LINK_KEYS, PRIVATE, pick } from "../../state.js";
+import { local } from "../../store.js";
+import { pictures } from "../panels/save.js";
+
+/** @import { Linked, State } from "../../state.js" */
+
+const LONGEST_QR = 1800; // characters; a denser code is too fine for a phone to read off a screen
+/** @type {Record<string, Record<string, string>>} by view */
+const WIDGETS = {
+  tokenize: { tokens: "Tokens and slider", tree: "Merge tree", letters: "Counting letters" },
+  train: { train: "Training steps" },
+  compare: { compare: "This comparison" },
+  learn: { lesson: "This lesson" },
+};
+const [made, setMade] = local({ from: "", fragment: "", error: "", widget: "" });
+
+/** @param {State} state */
+export function share(state) {
+  const plain = link.write(shownIn(state), ["view", ...(usesCorpus(state) ? ["corpus"] : [])]);
+  if (made.from !== plain) void make(plain);
+  if (made.error) return html`<p class="problem" role="alert">${made.error}</p>${pictures()}`;
+  if (!made.fragment) return html`<p class="working">Making the link…</p>`;
+  const url = `${location.href.split("#")[0]}#${made.fragment}`;
+  return html`<div class="hub">${readOnly("Link", url)}${copyButton("Copy the link", () => url, "strong")}</div>
+    <p class="note">All that is on screen is in the link itself, after the #, which browsers send to no server.</p>
+    ${warnings(state).map((warning) => html`<p class="problem">${warning}</p>`)}
+    ${qrCode(url)}${embedForm(state, url)}${pictures()}`;
+}
+
+/** @param {string} from */
+async function make(from) {
+  setMade({ from, fragment: "", error: "" });
+  try {
+    const fragment = await link.pack(from);
+    if (made.from !== from) return;
+    setMade({ fragment });
+    await showInAddress(fragment);
+  } catch (error) {
+    setMade({ error: /** @type {Error} */ (error).message });
+  }
+}
+
+/** @param {State} state */
+const tokenizersIn = (state) =>
+  state.view === "compare" && state.among ? state.among.split(",") : [state.tokenizer];
+
+/** @param {State} state */
+const usesCorpus = (state) => tokenizersIn(state).includes("trained");
+
+/** Of what the user has typed, only that which this view shows. @param {State} state */
+function shownIn(state) {
+  const { view, panel } = state;
+  /** @param {string[]} questions */
+  const asking = (...questions) => view === "compare" && questions.includes(state.question);
+  /** @type {Record<(typeof PRIVATE)[number], boolean>} */
+  const shown = {
+    text: view !== "compare",
+    corpus_text: state.corpus === "own" && usesCorpus(state),
+    special: usesCorpus(state),
+    word: view === "tokenize" || view === "learn",
+    letter: view === "tokenize" || view === "learn",
+    ids: panel === "decode" || (asking("swap") && state.as_ids),
+    search: panel === "vocabulary",
+    messages: panel === "chat",
+    answer: panel === "homework",
+    sample: asking("split", "size", "swap", "fit", "stop") || view === "learn",
+    one: asking("diverge"),
+    other: asking("diverge"),
+    stop: asking("stop") || view === "learn",
+  };
+  const keys = LINK_KEYS.filter(
+    (key) => /** @type {Record<string, boolean>} */ (shown)[key] ?? true,
+  );
+  return pick({ ...state, text: textOf(state), present: false }, keys);
+}
+
+/** @param {State} state */
+function warnings(state) {
+  const files = [...new Set(tokenizersIn(state))].filter((name) => name.startsWith("file:"));
+  return [
+    ...files.map(
+      (name) =>
+        `${titleOf(state, name)} is a file in this browser, and is not in the link. Whoever opens the link must add the same tokenizer.`,
+    ),
+    ...(state.view === "compare" && state.question === "audit" && state.audited.length
+      ? ["Your own files are not in the link."]
+      : []),
+    ...(state.panel === "code" && state.code
+      ? ["Code never travels in a link, so your changes are not in it."]
+      : []),
+    ...(/^(localhost|127\.|\[::1\])/.test(location.hostname)
+      ? [
+          "This address works only on this computer. For a class, put the site on a web host: see “bpelab site”.",
+        ]
+      : []),
+  ];
+}
+
+/** @param {string} label @param {string} value */
+const readOnly = (label, value) =>
+  html`<input type="text" readonly aria-label=${label} .value=${value}
+    @focus=${(/** @type {Event} */ event) => fieldOf(event).select()}>`;
+
+/** @param {string} url */
+function qrCode(url) {
+  if (url.length > LONGEST_QR) {
+    return html`<p class="note" id="no-qr">At ${number(url.length)} characters this link is too long for a QR
+      code, which takes ${number(LONGEST_QR)}. Send the link, or use a shorter text or corpus.</p>`;
+  }
+  const { size, data } = encode(url, { border: 4 });
+  const squares = data.flatMap((line, y) =>
+    line.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),
+  );
+  return html`<svg class="qr" viewBox="0 0 ${size} ${size}" role="img" aria-label="QR code of the link">
+    <path d=${squares.join("")} />
+  </svg>`;
+}
+
+/** @param {State} state @param {string} url */
+function embedForm(state, url) {
+  const widgets = WIDGETS[state.view];
+  if (state.view === "learn" && !state.lesson) return nothing;
+  const widget = Object.hasOwn(widgets, made.widget) ? made.widget : Object.keys(widgets)[0];
+  const frame = Object.assign(document.createElement("iframe"), {
+    title: "BPE Lab",
+    width: "100%",
+    height: "520",
+  });
+  frame.setAttribute("src", `${url}&embed=${widget}`);
+  return html`<h3>In a course page</h3>
+    ${select("Widget", widgets, widget, (chosen) => setMade({ widget: chosen }))}
+    <div class="hub">
+      ${readOnly("HTML to embed", frame.outerHTML)}${copyButton("Copy the HTML", () => frame.outerHTML)}
+    </div>`;
+}

@@ -1,0 +1,32 @@
+// One widget alone, for a frame in a course page.
+
+import { html } from "../lit.js";
+import { lazy } from "../parts/lazy.js";
+import { inspector } from "./tokenize/inspector.js";
+import { letters } from "./tokenize/letters.js";
+import { userText } from "./tokenize/tokenize.js";
+import { askAbout, tokensAndSlider } from "./tokenize/tokens.js";
+
+/** @import { State } from "../state.js" */
+
+const withTrain = lazy(() => import("./train/train.js"));
+const withCompare = lazy(() => import("./compare/compare.js"));
+const withLearn = lazy(() => import("./learn/learn.js"));
+
+/** @type {Record<string, (state: State) => unknown>} */
+const WIDGETS = {
+  tokens: (state) => [userText(state), tokensAndSlider(state, askAbout(state))],
+  tree: (state) => inspector(state, askAbout(state)),
+  letters,
+  train: (state) => withTrain(({ steps }) => steps(state)),
+  compare: (state) => withCompare(({ question }) => question(state)),
+  lesson: (state) => withLearn(({ lesson }) => lesson(state)),
+};
+
+/** @param {State} state */
+export function embed(state) {
+  const whole = new URLSearchParams(location.hash.slice(1));
+  whole.delete("embed");
+  return html`${WIDGETS[state.embed](state)}
+    <p class="note"><a href="#${whole}" target="_blank">Open in BPE Lab</a></p>`;
+}

@@ -1,0 +1,19 @@
+// The foot of the page: privacy, working offline, and notices.
+
+import { tell } from "../actions.js";
+import { html } from "../lit.js";
+import { offlineControls } from "../offline.js";
+import { clearWork } from "../session.js";
+
+export function footer() {
+  async function clear() {
+    if (!confirm("Remove your text, corpus and code from this browser?")) return;
+    await clearWork();
+    tell("Your text, corpus and code are no longer in this browser.");
+  }
+  return html`<footer class="backstage">
+    <span>Your text stays in this browser. <button class="link" @click=${clear}>Clear it</button></span>
+    ${offlineControls()}
+    <a href="notices.txt">Licences</a>
+  </footer>`;
+}

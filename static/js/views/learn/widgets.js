@@ -1,0 +1,148 @@
+// Each lesson's widget, made of the other views' parts.
+
+import { catalog, textOf } from "../../catalog.js";
+import { carried } from "../../engine/crossing.js";
+import { ask } from "../../engine/query.js";
+import { html } from "../../lit.js";
+import { row, tokenWithId } from "../../parts/chips.js";
+import { choices } from "../../parts/controls.js";
+import { strip } from "../../parts/strip.js";
+import { textBox } from "../../parts/text-box.js";
+import { answered, status } from "../../parts/waiting.js";
+import { counted } from "../../parts/words.js";
+import { leaveLessonWith } from "../../session.js";
+import { set } from "../../store.js";
+import { sentence } from "../compare/inputs.js";
+import { whoPays } from "../compare/languages.js";
+import { stopping } from "../compare/limits.js";
+import { aligned } from "../compare/split.js";
+import { misreading } from "../compare/swap.js";
+import { three } from "../panels/three.js";
+import { inspector } from "../tokenize/inspector.js";
+import { letters } from "../tokenize/letters.js";
+import { userText } from "../tokenize/tokenize.js";
+import { askAbout, tokensAndSlider } from "../tokenize/tokens.js";
+import { mergeTable } from "../train/merge-table.js";
+import { stepper } from "../train/train.js";
+
+/** @import { State } from "../../state.js" */
+
+const [GPT2, GPT4, GPT4O] = ["r50k_base", "cl100k_base", "o200k_base"].map((name) => ({
+  tokenizer: { name },
+}));
+
+/** @type {Record<string, (state: State) => unknown>} */
+export const WIDGETS = {
+  pieces: (state) => [userText(state, 1), tokensAndSlider(state, askAbout(state))],
+  merges: (state) => stepper(state),
+  using: (state) => inspected(state, mergeTable(state, "wide")),
+  bytes: (state) => inspected(state, byCharacters(state)),
+  strawberry,
+  cost,
+  cousins: (state) => [userText(state, 1), three(state), watchThem()],
+  bites,
+};
+
+/** @param {State} state @param {unknown} below */
+function inspected(state, below) {
+  const asked = askAbout(state);
+  return html`<div class="workbench">
+    <div class="bench">
+      ${userText(state, 1)}${status(asked.tokens)}
+      ${strip(asked.tokens.result, state.show, asked.inspection.result?.index)}${below}
+    </div>
+    <div class="side">${inspector(state, asked)}</div>
+  </div>`;
+}
+
+/** @param {string} caption @param {object} side @param {string} text */
+function figure(caption, side, text, reversed = false) {
+  return answered(
+    ask("tokens", { ...side, text: carried(text) }, caption),
+    ({ chips, total }) => html`<figure>
+      <figcaption>${caption}: <b>${counted(total, "token")}</b></figcaption>
+      ${row(reversed ? chips.map(({ shared, ...chip }) => chip).reverse() : chips, tokenWithId)}
+    </figure>`,
+  );
+}
+
+/** @param {State} state */
+function byCharacters(state) {
+  const train = { corpus: "starter", alphabet: "characters" };
+  return figure(
+    "A toy that starts from its corpus’s characters",
+    { tokenizer: { train } },
+    textOf(state),
+  );
+}
+
+/** @param {State} state */
+function strawberry(state) {
+  const { word } = state;
+  /** @param {string} chosen */
+  const choose = (chosen) => set({ word: chosen, letter: chosen === "lollipop" ? "l" : "r" });
+  return html`${choices("Word to try", { strawberry: "strawberry", lollipop: "lollipop" }, word, choose)}
+    ${letters(state)}
+    <div class="forms">
+      ${figure("With no space in front", GPT4O, word)}${figure("Those tokens reversed", GPT4O, word, true)}
+      ${figure("Its letters reversed", GPT4O, [...word].reverse().join(""))}
+      ${figure("Spelled out", GPT4O, [...word].join(" "))}
+    </div>`;
+}
+
+/** @param {string} text */
+function underBoth(text) {
+  return html`${textBox("Text", text, (sample) => set({ sample }))}
+    ${answered(ask("split", { tokenizers: [GPT2, GPT4O], text: carried(text) }), (found) => [sentence(found.sentence), aligned(found)])}`;
+}
+
+/** @param {State} state */
+function cost(state) {
+  const { indentation, UUID } = catalog.alternatives.split;
+  const charted = state.question === "languages";
+  const text = state.sample ?? indentation.text;
+  const chosen = charted ? "languages" : text === UUID.text ? "uuid" : "code";
+  /** @param {string} tab */
+  const choose = (tab) =>
+    set({
+      question: tab === "languages" ? tab : "split",
+      sample: tab === "uuid" ? UUID.text : null,
+    });
+  const tabs = { languages: "Languages", code: "Indentation", uuid: "A UUID" };
+  return [
+    choices("What to price", tabs, chosen, choose),
+    charted ? whoPays(state) : underBoth(text),
+  ];
+}
+
+function watchThem() {
+  const names = { bpe: "BPE", wordpiece: "WordPiece", unigram: "Unigram" };
+  /** @param {string} algorithm */
+  const watch = (algorithm) => leaveLessonWith({ view: "train", algorithm, merges: 0 });
+  return html`<div class="buttons">
+    ${Object.entries(names).map(([name, title]) => html`<button class="quiet" @click=${() => watch(name)}>Watch ${title} train</button>`)}
+  </div>`;
+}
+
+/** @param {State} state */
+function bites(state) {
+  const tabs = { split: "A glitch token", stop: "A stop string", swap: "Another model’s ids" };
+  const picker = choices("Which bite", tabs, state.question, (question) =>
+    set({ question, sample: null }),
+  );
+  if (state.question === "stop") return [picker, stopping(state)];
+  if (state.question === "swap") {
+    const text = state.sample ?? catalog.examples.swap.text;
+    const reply = ask("swap", { tokenizers: [GPT4, GPT4O], text: carried(text) });
+    return [
+      picker,
+      textBox("Text", text, (sample) => set({ sample }), { rows: 1 }),
+      answered(reply, misreading),
+    ];
+  }
+  return html`${picker}${underBoth(state.sample ?? " SolidGoldMagikarp")}
+    <p class="prose">
+      This user name was common enough in the tokenizer’s corpus to become one token. The models that
+      used that tokenizer had hardly met it, and asked to repeat it, they said something else.
+    </p>`;
+}

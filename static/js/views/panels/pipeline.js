@@ -1,0 +1,75 @@
+// The user's text after each stage of the tokenizer.
+
+import { ask } from "../../engine/query.js";
+import { html, nothing } from "../../lit.js";
+import { marked, row, token, tokenWithId } from "../../parts/chips.js";
+import { answered } from "../../parts/waiting.js";
+import { counted, number } from "../../parts/words.js";
+import { readingOf } from "../../requests.js";
+
+/** @import { Chip, Part } from "../../engine/replies.js" */
+/** @import { State } from "../../state.js" */
+
+/** @typedef {{chip?: Chip, parts?: Part[], was?: Part[]}} Segment */
+
+/**
+ * @typedef {object} Stages
+ * @property {number | null} shortened
+ * @property {Record<"normalized" | "words" | "decoded", string[]>} titles
+ * @property {Segment[]} special
+ * @property {Segment[]} normalized
+ * @property {Segment[]} words
+ * @property {string} algorithm
+ * @property {Chip[]} tokens
+ * @property {[Chip[], Chip[]]} markers
+ * @property {Part[]} decoded
+ */
+
+/** @param {State} state */
+export function pipeline(state) {
+  return answered(ask("pipeline", readingOf(state)), (/** @type {Stages} */ stages) => {
+    const { titles, special, normalized, words, tokens, shortened } = stages;
+    const found = special.filter(({ chip }) => chip).length;
+    const unread = state.parse_special ? "None is in this text." : "Read as ordinary text.";
+    const changed = normalized.some(({ was }) => was) ? " What is struck out is lost." : "";
+    return html`${shortened ? html`<p class="note">The first ${number(shortened)} characters are shown.</p>` : nothing}
+      <ol class="stages">
+        ${stage("Special tokens", found ? `${number(found)} cut out whole.` : unread, special.map(segment))}
+        ${stage("Normalized", told(titles.normalized, "Nothing is changed.") + changed, normalized.map(segment))}
+        ${stage("Pre-split", `${told(titles.words, "Not split.")} No token crosses a gap.`, words.map(word))}
+        ${stage("Tokens", `${stages.algorithm} makes ${counted(tokens.length, "token")}.`, row(tokens, tokenWithId))}
+        ${markers(state, stages)}
+        ${stage("Decoded", told(titles.decoded, "The tokens are joined."), marked(stages.decoded))}
+      </ol>`;
+  });
+}
+
+/** @param {string[]} titles @param {string} otherwise */
+const told = (titles, otherwise) => titles.map((title) => `${title}.`).join(" ") || otherwise;
+
+/** @param {string} title @param {string} note @param {unknown} content */
+const stage = (title, note, content) =>
+  html`<li><div><h3>${title}</h3><p class="note">${note}</p></div><div>${content}</div></li>`;
+
+/** @param {Segment} segment */
+function segment({ chip, parts = [], was }) {
+  if (chip) return token(chip);
+  if (!was) return marked(parts);
+  const before = was.length ? html`<del>${marked(was)}</del>` : nothing;
+  return html`${before}${parts.length ? html`<ins>${marked(parts)}</ins>` : nothing}`;
+}
+
+/** @param {Segment} segment */
+const word = ({ chip, parts = [] }) =>
+  html`<span class=${chip ? "" : "word"}>${chip ? token(chip) : marked(parts)}</span>`;
+
+/** @param {State} state @param {Stages} stages */
+function markers(state, { markers: [before, after], tokens }) {
+  const count = before.length + after.length;
+  if (count === 0) return stage("Markers", "This tokenizer adds none.", nothing);
+  const note = state.add_special
+    ? `${number(count)} added.`
+    : `Left out above. Many libraries add them unasked, and count ${number(tokens.length + count)}.`;
+  const middle = html`<span class="muted"> … ${counted(tokens.length, "token")} … </span>`;
+  return stage("Markers", note, [row(before, tokenWithId), middle, row(after, tokenWithId)]);
+}
