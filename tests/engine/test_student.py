@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from bpelab import presets
+from bpelab import presets, web
 from bpelab.explain.student_run import MOST_OUTPUT
 from bpelab.training.settings import CONVENTIONS
 from bpelab.web import student
@@ -28,7 +28,7 @@ def returning(value):
 
 
 def test_the_source_is_the_real_file():
-    assert ask(op="source") == {"result": {"code": SOURCE}}
+    assert web.answer({"op": "textbook_source"}) == {"result": SOURCE}
 
 
 @pytest.mark.parametrize(

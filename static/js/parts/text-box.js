@@ -7,6 +7,7 @@ import { checkSize, onDrop, readText } from "./files.js";
 import { number } from "./words.js";
 
 const EDITABLE = 200_000; // characters; a browser's text box is slow with more
+const MOST_ROWS = 4; // that a box grows to by itself
 
 /**
  * @param {string} label
@@ -44,7 +45,7 @@ export function textBox(label, text, change, { rows = 2, hint = "", kind = "text
   }
   const returns = text.includes("\r");
   // A spelling checker may send what it checks to a server.
-  return html`<textarea aria-label=${label} rows=${rows} placeholder=${hint} dir="auto"
+  return html`<textarea aria-label=${label} rows=${Math.max(rows, text.split("\n", MOST_ROWS).length)} placeholder=${hint} dir="auto"
       spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"
       .value=${live(returns ? text.replace(/\r\n?/g, "\n") : text)} @drop=${drop} @paste=${paste}
       @input=${(/** @type {Event} */ event) => accept(fieldOf(event).value)}></textarea>

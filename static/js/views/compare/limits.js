@@ -6,7 +6,6 @@ import { ask, askOnce } from "../../engine/query.js";
 import { html, nothing } from "../../lit.js";
 import { marked, row, tokenWithId } from "../../parts/chips.js";
 import { checkbox, copyButton, iconButton, numberField, textField } from "../../parts/controls.js";
-import { textBox } from "../../parts/text-box.js";
 import { answered } from "../../parts/waiting.js";
 import { counted, number } from "../../parts/words.js";
 import { local, set } from "../../store.js";
@@ -79,7 +78,9 @@ export function stop(state) {
 export function stopping(state) {
   const example = catalog.examples.stop;
   const side = sideOf(state, namesFor(state, example, ONE)[0]);
-  const [text, sought] = [state.sample ?? example.text, state.stop ?? example.stop];
+  const text = state.sample ?? example.text;
+  const typed = state.stop ?? example.stop.replaceAll("\n", "\\n");
+  const sought = typed.replace(/\\[nrt\\]/g, (escaped) => JSON.parse(`"${escaped}"`));
   const request = {
     ...side,
     text: carried(text),
@@ -88,12 +89,10 @@ export function stopping(state) {
   };
   const of = JSON.stringify(request);
   const first = paging.of === of ? paging.first : 0;
-  return html`<div class="workshop">
-      ${sampleBox(state, example.text)}
-      <div class="sample">
-        ${textBox("Stop string", sought, (typed) => set({ stop: typed }))}
-        <span class="note">The stop string. Enter types a newline.</span>
-      </div>
+  return html`${sampleBox(state, example.text)}
+    <div class="fields">
+      ${textField("Stop string", typed, (changed) => set({ stop: changed }))}
+      <span class="note">Write \\n for a newline, \\t for a tab and \\\\ for a backslash.</span>
     </div>
     ${answered(
       ask("stop", { ...request, first }),

@@ -7,7 +7,7 @@ import { html, nothing, styleMap } from "../../lit.js";
 import { row } from "../../parts/chips.js";
 import { answered } from "../../parts/waiting.js";
 import { counted, number } from "../../parts/words.js";
-import { redraw } from "../../store.js";
+import { current, redraw } from "../../store.js";
 import { chooser, namesFor, sampleBox, sentence, sideOf } from "./inputs.js";
 
 /** @import { Chip } from "../../engine/replies.js" */
@@ -20,7 +20,7 @@ addEventListener("resize", redraw); // the lines are broken here, not by the bro
 
 /** @param {import("../../state.js").State} state */
 export function split(state) {
-  const [example, wanted] = [catalog.examples.split, { least: 2, most: 6, toy: true }];
+  const [example, wanted] = [catalog.examples.split, { least: 2, most: 6 }];
   const names = namesFor(state, example, wanted);
   const tokenizers = names.map((name) => sideOf(state, name));
   const { parse_special } = state;
@@ -46,7 +46,7 @@ export function aligned(
       ${lines(segments).map((line, at) => drawLine(line, names, at ? [] : tokenizers))}
     </div>
     <p class="note">
-      ${differing ? `Shaded: ${counted(differing, "place")} where the cuts differ.` : nothing}
+      ${differing ? `The cuts differ in ${counted(differing, "place")}, marked above and below.` : nothing}
       ${shortened ? "The counts are for all of the text; only its beginning is drawn." : nothing}
     </p>`;
 }
@@ -55,7 +55,9 @@ export function aligned(
 function lines(segments) {
   const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
   const width = Math.min(innerWidth / rem, 86);
-  const room = width > 62 ? width - 32 : width > 44 ? width - 15 : width - 8;
+  const { view, present, embed } = current();
+  const beside = view === "compare" && width > 62 && !present && !embed ? 15 : 0; // the questions
+  const room = width - beside - (width > 44 ? 16 : 7.5);
   /** @type {Segment[][]} */
   const found = [];
   let left = 0;

@@ -47,12 +47,9 @@ export function lesson(state) {
   const { opening, attempt, takeaway } = LESSONS[state.lesson];
   return html`<article class="lesson stack">
     <h2><span class="muted">${ORDER.indexOf(state.lesson) + 1}</span> ${CONTENTS[state.lesson].title}</h2>
-    <p class="opening backstage">${opening}</p>
+    <div class="opening backstage"><p>${opening}</p><p><b>Try it.</b> ${attempt}</p></div>
     <div class="stack" id="widget">${WIDGETS[state.lesson](state)}</div>
-    <div class="closing">
-      <p class="backstage"><b>Try it.</b> ${attempt}</p>
-      <p class="takeaway"><b>Takeaway.</b> ${takeaway}</p>
-    </div>
+    <p class="takeaway"><b>Takeaway.</b> ${takeaway}</p>
   </article>`;
 }
 

@@ -92,7 +92,7 @@ function strawberry(state) {
 
 /** @param {string} text */
 function underBoth(text) {
-  return html`${textBox("Text", text, (sample) => set({ sample }))}
+  return html`${textBox("Text", text, (sample) => set({ sample }), { rows: 1 })}
     ${answered(ask("split", { tokenizers: [GPT2, GPT4O], text: carried(text) }), (found) => [sentence(found.sentence), aligned(found)])}`;
 }
 
