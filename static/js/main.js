@@ -3,6 +3,7 @@
 import { dropUnused, engine } from "./engine/query.js";
 import { render } from "./lit.js";
 import { goOffline, reloadOnUpdate } from "./offline.js";
+import { listenForDrops } from "./parts/files.js";
 import { forgetSteppers, listenForKeys } from "./parts/keys.js";
 import { startSession } from "./session.js";
 import { current, subscribe } from "./store.js";
@@ -25,6 +26,7 @@ if (document.documentElement.dataset.engine !== "failed") {
   draw(current());
   engine();
   listenForKeys();
+  listenForDrops();
   reloadOnUpdate();
   subscribe((state, before) => {
     if (state.engine.phase === "ready" && before.engine.phase !== "ready") void goOffline();

@@ -32,10 +32,7 @@ def report(
 ) -> dict[str, Any]:
     """`asked` is the walk under the given settings; `allowed` says that `walk` may replace it."""
     labels = Labels(walk.trainer.tokenizer())
-    steps = [
-        {"step": done + 1, "line": line, "tied": walk.tied[done], **_made(walk, labels, done)}
-        for done, line in list(enumerate(walk.lines))[-MOST_STEPS:]
-    ]
+    steps = _steps(walk)
     tie = _tie(walk, labels, rule)
     fault = homework_fault.describe(walk) if walk.fault else None
     if fault:
@@ -47,8 +44,16 @@ def report(
     else:
         verdict = "convention" if not allowed else "tie" if tie else "right"
         sentences = _praise(walk, tie, conventions)
-    if walk is not asked:
-        sentences = _other_settings(walk, asked, sentences, allowed)
+    if walk is not asked and allowed:
+        sentences.insert(0, f"The answer is worked with {_differences(walk, asked)}.")
+    elif walk is not asked:
+        steps_as_given, fault_as_given = _steps(asked), homework_fault.describe(asked)
+        other = f"But the answer seems to be worked with {_differences(walk, asked)}."
+        if fault:
+            sentences = [fault_as_given["sentence"], other, "Read that way:", *sentences]
+        else:
+            steps, fault = steps_as_given, fault_as_given
+            sentences = [fault["sentence"], other, "That way it is right.", *_fitting(conventions)]
     return {
         "verdict": verdict,
         "right": allowed and not fault,
@@ -62,6 +67,14 @@ def report(
         "tie_rules": walk.rules,
         "conventions": conventions,
     }
+
+
+def _steps(walk: Walk) -> list[dict[str, Any]]:
+    labels = Labels(walk.trainer.tokenizer())
+    return [
+        {"step": done + 1, "line": line, "tied": walk.tied[done], **_made(walk, labels, done)}
+        for done, line in list(enumerate(walk.lines))[-MOST_STEPS:]
+    ]
 
 
 def _made(walk: Walk, labels: Labels, done: int) -> dict[str, Any]:
@@ -98,13 +111,15 @@ def _praise(walk: Walk, tie: dict[str, Any] | None, conventions: list[str]) -> l
         sentences.append(f"The ties follow the rule{'s' * (len(rules) > 1)} {listed(rules)}.")
     else:
         sentences.append("The ties follow no single rule that is known here.")
-    if conventions:
-        plural = "s" * (len(conventions) > 1)
-        sentences.append(f"The answer fits the convention{plural} {listed(conventions)}.")
-    return sentences
+    return sentences + _fitting(conventions)
 
 
-def _other_settings(walk: Walk, asked: Walk, sentences: list[str], allowed: bool) -> list[str]:
+def _fitting(conventions: list[str]) -> list[str]:
+    plural = "s" * (len(conventions) > 1)
+    return [f"The answer fits the convention{plural} {listed(conventions)}."] * bool(conventions)
+
+
+def _differences(walk: Walk, asked: Walk) -> str:
     changes = asdict(walk.trainer.settings).items() - asdict(asked.trainer.settings).items()
     if all(map(str.isascii, walk.trainer.words)):
         changes = {change for change in changes if change[0] != "alphabet"}
@@ -113,8 +128,4 @@ def _other_settings(walk: Walk, asked: Walk, sentences: list[str], allowed: bool
         for change in sorted(changes)
         if change[0] != "ties"
     ]
-    reading = f"The answer is worked with {listed(described)}"
-    if allowed:
-        return [f"{reading}.", *sentences]
-    closing = f"With the settings given: {homework_fault.describe(asked)['sentence']}"
-    return [f"{reading}, unlike the settings given. Read that way:", *sentences, closing]
+    return listed(described)

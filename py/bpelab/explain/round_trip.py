@@ -1,7 +1,7 @@
 """Does a text come back from its ids?"""
 
+from collections.abc import Sequence
 from itertools import chain
-from os.path import commonpath
 from typing import NamedTuple
 
 from bpelab.explain.reading import Reading
@@ -29,9 +29,9 @@ def check(tokenizer: Tokenizer, text: str, ids: list[int]) -> RoundTrip:
     expected = tokenizer.normalize(Stretch(text))
     found = tokenizer.normalize(Stretch(decoded))
     if expected.text == found.text:
-        at = len(commonpath([text, decoded]))
+        at = shared_length(text, decoded)
         return RoundTrip("normalized", "", at, text[at : at + EXCERPT], decoded[at : at + EXCERPT])
-    same = len(commonpath([expected.text, found.text]))
+    same = shared_length(expected.text, found.text)
     at, back = _source(expected, same, text), _source(found, same, decoded)
     model = tokenizer.model
     cause = "other"
@@ -50,6 +50,12 @@ def is_exact_word_by_word(reading: Reading) -> bool:
         return False
     tiled = "".join(chain.from_iterable(run.words for run in reading.runs)) == reading.text
     return tiled and all(map(reading.timeline.comes_back.__getitem__, words))
+
+
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
+    """Of the beginning that both have."""
+    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))
 
 
 def _source(normalized: Stretch, index: int, source: str) -> int:

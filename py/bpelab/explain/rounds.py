@@ -9,6 +9,7 @@ from bpelab.models.unigram import Unigram
 from bpelab.training.unigram import UnigramTrainer
 
 LONGEST_ROW = 96  # characters
+SEARCHED_WORDS = 600
 
 
 class RoundView:
@@ -38,15 +39,17 @@ class RoundView:
         ]
 
     def corpus(self, room: int) -> dict[str, Any]:
-        """About `room` tokens of the commonest words, with the doomed pieces lit."""
+        """About `room` tokens of common words. Those with a doomed piece, lit, come first."""
         doomed = {self._model.ids[spelling] for spelling, _ in self._dropped}
-        words = heapq.nlargest(room, self._words, self._words.__getitem__)
+        words = heapq.nlargest(max(room, SEARCHED_WORDS), self._words, self._words.__getitem__)
+        encoded = [(word, self._model.encode(word[:LONGEST_ROW])) for word in words]
+        encoded.sort(key=lambda each: doomed.isdisjoint(each[1]))
         rows: list[dict[str, Any]] = []
-        for word in words:
+        for word, ids in encoded:
             if room <= 0:
                 break
-            chips = self._labels.chips(self._model.encode(word[:LONGEST_ROW]))
-            lit = [chip | {"lit": True} if chip["id"] in doomed else chip for chip in chips]
-            rows.append({"chips": lit, "count": self._words[word]})
+            chips = self._labels.chips(ids)
+            lit = [chip | {"lit" if chip["id"] in doomed else "plain": True} for chip in chips]
+            rows.append({"chips": lit if doomed else chips, "count": self._words[word]})
             room -= len(chips)
-        return {"rows": rows, "reordered": False, "more": len(rows) < len(self._words)}
+        return {"rows": rows, "reordered": bool(doomed), "more": len(rows) < len(self._words)}

@@ -39,6 +39,12 @@ def bpe_recipe(request: Request) -> Request:
     return {name: value for name, value in recipe.items() if name != "take"}
 
 
+def _chosen_settings(recipe: Request) -> list[str]:
+    """Whoever pastes a corpus and sets nothing has asked for no convention."""
+    is_open = recipe["corpus"] == "own" and "convention" not in recipe
+    return [name for name in settings.CHOICES if name in recipe or not is_open]
+
+
 def _start(recipe: Request, answer: str) -> Work[dict[str, Any]]:
     # A run of no merges says which settings the recipe comes to.
     unmerged = {name: value for name, value in recipe.items() if name != "vocab_size"}
@@ -49,6 +55,7 @@ def _start(recipe: Request, answer: str) -> Work[dict[str, Any]]:
         trainings.corpus_of(recipe),
         trainer.settings,
         answer,
+        fixed=_chosen_settings(recipe),
         normalizer=pipeline.normalizer,
         special_tokens=tuple(token.content for token in pipeline.added),
     )

@@ -53,16 +53,13 @@ export function lattice(found, sample, seed) {
   const [lit, light] = choiceFor([found.segmentations, seed], sample ? all.length - 1 : 0);
   /** @param {Segmentation} each @param {number} at */
   const choice = (each, at) => html`<button aria-pressed=${at === lit} @click=${() => light(at)}>
-    ${row(each.chips)}<span class="times">${percent(each.probability)}</span>
+    ${row(each.chips)}<span class="times">${each === sample ? `seed ${seed}` : percent(each.probability)}</span>
   </button>`;
   return html`<div class="replay" id="lattice">
     <h3>The likeliest of ${counted(found.count, "way")}</h3>
     ${arcs(found, (all[lit] ?? all[0]).edges)}
     <div class="ways">${found.segmentations.map(choice)}</div>
-    <div class="spread">
-      <button class="quiet" @click=${() => set({ dice: (seed ?? 0) + 1 })}>Sample one</button>
-      ${sample ? html`<span class="muted">seed ${seed}</span>` : nothing}
-    </div>
+    <p><button class="quiet" @click=${() => set({ dice: (seed ?? 0) + 1 })}>Sample one</button></p>
     ${
       sample
         ? html`<div class="ways" id="sample">${choice(sample, all.length - 1)}</div>

@@ -10,6 +10,7 @@ import { decimal } from "./words.js";
 /** In megabytes. docs/limits.md lists them. */
 export const LIMITS = { text: 5, corpus: 20, tokenizer: 64 };
 const MEGABYTE = 2 ** 20;
+const TOKENIZER = /(tokenizer\.json|vocab\.(json|txt)|merges\.txt|\.model|\.tiktoken)$/i;
 
 /** @param {{name: string, size: number}} file @param {keyof typeof LIMITS} kind */
 export function checkSize({ name, size }, kind) {
@@ -48,15 +49,25 @@ export function fileButton(label, open, { multiple = false, look = "quiet" } = {
   </label>`;
 }
 
-/** A listener for `drop`. @param {(files: File[]) => Promise<unknown>} open */
-export function onDrop(open) {
+/** A listener for `drop`. With `passOn`, a tokenizer's files are left for the page to add.
+ * @param {(files: File[]) => Promise<unknown>} open */
+export function onDrop(open, passOn = false) {
   return (/** @type {DragEvent} */ event) => {
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.length === 0) return;
+    if (files.length === 0 || (passOn && files.some(({ name }) => TOKENIZER.test(name)))) return;
     event.preventDefault();
     event.stopPropagation();
     open(files).catch(tell);
   };
+}
+
+/** A file that no text box takes is a tokenizer to add, and must not replace the page. */
+export function listenForDrops() {
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  const add = onDrop(async (files) => (await import("../views/dialogs/add.js")).addFiles(files));
+  addEventListener("drop", add);
 }
 
 /** @param {string} name @param {Blob | string} content */

@@ -16,7 +16,7 @@ const MOST_ROWS = 4; // that a box grows to by itself
  * @param {{rows?: number, hint?: string, kind?: "text" | "corpus"}} options
  */
 export function textBox(label, text, change, { rows = 2, hint = "", kind = "text" } = {}) {
-  const drop = onDrop(async ([file]) => change(await readText(file, kind)));
+  const drop = onDrop(async ([file]) => change(await readText(file, kind)), true);
   if (text.length > EDITABLE) {
     return html`<div class="text-card" @drop=${drop}>
       <p dir="auto">${text.slice(0, 300)}</p>

@@ -21,5 +21,6 @@ export const times = (count) => ["", "once", "twice"][count] || `${number(count)
 /** @param {number} share from 0 to 1 */
 export function percent(share) {
   if (share > 0 && share < 0.001) return "under 0.1%";
+  if (share >= 0.995 && share < 1) return "over 99%";
   return `${decimal(share * 100, share === 0 || share >= 0.1 ? 0 : 1)}%`;
 }

@@ -6,10 +6,11 @@ r"""Why two texts that look alike are not.
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bpelab.explain import marks
+from bpelab.explain.round_trip import shared_length
 from bpelab.text import unicode
 
 ORDINALS = ("first", "second")
@@ -26,12 +27,6 @@ _LOOK_ALIKES = {
 class Cause(NamedTuple):
     kind: str
     text: str  # a clause, to follow a colon
-
-
-def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
-    """Of the beginning that both have."""
-    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return next(differences, min(len(first), len(second)))
 
 
 def find(first: str, second: str) -> Cause | None:

@@ -47,18 +47,17 @@ export function addition() {
   if (adding.asked) return question(adding.asked.question, adding.asked.source);
   return html`<div class="addition stack">
     <h3>Add your model</h3>
-    <div class="fields">
-      ${fileButton("Open its files…", addFiles, { multiple: true })}
-      <span class="note">or drop them here. They stay in this browser.</span>
-    </div>
-    <p class="note">tokenizer.json, a SentencePiece .model, .tiktoken, vocab.json with merges.txt, or vocab.txt.</p>
     <form class="hub" @submit=${download}>
+      ${fileButton("Open files…", addFiles, { multiple: true })}
       <input type="text" aria-label="Hugging Face model id" placeholder="or a Hub id: openai-community/gpt2"
         spellcheck="false" autocapitalize="off" .value=${live(adding.id)}
         @input=${(/** @type {Event} */ event) => setAdding({ id: fieldOf(event).value })}>
       <button class="quiet">Download</button>
     </form>
-    <p class="note">That asks huggingface.co for the tokenizer’s files. None of your text is sent.</p>
+    <p class="note">
+      Open or drop a tokenizer.json, .model, .tiktoken, vocab.json with merges.txt, or vocab.txt; it
+      stays in this browser. Download asks huggingface.co, and sends none of your text.
+    </p>
   </div>`;
 }
 

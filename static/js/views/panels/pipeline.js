@@ -35,7 +35,7 @@ export function pipeline(state) {
     return html`${shortened ? html`<p class="note">The first ${number(shortened)} characters are shown.</p>` : nothing}
       <ol class="stages">
         ${stage("Special tokens", found ? `${number(found)} cut out whole.` : unread, special.map(segment))}
-        ${stage("Normalized", told(titles.normalized, "Nothing is changed.") + changed, normalized.map(segment))}
+        ${stage("Normalized", told(titles.normalized, "Nothing is changed.") + changed, beforeAndAfter(normalized))}
         ${stage("Pre-split", `${told(titles.words, "Not split.")} No token crosses a gap.`, words.map(word))}
         ${stage("Tokens", `${stages.algorithm} makes ${counted(tokens.length, "token")}.`, row(tokens, tokenWithId))}
         ${markers(state, stages)}
@@ -45,18 +45,26 @@ export function pipeline(state) {
 }
 
 /** @param {string[]} titles @param {string} otherwise */
-const told = (titles, otherwise) => titles.map((title) => `${title}.`).join(" ") || otherwise;
+const told = (titles, otherwise) =>
+  titles.map((title) => `${title[0].toUpperCase()}${title.slice(1)}.`).join(" ") || otherwise;
 
 /** @param {string} title @param {string} note @param {unknown} content */
 const stage = (title, note, content) =>
   html`<li><div><h3>${title}</h3><p class="note">${note}</p></div><div>${content}</div></li>`;
 
 /** @param {Segment} segment */
-function segment({ chip, parts = [], was }) {
-  if (chip) return token(chip);
-  if (!was) return marked(parts);
-  const before = was.length ? html`<del>${marked(was)}</del>` : nothing;
-  return html`${before}${parts.length ? html`<ins>${marked(parts)}</ins>` : nothing}`;
+const segment = ({ chip, parts = [] }) => (chip ? token(chip) : marked(parts));
+
+/** @param {Segment[]} segments */
+function beforeAndAfter(segments) {
+  if (!segments.some(({ was }) => was)) return segments.map(segment);
+  const before = segments.map((each) =>
+    each.was ? html`<del>${marked(each.was)}</del>` : segment(each),
+  );
+  const after = segments.map((each) =>
+    each.was ? html`<ins>${segment(each)}</ins>` : segment(each),
+  );
+  return html`<p>${before}</p><p>${after}</p>`;
 }
 
 /** @param {Segment} segment */

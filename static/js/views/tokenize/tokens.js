@@ -62,7 +62,8 @@ function legend(state, about) {
   if (state.show === "rows") return "Characters, their bytes in UTF-8, and the tokens over them.";
   if (about.trained) return "A toy tokenizer: no real model uses these ids.";
   if (about.position < about.total) return `Rewound: ${about.title} itself applies every merge.`;
-  return `The ids that ${about.title} gets.`;
+  const without = about.markers && !state.add_special ? ", without its start and end markers" : "";
+  return `The ids that ${about.title} gets${without}.`;
 }
 
 /** @param {State} state @param {About} about @param {Summary} [summary] */
@@ -115,7 +116,7 @@ function counts(about, summary, tokens, busy) {
       ${count(summary.characters, "character")}${count(summary.words, "word")}
       ${count(summary.bytes, "byte")}${count(tokens, "token")}
       <li>round trip <b>${verdict(summary.round_trip)}</b></li>
-      <li class="last">vocabulary ${sum}<b>${number(about.size)}</b></li>
+      <li class="last">vocabulary ${sum}<b>${number(about.size)}</b>${about.special ? ` and ${number(about.special)} special` : ""}</li>
     </ul>
     ${roundTripNote(summary.round_trip)}
   </div>`;

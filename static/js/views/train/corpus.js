@@ -23,7 +23,7 @@ export function corpus({ corpus: { rows, reordered, more }, length, words, about
     ${
       more
         ? html`<p class="muted">
-            ${reordered && lit ? "Words with the pair come first" : "Some are shown"}, of ${counted(words, "different word")}.
+            ${reordered && lit ? `Words with ${about.stops ? "a piece to drop" : "the pair"} come first` : "Some are shown"}, of ${counted(words, "different word")}.
             <button class="link" @click=${showMore}>Show more</button>
           </p>`
         : nothing

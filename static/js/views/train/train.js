@@ -19,7 +19,7 @@ import { setUp } from "./set-up.js";
 
 /** @import { State } from "../../state.js" */
 
-const [shown, showMore] = local({ room: 160, ties: 12 });
+const [shown, showMore] = local({ room: 160, ties: 8 });
 
 /** @param {State} state */
 export function train(state) {
