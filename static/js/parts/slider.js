@@ -62,6 +62,7 @@ export function slider(state, about, { curve, of, before, after }) {
       <span class="label" aria-hidden="true">${label}</span>${field}
       <span class="muted">of ${number(stops?.[0] ?? total)}</span>
     </div>
+    <div class="rail">
     <div class="buttons">${before}</div>
     <div class="track" style=${styleMap({ "--share": share(position) })}>
       ${curve ? drawCurve(curve, of, share) : nothing}
@@ -70,6 +71,7 @@ export function slider(state, about, { curve, of, before, after }) {
         @input=${(/** @type {Event} */ event) => move(toPosition(fieldOf(event).valueAsNumber))}>
     </div>
     <div class="buttons after">${after}</div>
+    </div>
   </div>`;
 }
 

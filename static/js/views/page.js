@@ -71,6 +71,7 @@ function header(state) {
     </nav>
     ${loading(state.engine)}
     <div class="buttons">
+      ${state.present ? html`<span class="muted keys">Arrows or a clicker step. Esc leaves.</span>` : nothing}
       <button class="quiet" @click=${() => set({ dialog: "share", message: "" })}>Share</button>
       <button class="quiet" aria-pressed=${state.present} @click=${() => present(!state.present)}>
         Present
