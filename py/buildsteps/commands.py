@@ -8,6 +8,7 @@ from bpelab.cli import serve
 from bpelab.errors import BpeLabError
 from buildsteps import tools
 from buildsteps.assemble import build_site
+from buildsteps.bench import PARTS
 from buildsteps.workspace import MODULES, ROOT, SITE, BuildError, locked, say
 
 
@@ -17,13 +18,19 @@ def main(arguments: list[str]) -> int:
     serve.configure(commands.add_parser("serve", help="build the site and serve it"))
     commands.add_parser("site", help="build the site in build/site")
     commands.add_parser("test", help="run every check; further arguments go to pytest")
+    bench = commands.add_parser("bench", help="measure speed and memory beside other tokenizers")
+    bench.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
     options, extra = parser.parse_known_args(arguments)
+    if options.command == "bench" and (unknown := set(options.parts) - set(PARTS)):
+        bench.error(f"there is no part {min(unknown)!r}. Choose from {', '.join(PARTS)}.")
     if extra and options.command != "test":
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     try:
         build_site()
         if options.command == "test":
             return _test(extra)
+        if options.command == "bench":
+            return _bench(options.parts)
         if options.command == "serve":
             serve.serve(SITE, options.port)
         else:
@@ -36,11 +43,21 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _test(pytest_arguments: list[str]) -> int:
-    """Every check runs, even after one has failed."""
+def _install_tools() -> None:
     with locked():
         tools.install_test_tools()
         tools.install_browser()
+
+
+def _bench(parts: list[str]) -> int:
+    _install_tools()
+    command = (tools.VENV_PYTHON, "-X", "utf8", "-m", "buildsteps.bench", *parts)
+    return subprocess.run(command, cwd=ROOT / "py", check=False).returncode
+
+
+def _test(pytest_arguments: list[str]) -> int:
+    """Every check runs, even after one has failed."""
+    _install_tools()
     python, node = (tools.VENV_PYTHON, "-m"), tools.node()
     checks: dict[str, tuple[str | Path, ...]] = {
         "ruff check": (*python, "ruff", "check"),

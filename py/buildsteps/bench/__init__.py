@@ -1,0 +1,3 @@
+"""`python build.py bench`. Each part is the module of that name, with a `measure` function."""
+
+PARTS = ("encoding", "start", "latency", "training", "scrubbing", "growth", "memory", "large")

@@ -1,0 +1,89 @@
+"""The host and the browser, each started when a part first needs it."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import Any
+
+from playwright.sync_api import (
+    Browser,
+    BrowserContext,
+    BrowserType,
+    Page,
+    ViewportSize,
+    sync_playwright,
+)
+
+from buildsteps.bench.host import Host
+from buildsteps.tools import browser_on_path, is_root
+from buildsteps.workspace import SITE, locked
+
+PATIENCE_MS = 300_000
+_PROBE = Path(__file__).with_name("web") / "probe.js"
+_SCREEN = ViewportSize(width=1366, height=650)
+
+
+class Lab(ExitStack):
+    @cached_property
+    def folder(self) -> Path:
+        return Path(self.enter_context(TemporaryDirectory()))
+
+    @cached_property
+    def host(self) -> Host:
+        with locked():  # a copy, which no build can change under the run
+            site = shutil.copytree(SITE, self.folder / "site")
+        host = self.enter_context(Host(site))
+        Thread(target=host.serve_forever, daemon=True).start()
+        self.callback(host.shutdown)
+        return host
+
+    @cached_property
+    def browser(self) -> Browser:
+        return self.enter_context(self._chromium.launch(**_launch_options()))
+
+    @contextmanager
+    def visit(self, path: str = "") -> Iterator[Page]:
+        """A first visit: nothing is cached or stored."""
+        with self.browser.new_context(viewport=_SCREEN) as context:
+            page = _probed(context).new_page()
+            page.goto(self.host.url + path, wait_until="commit")
+            yield page
+
+    def profile(self) -> BrowserContext:
+        """A browser with caches on disk, as a person has."""
+        launch = self._chromium.launch_persistent_context
+        return _probed(launch(self.folder / "profile", viewport=_SCREEN, **_launch_options()))
+
+    @cached_property
+    def _chromium(self) -> BrowserType:
+        return self.enter_context(sync_playwright()).chromium
+
+
+def settle(page: Page) -> None:
+    """Wait until the page has all its answers."""
+    page.evaluate("probe.settled()")
+
+
+def warm_up(page: Page) -> None:
+    """Wait also for the service worker, which fetches the whole site once Python is up."""
+    page.wait_for_selector("#offline", state="attached")
+    settle(page)
+
+
+def _probed(context: BrowserContext) -> BrowserContext:
+    context.set_default_timeout(PATIENCE_MS)
+    context.add_init_script(path=_PROBE)
+    return context
+
+
+def _launch_options() -> dict[str, Any]:
+    path = browser_on_path()
+    return {
+        "executable_path": path,
+        "chromium_sandbox": bool(path) and not is_root(),
+        "args": ["--disable-background-networking", "--disable-component-update"],
+    }

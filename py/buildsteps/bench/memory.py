@@ -1,0 +1,45 @@
+"""Does memory level off? The end of a long sitting is compared with its middle."""
+
+from collections.abc import Iterator
+from itertools import cycle
+
+from playwright.sync_api import Page
+
+from bpelab.formats import catalog
+from buildsteps.bench import inputs
+from buildsteps.bench.figures import Row
+from buildsteps.bench.lab import Lab, settle, warm_up
+
+SWITCHES = 50
+EDITS = 200  # after each switch
+SHOWN = 60  # characters in the box: each edit adds one at the end, and drops the first
+
+
+def measure(lab: Lab) -> Iterator[Row]:
+    text = inputs.prose()
+    names = cycle([*(entry.name for entry in catalog.BUNDLED), "trained"])
+    marks = []
+    with lab.visit() as page:
+        warm_up(page)
+        for switch in range(1, SWITCHES + 1):
+            page.evaluate("(name) => { location.hash = `v=1&tokenizer=${name}`; }", next(names))
+            page.wait_for_timeout(50)
+            settle(page)
+            starts = range(switch * EDITS, (switch + 1) * EDITS)
+            page.evaluate("(texts) => probe.edit(texts)", [text[at : at + SHOWN] for at in starts])
+            if switch % (SWITCHES // 2) == 0:
+                marks.append((_heap_megabytes(page), wasm_megabytes(page)))
+    for kind, halfway, end in zip(("JavaScript heap", "WebAssembly memory"), *marks, strict=True):
+        yield Row(f"{kind} after 10,000 edits, 50 switches", end, halfway, "halfway", 1.1, "MB")
+
+
+def wasm_megabytes(page: Page) -> float:
+    """It never shrinks, so this is also its peak."""
+    return float(page.workers[-1].evaluate("wasmMemory.buffer.byteLength / 1e6"))
+
+
+def _heap_megabytes(page: Page) -> float:
+    session = page.context.new_cdp_session(page)
+    page.evaluate("probe.calls.length = probe.longTasks.length = 0")
+    session.send("HeapProfiler.collectGarbage")
+    return float(session.send("Runtime.getHeapUsage")["usedSize"] / 1e6)
