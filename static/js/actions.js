@@ -17,7 +17,8 @@ export function showText(text) {
 
 /** @param {string} text */
 export function typeText(text) {
-  set({ text, ownText: text, token: null, token_at: null });
+  const own = current().view !== "learn"; // what is typed in a lesson stays there
+  set({ text, ...(own && { ownText: text }), token: null, token_at: null });
 }
 
 /** @param {string} tokenizer */

@@ -42,7 +42,7 @@ export function openLesson(lesson) {
 export function openView(view) {
   if (view === "learn") return openLesson("");
   borrowed = aside !== undefined;
-  set({ ...aside, view, present: current().present, panel: "", playing: false });
+  set({ ...aside, view, present: current().present, panel: "", playing: false, message: "" });
   aside = undefined;
   scrollTo(0, 0);
 }

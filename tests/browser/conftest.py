@@ -8,8 +8,9 @@ from playwright.sync_api import expect, sync_playwright
 from bpelab.cli.server import SiteServer
 from buildsteps.tools import browser_on_path, is_root
 from buildsteps.workspace import SITE
+from driving import Lab
 
-PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
+PATIENCE_MS = 24_000  # Python starts slowly on a busy machine
 
 
 @pytest.fixture(scope="session")
@@ -38,12 +39,25 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, request):
     """A page in a fresh context. An uncaught error in it fails the test."""
-    context = browser.new_context(viewport={"width": 1366, "height": 650})
+    context = browser.new_context(
+        viewport={"width": 1366, "height": 650},
+        reduced_motion="reduce",
+        permissions=["clipboard-read", "clipboard-write"],
+        service_workers=getattr(request, "param", "block"),
+    )
     context.set_default_timeout(PATIENCE_MS)
     errors = []
     context.on("weberror", lambda event: errors.append(event.error.stack or event.error.message))
     yield context.new_page()
     context.close()
     assert not errors
+
+
+@pytest.fixture
+def lab(page, site_url):
+    """The page, not yet opened. Breaking its security policy fails the test."""
+    opened = Lab(page, site_url)
+    yield opened
+    assert not opened.violations

@@ -33,7 +33,7 @@ export function longScroller(total, first, blocks) {
  */
 export function revealToken(strip, token, { total, chips }) {
   if (chips.length < total) {
-    strip.scrollTop = (token / total) * (strip.scrollHeight - strip.clientHeight);
+    strip.scrollTop = (token / (total - 1)) * (strip.scrollHeight - strip.clientHeight);
   } else {
     strip.querySelectorAll("[data-token-id]")[token]?.scrollIntoView({ block: "nearest" });
   }

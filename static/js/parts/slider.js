@@ -63,14 +63,14 @@ export function slider(state, about, { curve, of, before, after }) {
       <span class="muted">of ${number(stops?.[0] ?? total)}</span>
     </div>
     <div class="rail">
-    <div class="buttons">${before}</div>
-    <div class="track" style=${styleMap({ "--share": share(position) })}>
-      ${curve ? drawCurve(curve, of, share) : nothing}
-      <input type="range" aria-label=${label} aria-valuetext=${said} min="0" max=${notches}
-        .value=${live(String(Math.round(toNotch(position))))}
-        @input=${(/** @type {Event} */ event) => move(toPosition(fieldOf(event).valueAsNumber))}>
-    </div>
-    <div class="buttons after">${after}</div>
+      <div class="buttons">${before}</div>
+      <div class="track" style=${styleMap({ "--share": share(position) })}>
+        ${curve ? drawCurve(curve, of, share) : nothing}
+        <input type="range" aria-label=${label} aria-valuetext=${said} min="0" max=${notches}
+          .value=${live(String(Math.round(toNotch(position))))}
+          @input=${(/** @type {Event} */ event) => move(toPosition(fieldOf(event).valueAsNumber))}>
+      </div>
+      <div class="buttons after">${after}</div>
     </div>
   </div>`;
 }

@@ -2,6 +2,7 @@
 
 import { html } from "../../lit.js";
 import { fieldOf, optionList } from "../../parts/controls.js";
+import { onStep } from "../../parts/keys.js";
 import { set } from "../../store.js";
 import { audit } from "./audit.js";
 import { diverge } from "./diverge.js";
@@ -30,6 +31,11 @@ export function compare(state) {
   const titles = Object.entries(QUESTIONS).map(
     ([name, [title]]) => /** @type {[string, string]} */ ([name, title]),
   );
+  onStep((direction) => {
+    const next = titles[titles.findIndex(([name]) => name === state.question) + direction];
+    if (next) open(next[0]);
+    return true;
+  });
   return html`<div class="questions">
     <nav class="contents backstage" aria-label="Questions">
       ${titles.map(

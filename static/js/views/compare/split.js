@@ -57,7 +57,7 @@ function lines(segments) {
   const width = Math.min(innerWidth / rem, 86);
   const { view, present, embed } = current();
   const beside = view === "compare" && width > 62 && !present && !embed ? 15 : 0; // the questions
-  const room = width - beside - (width > 44 ? 16 : 7.5);
+  const room = width - beside - (width > 44 ? 16 : 8.2);
   /** @type {Segment[][]} */
   const found = [];
   let left = 0;

@@ -46,9 +46,10 @@ export function addition() {
   }
   if (adding.asked) return question(adding.asked.question, adding.asked.source);
   return html`<div class="addition stack">
-    <h3>Add your model</h3>
+    <div class="spread">
+      <h3>Add your model</h3>${fileButton("Open its files…", addFiles, { multiple: true })}
+    </div>
     <form class="hub" @submit=${download}>
-      ${fileButton("Open files…", addFiles, { multiple: true })}
       <input type="text" aria-label="Hugging Face model id" placeholder="or a Hub id: openai-community/gpt2"
         spellcheck="false" autocapitalize="off" .value=${live(adding.id)}
         @input=${(/** @type {Event} */ event) => setAdding({ id: fieldOf(event).value })}>

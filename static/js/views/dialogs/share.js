@@ -9,11 +9,12 @@ import { copyButton, fieldOf, select } from "../../parts/controls.js";
 import { number } from "../../parts/words.js";
 import { LINK_KEYS, PRIVATE, pick } from "../../state.js";
 import { local } from "../../store.js";
-import { pictures } from "../panels/save.js";
+import { pictures } from "../panels/pictures.js";
 
 /** @import { Linked, State } from "../../state.js" */
 
 const LONGEST_QR = 1800; // characters; a denser code is too fine for a phone to read off a screen
+const LOCAL = /^(localhost|127\.|\[::1\])/;
 /** @type {Record<string, Record<string, string>>} by view */
 const WIDGETS = {
   tokenize: { tokens: "Tokens and slider", tree: "Merge tree", letters: "Counting letters" },
@@ -27,13 +28,15 @@ const [made, setMade] = local({ from: "", fragment: "", error: "", widget: "" })
 export function share(state) {
   const plain = link.write(shownIn(state), ["view", ...(usesCorpus(state) ? ["corpus"] : [])]);
   if (made.from !== plain) void make(plain);
-  if (made.error) return html`<p class="problem" role="alert">${made.error}</p>${pictures()}`;
+  const slides = state.view === "tokenize" ? pictures() : nothing;
+  if (made.error) return html`<p class="problem" role="alert">${made.error}</p>${slides}`;
   if (!made.fragment) return html`<p class="working">Making the link…</p>`;
   const url = `${location.href.split("#")[0]}#${made.fragment}`;
   return html`<div class="hub">${readOnly("Link", url)}${copyButton("Copy the link", () => url, "strong")}</div>
-    <p class="note">All that is on screen is in the link itself, after the #, which browsers send to no server.</p>
+    <p class="note">All that is on screen is in the link itself, after the #, which browsers send to no server.
+      ${LOCAL.test(location.hostname) ? "This address works only on this computer; “bpelab site” makes a copy for a web host." : nothing}</p>
     ${warnings(state).map((warning) => html`<p class="problem">${warning}</p>`)}
-    ${qrCode(url)}${embedForm(state, url)}${pictures()}`;
+    ${qrCode(url)}${embedForm(state, url)}${slides}`;
 }
 
 /** @param {string} from */
@@ -96,11 +99,6 @@ function warnings(state) {
       : []),
     ...(state.panel === "code" && state.code
       ? ["Code never travels in a link, so your changes are not in it."]
-      : []),
-    ...(/^(localhost|127\.|\[::1\])/.test(location.hostname)
-      ? [
-          "This address works only on this computer. For a class, put the site on a web host: see “bpelab site”.",
-        ]
       : []),
   ];
 }

@@ -11,6 +11,7 @@ const withPipeline = lazy(() => import("../panels/pipeline.js"));
 const withDecode = lazy(() => import("../panels/decode.js"));
 const withVocabulary = lazy(() => import("../panels/vocabulary.js"));
 const withChat = lazy(() => import("../panels/chat.js"));
+const withPictures = lazy(() => import("../panels/pictures.js"));
 const withSave = lazy(() => import("../panels/save.js"));
 
 /** @param {State} state @param {Tokens} [tokens] */
@@ -21,6 +22,9 @@ export function closer(state, tokens) {
     decode: ["Ids to text", () => withDecode(({ decode }) => decode(state, tokens))],
     vocabulary: ["Vocabulary", () => withVocabulary(({ vocabulary }) => vocabulary(state))],
     chat: ["Chat", () => withChat(({ chat }) => chat(state))],
-    save: ["Save", () => withSave(({ save, pictures }) => [save(state), pictures()])],
+    save: [
+      "Save",
+      () => [withSave(({ save }) => save(state)), withPictures(({ pictures }) => pictures())],
+    ],
   });
 }

@@ -1,0 +1,120 @@
+"""The user's own tokenizers, from files and from a mock of the Hub."""
+
+import json
+import re
+
+import pytest
+import tokenizers
+from playwright.sync_api import expect
+from tokenizers import models, pre_tokenizers, processors, trainers
+
+from bpelab import presets
+
+TEXT = "my private berries"
+TEMPLATE = (
+    "{{ bos_token }}{% for m in messages %}{{ m.role }}: {{ m.content | trim }}\n{% endfor %}"
+    "{% if add_generation_prompt %}assistant:{% endif %}"
+)
+CONFIG = json.dumps({"bos_token": "<s>", "chat_template": TEMPLATE}).encode()
+CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "X-Error-Code"}
+
+
+@pytest.fixture(scope="module")
+def model():
+    made = tokenizers.Tokenizer(models.BPE())
+    made.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    made.decoder = tokenizers.decoders.ByteLevel()
+    alphabet = pre_tokenizers.ByteLevel.alphabet()
+    trainer = trainers.BpeTrainer(vocab_size=400, special_tokens=["<s>"], initial_alphabet=alphabet)
+    made.train_from_iterator([presets.find("starter").corpus()], trainer)
+    made.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 0)])
+    return made
+
+
+def test_a_dropped_file_is_kept_explained_and_removed(lab, model):
+    page = lab.open().page
+    lab.text.fill(TEXT)
+    page.evaluate(
+        """(texts) => {
+            const dataTransfer = new DataTransfer();
+            for (const name in texts) dataTransfer.items.add(new File([texts[name]], name));
+            const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+            document.querySelector("textarea").dispatchEvent(drop);
+        }""",
+        {"tokenizer.json": model.to_str(), "tokenizer_config.json": CONFIG.decode()},
+    )
+    lab.expect("#picker code").to_have_text(re.compile(r"^\w{4}-\w{4}-\w{4}$"))
+    lab.expect("dialog").to_have_count(0)
+    assert lab.ids() == model.encode(TEXT, add_special_tokens=False).ids
+    page.get_by_label("start and end markers").check()
+    page.wait_for_url(re.compile("add_special=1"))
+    assert lab.reload().ids() == model.encode(TEXT).ids
+
+    lab.click("Chat").page.get_by_label("Message 1", exact=True).fill("user")
+    rendered = model.encode("<s>user: user\nassistant:", add_special_tokens=False).ids
+    lab.expect("#chat .id").to_have_text(list(map(str, rendered)))
+    own = len(model.encode(" user", add_special_tokens=False).ids) - 1  # not the lone space
+    lab.expect("#overhead").to_contain_text(f"{len(rendered) - own} of {len(rendered)} tokens")
+    lab.expect("#panel .problem").to_contain_text("start marker <s>")
+    lab.click("Ids to text").page.get_by_label("Ids", exact=True).fill(f"{rendered[:4]} 999")
+    lab.expect("#panel .problem").to_be_visible()
+    lab.click("Vocabulary").page.get_by_label("Find").fill("berry")
+    lab.expect("#vocabulary li >> nth=0").to_contain_text(str(model.token_to_id("berry")))
+
+    lab.click("Share").expect("dialog").to_contain_text("is not in the link")
+    link = page.get_by_role("textbox", name="Link").input_value()
+    lab.click("Close").page.locator("#picker").click()
+    lab.click("Remove tokenizer.json").click("Close").expect("#picker").to_contain_text("Trained")
+    lab.follow(link).reload()
+    expect(lab.alert.first).to_contain_text("not in this browser")
+
+
+def test_a_file_that_is_unclear_or_wrong(lab):
+    lab.open(text="Hi his").page.locator("#picker").click()
+    lab.upload(
+        "Open its files…", {"tokenizer.json": b"<!DOCTYPE html><title>404 Not Found</title>"}
+    )
+    expect(lab.alert).to_contain_text("HTML error page")
+    lab.upload("Open its files…", {"vocab.txt": b"[UNK]\r\n[CLS]\r\n[SEP]\r\nhi\r\n##s\r\n"})
+    lab.page.locator(".addition").get_by_role("button", name=re.compile("lower", re.I)).click()
+    lab.expect("#picker").to_contain_text("vocab.txt")
+    assert lab.ids() == [3, 3, 4]
+
+
+def test_the_hub(lab, model):
+    requests, files = [], {"tokenizer.json": model.to_str(), "tokenizer_config.json": CONFIG}
+
+    def hub(route):
+        requests.append(route.request)
+        _, name, *_, file = route.request.url.removeprefix("https://huggingface.co/").split("/")
+        if name == "down":
+            return route.abort()
+        status = {"gated": 401, "private": 401, "busy": 503}.get(name)
+        status = status or (200 if name == "open" and file in files else 404)
+        headers = CORS | ({"X-Error-Code": "GatedRepo"} if name == "gated" else {})
+        return route.fulfill(status=status, headers=headers, body=files.get(file, ""))
+
+    page = lab.page
+    page.context.route("https://huggingface.co/**", hub)
+    lab.open(text=TEXT).page.locator("#picker").click()
+    field = page.get_by_label("Hugging Face model id")
+    field.fill("mock/open")
+    lab.settle()
+    assert not requests
+    for typed, message in {
+        "mock/gated": "mock/gated is gated",
+        "mock/private": "not found, or is private or gated",
+        "mock/none": "No tokenizer was found",
+        "mock/busy": "error 503",
+        "mock/down": "could not be reached",
+        "../api x": "an owner and a name",
+    }.items():
+        field.fill(typed)
+        expect(lab.click("Download").alert).to_contain_text(message)
+    field.fill("https://huggingface.co/mock/open/tree/main")
+    lab.click("Download").expect("#picker").to_contain_text("mock/open")
+    assert lab.ids() == model.encode(TEXT, add_special_tokens=False).ids
+    for request in requests:
+        assert (request.method, request.post_data) == ("GET", None)
+        assert "berries" not in request.url + str(request.headers)
+        assert not request.headers.get("referer")

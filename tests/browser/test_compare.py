@@ -1,0 +1,68 @@
+import csv
+import io
+import json
+import re
+
+from playwright.sync_api import expect
+
+from bpelab.presets import samples
+from references import tiktoken_encoding
+
+GPT2, GPT4, GPT4O = map(tiktoken_encoding, ["r50k_base", "cl100k_base", "o200k_base"])
+
+
+def test_each_question_opens_on_an_answer(lab):
+    page = lab.open(view="compare").page
+    text = samples.EXAMPLES["split"]["text"]
+    lab.expect("#aligned .name b").to_have_text(
+        [str(len(e.encode(text))) for e in (GPT2, GPT4, GPT4O)]
+    )
+    for _ in range(3):
+        lab.click("Another")
+    lab.expect("#aligned .name b").to_have_count(6)
+    expect(lab.button("Another")).to_have_count(0)
+
+    lab.open(view="compare").click("Why do these two differ?")
+    lab.expect("#sentence").to_contain_text("no-break space")
+    for example in ("byte-order mark", "CRLF"):
+        lab.click(example).expect("#sentence").to_contain_text(example)
+    lab.click("ids").expect("#sentence").to_contain_text("end marker")
+
+    lab.click("Who pays more?")
+    assert page.locator("#ratios button").count() >= 30
+    lab.click(re.compile("^Greek")).expect("#language h3").to_have_text("Article 1 in Greek")
+    article = page.locator("#language [lang]").text_content()
+    lab.expect("#language figcaption >> nth=0").to_contain_text(
+        f"{len(GPT4O.encode(article))} tokens"
+    )
+
+    lab.click("How large a vocabulary?").expect("#sentence").to_contain_text("held-out")
+    page.get_by_label("Vocabulary V").fill("200000")
+    lab.expect("#sentence").to_contain_text("820 million")
+    lab.click("Untied").expect("#sentence").to_contain_text("1.64 billion")
+
+    lab.click("Can I swap it?").expect("#sentence").to_contain_text("No:")
+    lab.click("Will it fit?").text.fill("草莓 " * 20)
+    kept = lab.click("Copy what fits").clipboard()
+    assert ("草莓 " * 20).startswith(kept) and 10 <= len(GPT4.encode(kept)) <= 13
+    lab.click("Will it stop?").expect("#sentence").to_contain_text("miss 2")
+    page.get_by_label("Stop string").fill("Step")
+    lab.expect("#sentence").to_contain_text("find them all")
+
+
+def test_auditing_ones_own_files(lab):
+    lab.open(view="compare", question="audit").expect("#figures tbody tr").to_have_count(6)
+    lab.click("Chinese prose").expect("#texts").to_contain_text(
+        samples.CATEGORIES["Chinese prose"][0]
+    )
+    lab.upload("Audit your own files…", {"a.txt": b"=SUM(A1)\n\nsecond", "b.txt": "草莓".encode()})
+    lab.expect("#figures tbody th").to_have_text(["a.txt", "b.txt"])
+    exported = lab.download(lab.button("Export CSV")).decode("utf-8-sig")
+    cells = [cell for row in csv.reader(io.StringIO(exported)) for cell in row]
+    assert any("=SUM(A1)" in cell for cell in cells)
+    assert not any(cell.startswith("=") for cell in cells)
+    assert str(GPT2.encode("草莓")) in json.dumps(
+        json.loads(lab.download(lab.button("Export JSON")))
+    )
+    lab.open(view="compare", question="audit", among="trained").click("Held-out text")
+    lab.expect("main").to_contain_text("The texts: Held-out text")

@@ -1,0 +1,59 @@
+"""No axe violation in any view, and nothing that scrolls sideways on a phone."""
+
+import pytest
+
+from buildsteps.workspace import MODULES
+
+TEXT = "Héllo שלום 🍓 草莓\n\tgetUserByIdOrByNameOrByAnythingElse <|endoftext|>"
+STATES = [
+    {},
+    *({"text": TEXT, "tokenizer": "gpt2", "show": show} for show in ("tokens", "ids", "rows")),
+    {"text": "many words " * 1200},
+    {"text": ""},
+    *({"text": TEXT, "panel": name} for name in ("letters", "pipeline", "decode", "vocabulary")),
+    *({"algorithm": name, "panel": "save", "dice": 1} for name in ("wordpiece", "unigram")),
+    {"tokenizer": "smollm2", "panel": "chat"},
+    {"view": "train", "merges": 40, "panel": "three"},
+    {"view": "train", "corpus": "sennrich", "merges": 0, "predict": 1, "panel": "code"},
+    {"view": "train", "corpus": "hug", "panel": "homework", "answer": "u g\nh ug"},
+    {"view": "train", "algorithm": "unigram", "merges": 1, "panel": "exercise"},
+    {"view": "train", "corpus": "sennrich", "merges": 0, "present": 1},
+    {"view": "train", "tokenizer": "gpt2"},
+    *(
+        {"view": "compare", "question": name, "among": "r50k_base,trained"}
+        for name in ("split", "diverge", "languages", "audit", "size", "swap", "fit", "stop")
+    ),
+    *(
+        {"view": "learn", "lesson": name}
+        for name in ("", "pieces", "merges", "using", "bytes", "strawberry", "cousins", "bites")
+    ),
+    {"embed": "tokens"},
+]
+_AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
+    ({ id, nodes }) => `${id}: ${nodes[0].target} ${nodes[0].failureSummary}`)"""
+_SIDEWAYS = """() => [...document.querySelectorAll("html, .scrolls, .strip, .sheet")]
+    .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.className)"""
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
+def test_every_view(lab, scheme, width):
+    page, faults = lab.page, {}
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 700})
+    lab.open().page.evaluate((MODULES / "axe-core/axe.min.js").read_text("utf-8"))
+
+    def look(name):
+        if found := page.evaluate(_AXE) + page.evaluate(_SIDEWAYS):
+            faults[name] = found
+
+    for state in STATES:
+        lab.open(**{"view": "tokenize"} | state)
+        look(str(state)[:90])
+    lab.open(view="train", corpus="own").click("Settings")
+    look("settings")
+    lab.open(view="tokenize").click("Share")
+    look("share")
+    lab.click("Close").page.locator("#picker").click()
+    lab.settle()
+    look("picker")
+    assert not faults

@@ -1,0 +1,217 @@
+"""Links and browser storage are stored formats: what is written out here must open for ever."""
+
+import base64
+import json
+import random
+import re
+import subprocess
+import zlib
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+import bpelab
+from buildsteps.workspace import ROOT
+from driving import Lab
+from references import tiktoken_encoding
+
+
+def packed(fragment):
+    return "v=1&z=" + base64.urlsafe_b64encode(zlib.compress(fragment)).decode().rstrip("=")
+
+
+VERSION_1 = {
+    "v=1&view=tokenize&tokenizer=o200k_base&merges=500&text=Hello": [39, 596, 78],
+    "v=1&tokenizer=gpt-4&text=a+%3C%7Cendoftext%7C%3E&parse_special=1": [64, 220, 100257],
+    "v=1&view=train&corpus=sennrich&merges=2&take=1-7-8&text=best": [21, 12, 10],
+    "v=1&corpus=own&corpus_text=ab+2%0Abc+3&counts=1&convention=cs336&limit=1&text=abc": [97, 256],
+    "v=1&z=eJwrszVUK8nPTs3LrEotsk0vKNE1UitJrSix9UjNyckHAKatCuk": [15496],
+    "v=1&view=learn&lesson=pieces&merges=0&text=Hi": [39, 72],
+}
+STORED_1 = {
+    "format": 1,
+    "text": "abc",
+    "ownText": "abc",
+    "corpus": "own",
+    "corpus_text": "ab 2",
+    "counts": True,
+    "tokenizer": "trained",
+    "code": "print(1)",
+}
+_STORE_TOKENIZER = """() => new Promise((done) => {
+    const opening = indexedDB.open("bpelab", 1);
+    opening.onsuccess = () => {
+        const files = { "vocab.txt": new Blob(["[UNK]\\n[CLS]\\n[SEP]\\nabc\\n"]) };
+        const record = { format: 1, fingerprint: "f", title: "t", files, answers: { case: "cased" } };
+        const writing = opening.result.transaction("tokenizers", "readwrite");
+        writing.objectStore("tokenizers").put(record, "file:f");
+        writing.oncomplete = () => done();
+    };
+})"""
+
+
+def test_links_of_version_1(lab):
+    assert {link: lab.follow(f"{lab.url}#{link}").ids() for link in VERSION_1} == VERSION_1
+
+
+def test_storage_of_version_1_and_clearing_it(lab):
+    page = lab.open().page
+    page.evaluate("record => localStorage.setItem('bpelab', record)", json.dumps(STORED_1))
+    page.evaluate(_STORE_TOKENIZER)
+    assert lab.reload().ids() == [256, 99]
+    assert lab.open(tokenizer="file:f").ids() == [3]
+
+    lab.open(corpus="hug", text="from a link")
+    lab.open(view="learn", lesson="using").text.fill("typed in a lesson")
+    assert json.loads(page.evaluate("localStorage.getItem('bpelab')")) == STORED_1
+    page.get_by_role("link", name="Tokenize").click()
+    expect(lab.click("yours").text).to_have_value("abc")
+    page.on("dialog", lambda dialog: dialog.accept())
+    lab.click("Clear it").reload()
+    expect(lab.text).to_have_value("How many r's are in strawberry?")
+    assert page.evaluate("localStorage.getItem('bpelab')") is None
+
+
+def test_text_enters_the_address_only_when_asked_and_back_and_forward_work(lab):
+    page = lab.open().page
+    lab.text.fill("mine & +more #1")
+    lab.slider.fill("9")
+    page.get_by_role("link", name="Train").click()
+    page.wait_for_url(re.compile("train"))
+    assert lab.address() == {"v": "1", "view": "train", "merges": "9"}
+    page.go_back()
+    lab.expect("#counts").to_be_visible()
+    page.go_forward()
+    lab.expect("#headline").to_contain_text("merge 10")
+    assert lab.shared_link() == page.url
+    assert lab.address()["text"] == "mine & +more #1"
+    lab.text.fill("changed")
+    page.wait_for_url(lambda url: "text=" not in url)
+    expect(lab.reload().text).to_have_value("changed")
+
+
+def test_a_shared_state_opens_the_same_elsewhere(lab, browser, tmp_path):
+    corpus = "the cat sat on the mat, 草莓 " * 60
+    lab.open(view="train", corpus="own", ties="smallest", merges=5, answer="not for others")
+    lab.page.get_by_label("Your corpus").fill(corpus)
+    link = lab.click("Share").page.get_by_role("textbox", name="Link").input_value()
+    z = lab.address()["z"]
+    assert b"not+for" not in zlib.decompress(base64.urlsafe_b64decode(z + "=="))
+    assert len(link) < 400 and scanned(lab) == link
+    frame = lab.page.get_by_label("HTML to embed").input_value()
+
+    with browser.new_context(service_workers="block") as context:
+        other = Lab(context.new_page(), lab.url).follow(link)
+        expect(other.page.get_by_label("Your corpus")).to_have_value(corpus)
+        run = bpelab.train(corpus, 5, ties="smallest")
+        assert other.ids() == run.tokenizer.encode("How many r's are in strawberry?")
+        other.page.goto(lab.url + "static/icon.svg")
+        other.page.route(
+            "**/course.html", lambda route: route.fulfill(body=frame, content_type="text/html")
+        )
+        other.page.goto(lab.url + "course.html")
+        widget = other.page.frame_locator("iframe")
+        expect(widget.locator("#headline")).to_contain_text("merge 6")
+        expect(widget.locator("header, footer")).to_have_count(0)
+
+    lab.click("Close").text.fill(random.Random(1).randbytes(2000).hex())
+    lab.click("Share").expect("#no-qr").to_contain_text("too long for a QR")
+
+
+def scanned(lab):
+    """What an independent reader finds in the QR code's squares."""
+    code = lab.page.locator(".qr")
+    size = int(code.get_attribute("viewBox").split()[-1])
+    dark = set(re.findall(r"M(\d+) (\d+)", code.locator("path").get_attribute("d")))
+    side = range(size * 4)
+    pixels = bytes(
+        255 * ((f"{x // 4}", f"{y // 4}") not in dark) for y in side for x in side for _ in "rgba"
+    )
+    script = (
+        f"console.log(require('jsqr')(require('fs').readFileSync(0), {size * 4}, {size * 4}).data)"
+    )
+    command = ["node", "--input-type=commonjs", "-e", script]
+    return subprocess.check_output(command, input=pixels, cwd=ROOT).decode().strip()
+
+
+def test_a_bad_link_gets_a_message_and_a_working_page(lab):
+    whole = packed(b"v=1&text=" + b"abc" * 99)
+    for fragment, message in {
+        "v=2&text=a": "newer BPE Lab",
+        "text=a": "should begin with #v=1",
+        whole[:-6]: "cut short",
+        "v=1&z=%%%": "damaged",
+        packed(b"text=" + b"a" * 3_000_000): "more than 2 MB",
+        "v=1&merges=-3&view=nowhere": "(view, merges)",
+        "v=1&tokenizer=nonesuch": "no tokenizer called",
+        "v=1&view=learn&lesson=constructor": "not here",
+    }.items():
+        expect(lab.follow(f"{lab.url}#{fragment}").alert.first).to_contain_text(message)
+    assert lab.open(tokenizer="gpt2", text="still fine").ids() == tiktoken_encoding(
+        "r50k_base"
+    ).encode("still fine")
+
+
+def test_fuzzed_links_never_break_the_page(lab):
+    keys = lab.open().page.evaluate("import('./static/js/state.js').then(m => m.LINK_KEYS)")
+    values = [
+        "",
+        "0",
+        "1",
+        "7",
+        "9" * 15,
+        "-1",
+        "constructor",
+        "__proto__",
+        "[[1]]",
+        "[null]",
+        "own",
+    ]
+    values += ["%", "\0", "a,b", "1-2-3", "🍓", "unigram", "wordpiece", "hug", "rows", "trained"]
+    panels = ["pipeline", "decode", "vocabulary", "chat", "save", "three", "homework", "exercise"]
+    questions = ["split", "diverge", "audit", "size", "swap", "fit", "stop"]
+    dice = random.Random(7)
+    for _ in range(120):
+        link = {
+            "view": dice.choice(["tokenize", "train", "compare"]),
+            "corpus": "hug",
+            "among": "trained,trained",
+            "panel": dice.choice(panels),
+            "question": dice.choice(questions),
+        }
+        link |= {key: dice.choice(values) for key in dice.sample(keys, 8)}
+        assert "fault of its own" not in lab.open(**link).page.locator("#app").inner_text(), link
+
+
+@pytest.mark.parametrize("fault", ["forbidden", "full"])
+def test_without_storage_the_page_works_and_says_so(lab, fault):
+    deny = "() => { throw new DOMException('no', 'QuotaExceededError') }"
+    lab.page.add_init_script(
+        f"Storage.prototype.setItem = IDBObjectStore.prototype.put = Cache.prototype.put = {deny}"
+        if fault == "full"
+        else "for (const name of ['localStorage', 'indexedDB', 'caches'])"
+        f" Object.defineProperty(window, name, {{ get: {deny} }})"
+    )
+    lab.open(tokenizer="gpt2").text.fill("Hello")
+    expect(lab.alert).to_contain_text("will not survive a reload")
+    assert lab.ids() == [15496]
+    lab.page.locator("#picker").click()
+    lab.upload("Open its files…", {"t.json": (ROOT / "tests/formats/version-1.json").read_bytes()})
+    expect(lab.alert).to_contain_text("lasts until a reload")
+    expect(lab.text).to_have_value("Hello")
+
+
+def test_pictures_for_slides(lab):
+    lab.open(text="<b>berry & 🍓", panel="save")
+    offered = lab.page.get_by_role("group", name="Token strip")
+    strip = ElementTree.fromstring(lab.download(offered.get_by_role("button", name="SVG")))
+    drawn = [element.text for element in strip.iterfind("{*}text")]
+    assert drawn[:8] == ["<", "60", "b", "98", ">", "62", "berry", "312"] and "🍓" in drawn
+    assert {element.tag.split("}")[1] for element in strip} == {"rect", "path", "text"}
+    offered = lab.page.get_by_role("group", name="Merge tree as a picture")
+    tree = ElementTree.fromstring(lab.download(offered.get_by_role("button", name="SVG")))
+    assert len(tree.findall("{*}path")) == 8
+    png = lab.download(offered.get_by_role("button", name="PNG"))
+    assert png[:4] == b"\x89PNG"
+    assert int.from_bytes(png[16:20]) == pytest.approx(3 * float(tree.get("width")), abs=1)

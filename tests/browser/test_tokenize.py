@@ -1,0 +1,166 @@
+import re
+
+from hypothesis import given, settings
+from playwright.sync_api import expect
+
+import bpelab
+from bpelab import presets
+from references import ENCODINGS, texts, tiktoken_encoding, tricky_inputs
+
+OPENING = "How many r's are in strawberry?"
+O200K = tiktoken_encoding("o200k_base")
+_ASK = """async ([name, texts, parse_special]) => {
+    const { askOnce } = await import("./static/js/engine/query.js");
+    const { carried } = await import("./static/js/engine/crossing.js");
+    const ask = (text) => askOnce("ids", { tokenizer: { name }, text: carried(text), parse_special });
+    const all = [];
+    for (const text of texts) all.push(await ask(text));
+    return all;
+}"""
+
+
+def toy(merges=400):
+    return bpelab.train(presets.find("starter").corpus(), merges).tokenizer
+
+
+def test_the_first_screen_stands_before_python_and_keeps_what_is_typed(lab):
+    page, held = lab.page, []
+    page.context.route("**/*.wasm*", lambda route: held.append(route))
+    page.goto(lab.url)
+    lab.expect("#tokens [data-token-id]").to_have_count(9)
+    assert lab.ids() == toy().encode(OPENING)
+    lab.expect("#letters").to_contain_text("GPT-4o, mid-sentence: 1 token")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    for part in (lab.slider, page.locator(".tree"), page.get_by_text("Look closer")):
+        expect(part).to_be_in_viewport(ratio=1)
+    lab.text.fill("typed while loading")
+    lab.expect("html").to_have_attribute("data-engine", "loading")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    assert lab.ready().ids() == toy().encode("typed while loading")
+
+
+def test_the_main_job(lab):
+    page, requests = lab.page, []
+    page.context.on("request", lambda request: requests.append(request))
+    lab.open().text.fill("a secret strawberry")
+    lab.slider.fill("57")
+    assert lab.ids() == toy(57).encode("a secret strawberry")
+    lab.expect("#counts").to_contain_text("256 + 57 = 313")
+    lab.click(re.compile("Previous merge"))
+    earlier = int(lab.merges.input_value())
+    assert toy(earlier).encode("a secret strawberry") == toy(56).encode("a secret strawberry")
+    assert toy(earlier).encode("a secret strawberry") != toy(earlier - 1).encode("a secret strawberry")
+    expect(lab.click(re.compile("Next merge")).merges).to_have_value("57")
+
+    page.locator("#picker").click()
+    page.get_by_role("searchbox").fill("gpt-4o-mini")
+    page.keyboard.press("Enter")
+    lab.text.fill("Hello, world!")
+    assert lab.ids() == [13225, 11, 2375, 0]
+    expect(lab.merges).to_have_value("199742")
+    assert lab.click("Copy ids").clipboard() == "13225, 11, 2375, 0"
+    assert lab.click("What the model sees").page.locator("#tokens").inner_text().split() == [
+        *("13225", "11", "2375", "0")
+    ]
+    lab.click("Bytes").expect("#tokens .bytes >> nth=0").to_have_text("48656c6c6f")
+    lab.merges.fill("")
+    lab.merges.press_sequentially("500")
+    assert lab.ids() == bpelab.load("o200k").with_merges(500).encode("Hello, world!")
+    lab.slider.press("Home")
+    lab.slider.press("ArrowRight")
+    expect(lab.merges).to_have_value("1")
+
+    assert {request.method for request in requests} == {"GET"}
+    assert all(request.url.removeprefix("blob:").startswith(lab.url[:21]) for request in requests)
+    assert not any(re.search("secret|Hello", url) for url in [page.url, *(r.url for r in requests)])
+
+
+def test_the_policy_stops_a_request_to_another_site(lab):
+    lab.page.context.route("**/elsewhere.test/**", lambda route: route.fulfill(body="reached"))
+    lab.page.goto(lab.url)
+    attempt = (
+        "fetch('https://elsewhere.test/', {mode: 'no-cors'}).then(() => 'sent', () => 'stopped')"
+    )
+    assert lab.page.evaluate(attempt) == "stopped"
+    assert lab.violations
+    lab.violations.clear()
+
+
+def test_tokens_by_keyboard_with_their_trees_and_replay(lab):
+    page = lab.open().page
+    page.locator("#tokens").focus()
+    for key in ("Home", "ArrowRight"):
+        page.keyboard.press(key)
+    lab.expect("#inspector h2").to_contain_text(f"many id {toy().encode(' many')[0]}")
+    lab.expect("#inspector dd >> nth=0").to_have_text("20 6d 61 6e 79")
+    lab.expect(".tree li").to_have_count(9)
+    lab.expect(".replay .chips .chip").to_have_count(5)
+    lab.click("Next join").expect(".replay .chips .chip").to_have_count(4)
+    lab.click("Replay").expect(".replay .chips .chip").to_have_count(1)
+    assert page.locator("#tokens [tabindex]").count() == 0
+
+    page.get_by_label("Word", exact=True).fill("lollipop")
+    page.get_by_label("Letter", exact=True).fill("l")
+    lab.expect("#letters").to_contain_text("You see 3 in 8 letters")
+    lab.click("Counting letters").expect("#panel h3").to_have_count(4)
+    lab.expect("#panel").to_contain_text("not the only one")
+
+
+def test_text_stays_text_and_special_tokens_are_a_choice(lab):
+    text = "<img src=x onerror=alert(1)><script>alert(2)</script> שלום 🍓 <|endoftext|>"
+    lab.open(tokenizer="gpt-4o", text=text, panel="pipeline")
+    assert lab.ids() == O200K.encode_ordinary(text)
+    assert lab.page.locator("#app img, #app script").count() == 0
+    assert "\ufffd" not in lab.page.locator("main").inner_text()
+    lab.page.get_by_label("as a special token").check()
+    assert lab.ids() == O200K.encode(text, allowed_special="all")
+
+    lab.open(corpus="hug", text="hugmug")
+    lab.expect("#tokens .unknown").to_have_text(re.compile("m"))
+    lab.expect("#counts").to_contain_text("lossy")
+    lab.expect("#loss").to_contain_text("At character 4")
+
+
+def test_a_file_is_read_as_saved_and_only_what_is_in_view_is_drawn(lab):
+    lab.open(tokenizer="o200k_base").upload("a file…", {"a.txt": "one\r\ntwo".encode("utf-16")})
+    lab.expect("main").to_contain_text("carriage returns")
+    assert lab.ids() == O200K.encode("one\r\ntwo")
+    lab.upload("a file…", {"a.pdf": b"%PDF-1.7\n\0\0"})
+    expect(lab.alert).to_contain_text("PDF")
+    lab.upload("a file…", {"big.txt": b"a" * (5 * 2**20 + 1)})
+    expect(lab.alert).to_contain_text("at most 5 MB")
+    assert lab.ids() == O200K.encode("one\r\ntwo")
+
+    text = "".join(f"line {number} of many, " for number in range(15_000))
+    expected = O200K.encode(text)
+    lab.upload("a file…", {"long.txt": text.encode()})
+    lab.expect("#counts").to_contain_text(f"{len(expected):,} tokens")
+    assert lab.ids() == expected[:750]
+    lab.page.locator("#tokens").press("End")
+    lab.expect("#inspector h2").to_contain_text(f"id {expected[-1]}")
+    expect(lab.page.locator("#tokens [aria-selected=true]")).to_be_in_viewport()
+    shown = lab.ids()
+    assert shown == expected[-len(shown) :]
+    lab.page.wait_for_timeout(400)  # a long text is stored after a pause
+    lab.reload().expect("#counts").to_contain_text(f"{len(expected):,} tokens")
+
+
+def assert_equal_inside_pyodide(lab, samples):
+    lab.open()
+    for name in ENCODINGS:
+        for allowed in ("all", set()):
+            encode = tiktoken_encoding(name).encode
+            expected = [encode(t, allowed_special=allowed, disallowed_special=()) for t in samples]
+            assert lab.page.evaluate(_ASK, [name, samples, bool(allowed)]) == expected
+
+
+def test_any_text_inside_pyodide(lab):
+    samples = []
+    settings(max_examples=150, database=None)(given(texts)(lambda text: samples.append(text)))()
+    assert_equal_inside_pyodide(lab, samples)
+
+
+def test_tricky_inputs_inside_pyodide(lab, shared):
+    assert_equal_inside_pyodide(lab, tricky_inputs(shared, longest=5000))

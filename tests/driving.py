@@ -1,0 +1,81 @@
+"""Uses the page as a person does."""
+
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from playwright.sync_api import expect
+
+_IDS = "[...document.querySelectorAll('#tokens [data-token-id]')].map(e => +e.dataset.tokenId)"
+_SETTLED = """() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() =>
+    done(!document.querySelector('[aria-busy=true], .working')))))"""
+
+
+class Lab:
+    def __init__(self, page, url):
+        self.page, self.url, self.violations = page, url, []
+        page.on("console", self._hear)
+        self.text = page.get_by_role("textbox", name="Text", exact=True)
+        self.slider = page.get_by_role("slider", name="Merges applied")
+        self.merges = page.get_by_role("spinbutton", name="Merges applied")
+        self.alert = page.get_by_role("alert")
+
+    def _hear(self, message):
+        if "Content Security Policy" in message.text:
+            self.violations.append(message.text)
+
+    def open(self, **keys):
+        """Follows a link. Only the first loads the page."""
+        return self.follow(f"{self.url}#{urlencode({'v': 1, **keys})}" if keys else self.url)
+
+    def follow(self, url):
+        self.page.goto(url)
+        return self.ready()
+
+    def reload(self):
+        self.page.reload()
+        return self.ready()
+
+    def ready(self):
+        self.page.wait_for_selector("html[data-engine=ready]")
+        return self.settle()
+
+    def settle(self):
+        for _ in range(3000):
+            if self.page.evaluate(_SETTLED):
+                return self
+        raise AssertionError("The page is still busy.")
+
+    def ids(self):
+        return self.settle().page.evaluate(_IDS)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def click(self, name):
+        self.button(name).click()
+        return self.settle()
+
+    def expect(self, selector):
+        return expect(self.page.locator(selector))
+
+    def address(self):
+        return dict(parse_qsl(urlsplit(self.page.url).fragment, keep_blank_values=True))
+
+    def upload(self, label, files):
+        """`files` are bytes by name."""
+        given = [{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in files.items()]
+        self.page.get_by_label(label).set_input_files(given)
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            button.click()
+        return started.value.path().read_bytes()
+
+    def clipboard(self):
+        expect(self.button("Copied")).to_be_visible()
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def shared_link(self):
+        self.click("Share")
+        link = self.page.get_by_role("textbox", name="Link").input_value()
+        self.click("Close")
+        return link

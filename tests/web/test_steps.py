@@ -1,0 +1,117 @@
+"""What the Train view is told."""
+
+import json
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import pairwise
+
+import pytest
+
+import bpelab
+from asking import ask, faces, shown, trained
+from bpelab import presets
+
+
+def test_every_published_trace_is_a_preset_under_its_name(shared):
+    traces = json.loads(shared("cases/textbook-traces.json").read_text("utf-8"))["traces"]
+    names = {preset.title: name for name, preset in presets.TEXTBOOK.items()}
+    assert sorted(names) == sorted(trace["name"] for trace in traces)
+    for trace in traces:
+        tokenizer = trained(names[trace["name"]])
+        steps = [ask("step", tokenizer, merges=done) for done in range(len(trace["steps"]) + 1)]
+        assert steps[0]["about"]["total"] == len(trace["steps"])
+        assert trace["steps"] == [
+            [*faces(step["winner"]["pair"]), step["winner"]["count"], step["ties"]["count"], length]
+            for step, length in zip(steps, (step["length"] for step in steps[1:]), strict=False)
+        ]
+
+
+def test_the_starter_corpus_teaches_the_ing_and_berry():
+    steps = bpelab.train(presets.find("starter").corpus(), 400).steps
+    assert {b" the", b"ing", b"berry"} <= {step.left + step.right for step in steps}
+    assert min(step.count for step in steps) > 1
+
+
+@pytest.mark.parametrize("algorithm", ["bpe", "wordpiece"])
+@pytest.mark.parametrize("seed", range(8))
+def test_each_step_equals_a_recount_of_the_corpus_that_it_shows(algorithm, seed):
+    dice = random.Random(seed)
+    words = {"".join(dice.choices("aab", k=dice.randint(1, 9))) for _ in range(9)}
+    table = "\n".join(f"{word} {dice.randint(1, 4)}" for word in sorted(words))
+    ties = dice.choice(["first", "greatest", "smallest", "lowest-id"])
+    tokenizer = trained("own", text=table, counts=True, ties=ties, algorithm=algorithm)
+    total = ask("step", tokenizer)["about"]["total"]
+    for done in dice.sample(range(total), total):
+        step = ask("step", tokenizer, merges=done, ties=99)
+        pairs, alone = Counter(), Counter()
+        for row in step["corpus"]["rows"]:
+            pairs.update(list(pairwise(faces(row["chips"]))) * row["count"])
+            alone.update(faces(row["chips"]) * row["count"])
+        merit = dict(pairs)
+        if algorithm == "wordpiece":
+            merit = {(a, b): Fraction(n, alone[a] * alone[b]) for (a, b), n in pairs.items()}
+        tied = [tuple(faces(each["pair"])) for each in step["ties"]["pairs"]]
+        winner = step["winner"]
+        assert set(tied) == {pair for pair in merit if merit[pair] == max(merit.values())}
+        assert tuple(faces(winner["pair"])) == tied[0]
+        assert step["length"] == alone.total()
+        summed = sum(term["times"] * term["count"] for term in winner["terms"])
+        assert summed + winner["others"]["count"] == winner["count"] == pairs[tied[0]]
+        for row in step["corpus"]["rows"]:
+            places = [
+                at for at, pair in enumerate(pairwise(faces(row["chips"]))) if pair == tied[0]
+            ]
+            lit = {at for at, chip in enumerate(row["chips"]) if chip.get("lit")}
+            assert lit == {*places, *(at + 1 for at in places)}
+
+
+def test_wordpiece_shows_its_arithmetic_and_the_pair_that_bpe_would_take():
+    step = ask("step", trained("hug", algorithm="wordpiece"), merges=0)
+    winner = step["winner"]
+    assert faces(winner["pair"]) == ["##g", "##s"]
+    assert (winner["count"], winner["halves"], winner["fraction"]) == (5, [20, 5], "1/20")
+    assert faces(step["commonest"]["pair"]) == ["##u", "##g"]
+
+
+def test_a_round_lists_what_the_next_round_lacks():
+    tokenizer = trained(algorithm="unigram", vocab_size=400)
+    now, after = (ask("step", tokenizer, merges=done, ties=999) for done in (0, 1))
+    run = bpelab.train(presets.find("starter").corpus(), algorithm="unigram", vocab_size=400)
+    dropped = [shown(piece["chip"]["parts"]) for piece in now["dropped"]["pieces"]]
+    spelled = [each.spelling.replace("▁", " ").replace("\n", "↵") for each in run.steps[0].dropped]
+    assert dropped[::-1] == spelled
+    assert now["about"]["size"] - after["about"]["size"] == len(dropped)
+    assert any(chip.get("lit") for chip in now["corpus"]["rows"][0]["chips"])
+
+
+@pytest.mark.parametrize(
+    ("recipe", "ending"),
+    [({}, "limit"), ({"limit": 99}, "no pair"), ({"limit": 99, "min_count": 6}, "too rare")],
+)
+def test_why_training_ends(recipe, ending):
+    assert ask("step", trained("sennrich", **recipe))["ending"] == ending
+
+
+def test_taking_another_tied_pair_changes_the_run():
+    second = ask("step", trained("sennrich"), merges=0)["ties"]["pairs"][1]["pair"]
+    tokenizer = trained("sennrich", take=[[1, *(chip["id"] for chip in second)]])
+    rows = ask("merge_table", tokenizer, merges=2)["rows"]
+    assert [faces([row["token"]]) for row in rows] == [["est"], ["st"]]
+    assert shown(rows[1]["instead"]["parts"]) == "es"
+    assert ask("step", tokenizer)["differing"] == 1
+
+
+def test_the_three_algorithms_get_one_size():
+    found = ask("side_by_side", trained(), size=200)
+    algorithms = [ask("step", each)["about"]["algorithm"] for each in found["tokenizers"]]
+    assert (algorithms, found["sizes"]) == (["BPE", "WordPiece", "Unigram"], [200] * 3)
+
+
+def test_pasted_homework_is_held_to_no_convention_unless_one_is_chosen():
+    own = {"text": "low 5\nlower 2\nnewest 6\nwidest 3", "counts": True}
+    answer = "e s\nes t\nest _"
+    assert ask("check", trained("own", **own), answer=answer)["right"]
+    strict = ask("check", trained("own", convention="gpt2", **own), answer=answer)
+    assert (strict["right"], strict["fault"]["step"], len(strict["steps"])) == (False, 3, 2)
+    assert strict["sentence"].startswith("Step 3")
