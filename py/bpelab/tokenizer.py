@@ -12,12 +12,13 @@ from typing import ClassVar, NamedTuple
 
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.models.model import Model, Piece
+from bpelab.stages import blocks
 from bpelab.stages.added import AddedToken, Finder
 from bpelab.stages.decoders import Decoder
 from bpelab.stages.normalizers import ToBytes
 from bpelab.stages.splitter import Run, Splitter
 from bpelab.stages.steps import Rewrite
-from bpelab.text import unicode
+from bpelab.text import byte_alphabet, unicode
 from bpelab.text.memo import Memo
 from bpelab.text.spans import Stretch
 
@@ -73,9 +74,11 @@ class Tokenizer:
         `add_special` puts the model's start and end markers around the result.
         """
         ids: list[int] = []
+        word_ids = self.word_ids
         for run in self.runs(unicode.well_formed(text), parse_special):
             if run.added_id is None:
-                ids += chain.from_iterable(map(self.word_ids.__getitem__, run.words))
+                for word in run.words:
+                    ids += word_ids[word]
             else:
                 ids.append(run.added_id)
         return [*self.markers.before, *ids, *self.markers.after] if add_special else ids
@@ -115,8 +118,20 @@ class Tokenizer:
 
     def runs(self, text: str, parse_special: bool) -> Iterator[Run]:
         """All stages before the model, on well-formed text."""
+        for block in self.blocks(text, parse_special):
+            yield from self.runs_of(block, parse_special)
+
+    def blocks(self, text: str, parse_special: bool) -> Iterable[Stretch]:
+        """A long text in parts that give the same words, as far as the stages allow."""
+        steps = (*self.normalizer, *self.splitter.steps)
+        if len(text) <= blocks.BLOCK or not all(map(blocks.is_local, steps)):
+            return (Stretch(text),)
+        context = blocks.CONTEXT + max(map(len, self.added_spellings.values()), default=0)
+        return blocks.cut(Stretch(text), lambda part: self.runs_of(part, parse_special), context)
+
+    def runs_of(self, block: Stretch, parse_special: bool) -> Iterator[Run]:
         raw, normalized = self._finders
-        for found in raw.cut(Stretch(text), parse_special):
+        for found in raw.cut(block, parse_special):
             if isinstance(found, Run):
                 yield found
                 continue
@@ -159,8 +174,10 @@ class Tokenizer:
 
     @cached_property
     def word_ids(self) -> Memo[tuple[int, ...]]:
-        encode, spell = self.model.encode, self.splitter.spell
-        return Memo(lambda word: encode(spell(word)))
+        encode, spell = self.model.encode, byte_alphabet.spell
+        if self.splitter.spells_bytes:
+            return Memo(lambda word: encode(spell(word.encode())))
+        return Memo(encode)
 
     @cached_property
     def added_spellings(self) -> dict[int, str]:

@@ -51,7 +51,7 @@ def _install_tools() -> None:
 
 def _bench(parts: list[str]) -> int:
     _install_tools()
-    command = (tools.VENV_PYTHON, "-X", "utf8", "-m", "buildsteps.bench", *parts)
+    command = (str(tools.VENV_PYTHON), "-X", "utf8", "-m", "buildsteps.bench", *parts)
     return subprocess.run(command, cwd=ROOT / "py", check=False).returncode
 
 

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.pairs import GAP, Pair
 
+STEPS_AT_ONCE = 100
 FEW_PAIRS = 150  # up to here, looking for each pair beats reading through the corpus
 
 
@@ -15,12 +16,18 @@ class Past:
         self.trainer = trainer
         self._joined_by = trainer.pairs.joined_by
         # One character for each first symbol, so that str.find can look for tokens.
-        self._flat = "".join([chr(symbol - GAP) for symbol in trainer.pairs.symbols])
         self._expanded = [chr(symbol - GAP) for symbol in range(trainer.alphabet_size)]
+        self._flat = "".join(map([*self._expanded, "\0"].__getitem__, trainer.pairs.symbols))
         for left, right in trainer.merged:
             self._expanded.append(self._expanded[left] + self._expanded[right])
         self._ids = {expanded: token_id for token_id, expanded in enumerate(self._expanded)}
         self._saved_steps, self._saved_counts = [0], [trainer.first_counts]
+
+    def index(self) -> Iterator[None]:
+        """Pass through the run once, a little at a time, so that no later jump has far to go."""
+        for step in range(0, len(self.trainer.changes), STEPS_AT_ONCE):
+            self.counts(step)
+            yield
 
     def counts(self, step: int) -> dict[Pair, int]:
         """The pair counts after `step` merges.
@@ -51,10 +58,10 @@ class Past:
         """Where a pair stands, overlapping places too."""
         left, right = (self._expanded[token] for token in pair)
         joined_by, size = self._joined_by, len(left) + len(right)
-        at = -1
-        while (at := self._flat.find(left + right, at + 1)) >= 0:
+        both, half, at = left + right, len(left), -1
+        while (at := self._flat.find(both, at + 1)) >= 0:
             # Between two boundaries the same symbols always end up as the same tokens.
-            if min(joined_by[at], joined_by[at + len(left)], joined_by[at + size]) >= step:
+            if joined_by[at + half] >= step and joined_by[at] >= step <= joined_by[at + size]:
                 yield at
 
     def in_tie_order(self, pairs: list[Pair], step: int, limit: int) -> list[Pair]:
@@ -68,8 +75,8 @@ class Past:
         return bisect_right(self.trainer.pairs.starts, place) - 1
 
     def word_span(self, word: int) -> tuple[int, int]:
-        start = self.trainer.pairs.starts[word]
-        return start, self._flat.index("\0", start)
+        starts = self.trainer.pairs.starts
+        return starts[word], (starts[word + 1] if word + 1 < len(starts) else len(self._flat)) - 1
 
     def tokens(self, start: int, end: int, step: int) -> Iterator[tuple[int, int]]:
         """The (place, id) of each token that begins in this range of one word."""

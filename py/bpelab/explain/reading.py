@@ -3,23 +3,28 @@
 Whatever takes long on a large text is a generator, which yields (done, total) on its way.
 """
 
+from array import array
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple, TypeVar
 
 from bpelab.explain.labels import Chip
-from bpelab.explain.timeline import Timeline
+from bpelab.explain.timeline import BpeTimeline, Course, Timeline
+from bpelab.stages.cuts import Given
 from bpelab.stages.splitter import Run
 from bpelab.text import unicode
 from bpelab.text.spans import Span
-from bpelab.tokenizer import Token
+from bpelab.tokenizer import Markers, Token
 
 Result = TypeVar("Result")
 Work = Generator[tuple[int, int], None, Result]
 Word = str | int  # an added token is its id
+
+LONG_WORD = 4000  # characters; a longer word is divided, where that changes no token
+AT_ONCE = 500  # characters encoded, or runs split, between two yields
 
 
 def finish(work: Work[Result]) -> Result:
@@ -38,55 +43,141 @@ class Curve(NamedTuple):
 
 
 class Reading:
+    """It keeps what it learns of each word, since a large text outgrows the shared caches."""
+
     def __init__(
         self, timeline: Timeline, text: str, parse_special: bool = False, add_special: bool = False
     ) -> None:
         self.timeline = timeline
         self.text = unicode.well_formed(text)
-        self.runs = list(timeline.tokenizer.runs(self.text, parse_special))
-        before, after = timeline.tokenizer.markers if add_special else ((), ())
-        inner: list[Sequence[Word]] = [
-            run.words if run.added_id is None else [run.added_id] for run in self.runs
-        ]
-        self.words: list[Word] = [*before, *chain.from_iterable(inner), *after]
-        self.counts = Counter(self.words)
-        self._run_starts = list(accumulate(map(len, inner), initial=len(before)))
-        self._spans: dict[int, list[Span]] = {}
+        self.parse_special = parse_special
+        self._markers = timeline.tokenizer.markers if add_special else Markers()
+        self.runs: list[Run] = []  # these three are empty until the text is split
+        self.words: list[Word] = []
+        self.counts: Counter[Word] = Counter()
+        self._is_split = False
+        self._run_starts = array("i")
+        self._spans: tuple[int, list[Span]] = (-1, [])  # of the run last looked at
+        self._ids: dict[str, tuple[int, ...]] = {}
+        self._courses: dict[str, Course] = {}
+
+    def split(self) -> Work["Reading"]:
+        """`layout` and `curve` do this themselves, if it has not been done."""
+        if self._is_split:
+            return self
+        runs: list[Run] = []
+        words: list[Word] = [*self._markers.before]
+        counts, starts = Counter(words), array("i", [len(words)])
+        tokenizer, done, known = self.timeline.tokenizer, 0, dict[str, str]()
+        for block in tokenizer.blocks(self.text, self.parse_special):
+            first = len(words)
+            for run in tokenizer.runs_of(block, self.parse_special):
+                if run.added_id is None and len(run.stretch.text) > LONG_WORD:
+                    run = yield from self._with_short_words(run, done)
+                run.words[:] = map(known.setdefault, run.words, run.words)  # one copy of each
+                runs.append(run)
+                words += run.words if run.added_id is None else [run.added_id]
+                starts.append(len(words))
+                if len(runs) % AT_ONCE == 0:
+                    yield done, len(self.text)
+            counts.update(words[first:])
+            if (done := done + len(block.text)) < len(self.text):
+                yield done, len(self.text)
+        words += self._markers.after
+        counts.update(self._markers.after)
+        self.runs, self.words, self.counts, self._run_starts = runs, words, counts, starts
+        self._is_split = True
+        return self
+
+    def ids(self, word: str, position: int) -> tuple[int, ...]:
+        if position != self.timeline.total:
+            return self.timeline.ids(word, position)
+        if word not in self._ids:
+            self._ids[word] = self.timeline.ids(word, position)
+        return self._ids[word]
 
     def layout(self, position: int) -> Work["Layout"]:
-        lengths: dict[Word, int] = {}
-        length = self.timeline.length
-        for done, word in enumerate(self.counts):
-            lengths[word] = length(word, position) if isinstance(word, str) else 1
-            if done % 64 == 63:
+        yield from self.split()
+        lengths = dict.fromkeys(self.counts, 1)
+        for done, words in self.batches():
+            for word in words:
+                lengths[word] = self._length(word, position)
+            if done < len(self.counts):
                 yield done, len(self.counts)
         return Layout(self, position, lengths)
 
     def curve(self) -> Work[Curve]:
-        first = 0
+        yield from self.split()
+        first = sum(count for word, count in self.counts.items() if isinstance(word, int))
         moves: dict[int, int] = {}
-        for done, (word, count) in enumerate(self.counts.items()):
-            if isinstance(word, int):
-                first += count
-                continue
-            course = self.timeline.courses[word]
-            first += (before := course.lengths[0]) * count
-            for position, after in zip(course.changes, course.lengths[1:], strict=True):
-                moves[position] = moves.get(position, 0) + (after - before) * count
-                before = after
-            if done % 16 == 15:
+        for done, words in self.batches():
+            for word in words:
+                course, count = self._course(word), self.counts[word]
+                first += (before := course.lengths[0]) * count
+                for position, after in zip(course.changes, course.lengths[1:], strict=True):
+                    moves[position] = moves.get(position, 0) + (after - before) * count
+                    before = after
+            if done < len(self.counts):
                 yield done, len(self.counts)
         changes = sorted(moves)
         return Curve(changes, list(accumulate(map(moves.__getitem__, changes), initial=first)))
+
+    def batches(self) -> Iterator[tuple[int, list[str]]]:
+        """The distinct words but for added tokens, a few at a time, with the number passed."""
+        batch, size = [], 0
+        for done, word in enumerate(self.counts, 1):
+            if isinstance(word, str):
+                batch.append(word)
+                if (size := size + len(word)) > AT_ONCE:
+                    yield done, batch
+                    batch, size = [], 0
+        yield len(self.counts), batch
 
     def place(self, index: int) -> tuple[Run, Span] | None:
         """A word's run and its span there. Start and end markers have none."""
         number = bisect_right(self._run_starts, index) - 1
         if not 0 <= number < len(self.runs):
             return None
-        if number not in self._spans:
-            self._spans[number] = self.runs[number].spans()
-        return self.runs[number], self._spans[number][index - self._run_starts[number]]
+        if number != self._spans[0]:
+            self._spans = number, self.runs[number].spans()
+        return self.runs[number], self._spans[1][index - self._run_starts[number]]
+
+    def _length(self, word: str, position: int) -> int:
+        if position == self.timeline.total:
+            return len(self.ids(word, position))
+        if isinstance(self.timeline, BpeTimeline):  # for the others, a course costs much more
+            course = self._course(word)
+            return course.lengths[course.stage(position)]
+        return self.timeline.length(word, position)
+
+    def _course(self, word: str) -> Course:
+        if word not in self._courses:
+            self._courses[word] = self.timeline.courses[word]
+        return self._courses[word]
+
+    def _with_short_words(self, run: Run, done: int) -> Work[Run]:
+        if max(map(len, run.words), default=0) <= LONG_WORD:
+            return run
+        places: list[Span] = []
+        for word, (start, end) in zip(run.words, run.spans(), strict=True):
+            if len(word) <= LONG_WORD:
+                places.append((start, end))
+                continue
+            dividing = self.timeline.divide(word)
+            parts = yield from _from(done + start, len(self.text), dividing)
+            self._ids.update(parts)
+            places += pairwise(accumulate((len(part.text) for part in parts), initial=start))
+        cut = Given(places)
+        return Run(run.stretch, cut.words(run.stretch.text), cut)
+
+
+def _from(offset: int, total: int, work: Generator[int, None, Result]) -> Work[Result]:
+    try:
+        while True:
+            yield min(offset + next(work), total), total
+    except StopIteration as stop:
+        result: Result = stop.value
+        return result
 
 
 class Layout:
@@ -100,9 +191,9 @@ class Layout:
         self.total = sum(lengths[word] * count for word, count in reading.counts.items())
 
     @cached_property
-    def starts(self) -> list[int]:
+    def starts(self) -> "array[int]":
         """The index of each word's first token."""
-        return list(accumulate(map(self._lengths.__getitem__, self.reading.words), initial=0))
+        return array("i", accumulate(map(self._lengths.__getitem__, self.reading.words), initial=0))
 
     def word_of(self, token: int) -> int:
         return bisect_right(self.starts, token) - 1
@@ -142,7 +233,7 @@ class Layout:
     def _word_ids(self, word: Word) -> tuple[int, ...]:
         if isinstance(word, int):
             return (self.reading.timeline.added_id(word, self.position),)
-        return self.reading.timeline.ids(word, self.position)
+        return self.reading.ids(word, self.position)
 
     def _word_tokens(self, index: int) -> list[Token]:
         reading, word = self.reading, self.reading.words[index]

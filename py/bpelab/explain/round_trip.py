@@ -1,15 +1,20 @@
 """Does a text come back from its ids?"""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from bpelab.explain.reading import Reading
+from bpelab.explain.reading import Reading, Work
 from bpelab.stages.decoders import FromBytes
-from bpelab.text.spans import Stretch
+from bpelab.text.spans import Span, Stretch
 from bpelab.tokenizer import Tokenizer
 
 EXCERPT = 12
+PASSAGE = 20_000  # characters checked at once
+
+_LONE_SPACE = re.compile(r"(?<=\w) (?=\w)")
+_WITHIN_WORD = re.compile(r"(?<=\w)(?=\w)")
 
 
 class RoundTrip(NamedTuple):
@@ -42,20 +47,60 @@ def check(tokenizer: Tokenizer, text: str, ids: list[int]) -> RoundTrip:
     return RoundTrip("lossy", cause, at, text[at : at + EXCERPT], decoded[back : back + EXCERPT])
 
 
-def is_exact_word_by_word(reading: Reading) -> bool:
-    """A shortcut for a long text. Where decoding only joins bytes, each word can answer once."""
-    tokenizer = reading.timeline.tokenizer
-    words = [word for word in reading.counts if isinstance(word, str)]
-    if tokenizer.decoder != (FromBytes(),) or len(words) < len(reading.counts):
-        return False
-    tiled = "".join(chain.from_iterable(run.words for run in reading.runs)) == reading.text
-    return tiled and all(map(reading.timeline.comes_back.__getitem__, words))
+def of_reading(reading: Reading) -> Work[RoundTrip]:
+    """A long text is checked passage by passage, up to the first that loses something."""
+    if (yield from _is_exact_word_by_word(reading)):
+        return RoundTrip("exact")
+    tokenizer, worst = reading.timeline.tokenizer, RoundTrip("exact")
+    for start, end in _passages(reading.text):
+        if start:
+            yield start, len(reading.text)
+        passage = reading.text[start:end]
+        found = check(tokenizer, passage, tokenizer.encode(passage, reading.parse_special))
+        if found.verdict == "lossy":
+            return found._replace(at=start + found.at)
+        if found.verdict != "exact" == worst.verdict:
+            worst = found._replace(at=start + found.at)
+    return worst
 
 
 def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     """Of the beginning that both have."""
     differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(differences, min(len(first), len(second)))
+
+
+def _is_exact_word_by_word(reading: Reading) -> Work[bool]:
+    """A shortcut. Where decoding only joins bytes, each distinct word can answer once."""
+    yield from reading.split()
+    tokenizer, total = reading.timeline.tokenizer, reading.timeline.total
+    if tokenizer.decoder != (FromBytes(),) or int in set(map(type, reading.counts)):
+        return False
+    if "".join(chain.from_iterable(run.words for run in reading.runs)) != reading.text:
+        return False
+    for done, words in reading.batches():
+        ids = [token_id for word in words for token_id in reading.ids(word, total)]
+        if tokenizer.decode(ids) != "".join(words):
+            return False
+        if done < len(reading.counts):
+            yield done, len(reading.counts)
+    return True
+
+
+def _passages(text: str) -> Iterator[Span]:
+    """They end at a word's end and overlap by that word, so no space is at the edge of one."""
+    start = 0
+    while len(text) - start > 2 * PASSAGE:
+        first, last = start + PASSAGE, start + 2 * PASSAGE
+        space = _LONE_SPACE.search(text, first, last)
+        if space and (later := _LONE_SPACE.search(text, space.end(), last)):
+            end, following = later.start(), space.end()
+        else:
+            within = _WITHIN_WORD.search(text, first, last)
+            end = following = within.start() if within else last
+        yield start, end
+        start = following
+    yield start, len(text)
 
 
 def _source(normalized: Stretch, index: int, source: str) -> int:

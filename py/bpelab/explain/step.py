@@ -34,6 +34,8 @@ class StepView:
         self._tied = [pair for pair, merit in self._merits.items() if merit == best]
         self.winner = self._winner()
         self._places = list(past.places(self.winner, step)) if self.winner else []
+        self._word_at = dict(zip(self._places, map(past.word_at, self._places), strict=True))
+        self._joining = set(self._without_overlaps())
 
     def leaders(self) -> list[dict[str, Any]]:
         """The best pairs, with equal ones in the order of the tie rule."""
@@ -67,7 +69,7 @@ class StepView:
         """The winner's count, word by word."""
         if self.winner is None:
             return None
-        times = Counter(map(self._past.word_at, self._places))
+        times = Counter(self._word_at.values())
         words = list(self._past.trainer.words)
         shown = list(times)
         if len(shown) > WORDS_IN_SUM:
@@ -77,7 +79,7 @@ class StepView:
             for word in shown
         ]
         rest = self._counts[self.winner] - sum(self._share(word, times) for word in shown)
-        joins = sum(self._weights[self._past.word_at(place)] for place in self._joining())
+        joins = sum(self._weights[self._word_at[place]] for place in self._joining)
         return {
             **self.describe(self.winner),
             "terms": terms,
@@ -89,15 +91,19 @@ class StepView:
     def corpus(self, room: int) -> dict[str, Any]:
         """About `room` tokens. In a large corpus the words that hold the winner come first."""
         small = len(self._past.trainer.pairs.symbols) <= SMALL_CORPUS
-        lit = [] if small else dict.fromkeys(map(self._row_at, self._places))
-        ordered = sorted(lit, key=lambda row: -self._weights[row[0]])
-        rest = (row for row in self._all_rows() if row not in lit)
-        places, joining = set(self._places), set(self._joining())
+        lit = (
+            [] if small else sorted(self._places, key=lambda at: -self._weights[self._word_at[at]])
+        )
+        places, seen = set(self._places), set[Row]()
         rows: list[dict[str, Any]] = []
-        for word, start, end in chain(ordered, rest):
+        for row in chain(map(self._row_at, lit), self._all_rows()):
+            if row in seen:
+                continue
+            seen.add(row)
+            word, start, end = row
             if room <= 0 and not small:
                 return {"rows": rows, "reordered": bool(lit), "more": True}
-            chips = self._chips(start, end, places, joining)
+            chips = self._chips(start, end, places)
             rows.append({"chips": chips, "count": self._weights[word]})
             room -= len(chips)
         return {"rows": rows, "reordered": bool(lit), "more": False}
@@ -117,7 +123,7 @@ class StepView:
     def _share(self, word: int, times: Counter[int]) -> int:
         return times[word] * self._weights[word]
 
-    def _joining(self) -> Iterator[int]:
+    def _without_overlaps(self) -> Iterator[int]:
         """Of two places that overlap, only the left one merges."""
         size, free = sum(map(self._past.size, self.winner or ())), 0
         for place in self._places:
@@ -126,7 +132,7 @@ class StepView:
                 free = place + size
 
     def _row_at(self, place: int) -> Row:
-        word = self._past.word_at(place)
+        word = self._word_at[place]
         start, end = self._past.word_span(word)
         start += (place - start) // LINE * LINE
         return word, start, min(start + LINE, end)
@@ -136,14 +142,14 @@ class StepView:
             first, end = self._past.word_span(word)
             yield from ((word, start, min(start + LINE, end)) for start in range(first, end, LINE))
 
-    def _chips(self, start: int, end: int, places: set[int], joining: set[int]) -> list[Chip]:
+    def _chips(self, start: int, end: int, places: set[int]) -> list[Chip]:
         tokens = list(self._past.tokens(start, end, self._step))
         chips = self._labels.chips([token for _, token in tokens])
         left_size = self._past.size(self.winner[0]) if self.winner else 0
         for index, (place, token) in enumerate(tokens):
             notes = {
                 "lit": place in places or place - left_size in places,
-                "joins": place in joining,
+                "joins": place in self._joining,
                 "plain": token < self._past.trainer.alphabet_size,
             }
             chips[index] = chips[index] | {name: True for name, holds in notes.items() if holds}

@@ -1,15 +1,23 @@
 """A tokenizer at every position of its slider."""
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from functools import cached_property, lru_cache
 
+from bpelab.errors import BpeLabError
 from bpelab.explain.labels import Labels
-from bpelab.models.bpe import SHORT_WORD, Bpe, History
+from bpelab.models import long_words
+from bpelab.models.bpe import Bpe, History
+from bpelab.models.long_words import Part
+from bpelab.models.merges import SHORT_WORD
 from bpelab.models.model import BYTE_TOKENS, Piece
+from bpelab.models.wordpiece import WordPiece
 from bpelab.text.memo import Memo
 from bpelab.tokenizer import Tokenizer
+
+# In characters, of a word that must be encoded at one go, and of one encoded at every position.
+LONGEST_WORD = 200_000
+LONGEST_REWOUND_WORD = 20_000
 
 
 class Course:
@@ -35,7 +43,6 @@ class Timeline:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         self.courses = Memo(self._course)
-        self.comes_back = Memo(lambda word: tokenizer.decode(self.ids(word, self.total)) == word)
         self._labels = Labels(tokenizer)
 
     def clamp(self, position: int | None) -> int:
@@ -58,6 +65,14 @@ class Timeline:
 
     def pieces(self, word: str, position: int) -> list[Piece]:
         return self.at(position).model.pieces(self.tokenizer.splitter.spell(word))
+
+    def divide(self, word: str) -> Generator[int, None, list[Part]]:
+        """A long word in parts that have its tokens at every position. Yields how far it is."""
+        model = self.tokenizer.model
+        if not (isinstance(model, WordPiece) and len(word) > model.longest_word):
+            _require_short(word, LONGEST_REWOUND_WORD if self.total else LONGEST_WORD)
+        yield 0
+        return [Part(word, self.ids(word, self.total))]
 
     def sizes(self, position: int) -> tuple[int, int]:
         """The distinct tokens reached, special ones apart: (from the start, made by merges)."""
@@ -99,7 +114,7 @@ class BpeTimeline(Timeline):
         return self.model.history(self.tokenizer.splitter.spell(word))
 
     def ids(self, word: str, position: int) -> tuple[int, ...]:
-        if position == self.total and len(word) <= SHORT_WORD:
+        if position == self.total:
             return self.tokenizer.word_ids[word]
         course = self.courses[word]
         if (stage := course.stage(position)) not in course.ids:
@@ -116,6 +131,12 @@ class BpeTimeline(Timeline):
 
     def pieces(self, word: str, position: int) -> list[Piece]:
         return self.model.with_merges(position).cut(self.history(word))
+
+    def divide(self, word: str) -> Generator[int, None, list[Part]]:
+        if parts := (yield from long_words.divide(self.model, self.tokenizer.splitter.spell, word)):
+            return parts
+        _require_short(word, LONGEST_WORD)
+        return [Part(word, self.ids(word, self.total))]
 
     def sizes(self, position: int) -> tuple[int, int]:
         alphabet, ranks, unreached = self._vocabulary
@@ -136,17 +157,27 @@ class BpeTimeline(Timeline):
 
     def _course(self, word: str) -> Course:
         history = self.history(word)
-        drops = Counter(min(join.needs, history.whole_from) for join in history.joins)
-        if history.length(self.total) < len(history.symbols) - len(history.joins):
-            drops[history.whole_from] += 1
-        changes = sorted(position for position in drops if 0 < position <= self.total)
-        return Course(changes, map(history.length, [0, *changes]))
+        size = len(history.symbols)
+        joins = history.joins_made(min(self.total, history.whole_from - 1))
+        lengths = {0: size} | {join.needs: size - made for made, join in enumerate(joins, 1)}
+        if history.whole_from <= self.total and size - len(joins) != 1:
+            lengths[history.whole_from] = 1
+        return Course(list(lengths)[1:], lengths.values())
 
 
 def of(tokenizer: Tokenizer) -> Timeline:
     if isinstance(tokenizer.model, Bpe):
         return BpeTimeline(tokenizer, tokenizer.model)
     return Timeline(tokenizer)
+
+
+def _require_short(word: str, limit: int) -> None:
+    if len(word) > limit:
+        raise BpeLabError(
+            f"This tokenizer takes {len(word):,} characters of this text as one word, and for it "
+            f"the page's limit is {limit:,}. Use a part of the text, another tokenizer, or "
+            "`bpelab encode`."
+        )
 
 
 def ordinary_spellings(tokenizer: Tokenizer) -> set[str]:

@@ -3,20 +3,22 @@
 from bisect import bisect_right
 from copy import copy
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property, partial
+from itertools import accumulate, pairwise
 from typing import ClassVar, NamedTuple
 
 from bpelab.models.merges import NEVER, Join, Merges
 from bpelab.models.model import BYTE_TOKENS, Model, Piece
 from bpelab.text.spans import Span
 
-SHORT_WORD = 48  # up to here a scan for the lowest rank beats a heap
-
 
 class Symbol(NamedTuple):
     spelling: str
     start: int
     end: int
+
+
+_as_symbol = partial(tuple.__new__, Symbol)  # Symbol._make, without a Python call for each
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Bpe(Model):
         return min(self.limit, self.merges.count)
 
     def with_merges(self, count: int) -> "Bpe":
+        _ = self._plain_characters  # found once, for all copies
         rewound = copy(self)  # unlike replace(), this keeps the cached tables
         object.__setattr__(rewound, "limit", min(count, self.limit))
         return rewound
@@ -68,18 +71,20 @@ class Bpe(Model):
         return None if self.merges.made.get(spelling, -1) >= self.limit else spelling
 
     def encode(self, word: str) -> tuple[int, ...]:
-        ids = self.ids
-        if self.whole_words and word in ids and self._whole_from(word) <= self.limit:
+        ids, limit = self.ids, self.limit
+        if self.whole_words and word in ids and (limit == NEVER or self._whole_from(word) <= limit):
             return (ids[word],)
-        if len(word) > SHORT_WORD:
-            return super().encode(word)
         parts = list(word)
-        if self.prefix or self.suffix or not all(map(ids.__contains__, parts)):
+        if not self._is_plain(word):
             parts = [symbol.spelling for symbol in self.symbols(word)]
-        return tuple(map(ids.__getitem__, self.merges.apply(parts, self.limit)))
+        return tuple([ids[token] for token in self.merges.apply(parts, limit)])
 
     def pieces(self, word: str) -> list[Piece]:
-        return self.cut(self.history(word))
+        if word in self.ids or not self._is_plain(word):
+            return self.cut(self.history(word))
+        tokens = self.merges.apply(list(word), self.limit)
+        edges = list(accumulate(map(len, tokens), initial=0))
+        return list(map(Piece, map(self.ids.__getitem__, tokens), edges, edges[1:]))
 
     def history(self, word: str) -> History:
         symbols = self.symbols(word)
@@ -101,6 +106,9 @@ class Bpe(Model):
 
     def symbols(self, word: str) -> list[Symbol]:
         """The word before any merge. What has no token and no fallback is dropped."""
+        if self._is_plain(word):
+            places = range(len(word) + 1)
+            return list(map(_as_symbol, zip(word, places, places[1:], strict=False)))
         found: list[Symbol] = []
         unknown: list[Symbol] = []  # held back, so that the next one can fuse with it
         for symbol in self._characters(word):
@@ -121,6 +129,15 @@ class Bpe(Model):
         core = spelling.removeprefix(self.prefix).removesuffix(self.suffix)
         is_byte = self.byte_fallback and spelling in BYTE_TOKENS
         return len(core) <= 1 or is_byte or spelling == self.unknown
+
+    def _is_plain(self, word: str) -> bool:
+        """Whether its symbols are just its characters."""
+        return self._plain_characters.issuperset(word) and word != ""
+
+    @cached_property
+    def _plain_characters(self) -> set[str]:
+        marks_ends = self.prefix or self.suffix or self.separate_suffix
+        return set() if marks_ends else {token for token in self.ids if len(token) == 1}
 
     def _characters(self, word: str) -> list[Symbol]:
         size = len(word)

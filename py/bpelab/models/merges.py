@@ -6,15 +6,15 @@ Both loops follow one rule: join the neighbours of lowest rank, leftmost first, 
 ['abc', 'ab']
 """
 
-import heapq
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from heapq import heapify, heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
-NEVER = sys.maxsize
+NEVER = 2**30 - 1  # the largest number that Python compares in one step
+SHORT_WORD = 48  # up to here a scan for the lowest rank beats a heap
 # Stands between the halves of a pair. No spelling holds this lone surrogate.
 PAIR_GLUE = "\ud800"
 
@@ -27,6 +27,9 @@ class Join(NamedTuple):
     start: int
     middle: int
     end: int
+
+
+_as_join = partial(tuple.__new__, Join)  # Join._make, without a Python call for each
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,43 +79,56 @@ class Merges:
         return parts[0] + "".join(part[len(self.prefix) :] for part in parts[1:])
 
     def apply(self, parts: list[str], limit: int) -> list[str]:
-        """Merge in place, up to the first rank of `limit` or more. Quadratic: for short words."""
-        rank_of, glue, cut = self.ranks.get, self.glue, len(self.prefix)
-        ranks = [rank_of(left + glue + right, NEVER) for left, right in pairwise(parts)]
-        while ranks and (best := min(ranks)) < limit:
+        """Merge, up to the first rank of `limit` or more. `parts` is used up."""
+        if len(parts) > SHORT_WORD:
+            gone = {middle for _, _, _, middle, _ in self._by_heap(parts, limit)}
+            return [part for at, part in enumerate(parts) if at not in gone]
+        table, glue, cut = self.ranks, self.glue, len(self.prefix)
+        ranks = [table.get(left + glue + right, NEVER) for left, right in pairwise(parts)]
+        last = len(ranks)
+        while last and (best := min(ranks)) < limit:
             at = ranks.index(best)
             del ranks[at]
-            parts[at] = token = parts[at] + parts.pop(at + 1)[cut:]
+            last -= 1
+            right = parts.pop(at + 1)
+            parts[at] = token = parts[at] + (right[cut:] if cut else right)
             if at:
-                ranks[at - 1] = rank_of(parts[at - 1] + glue + token, NEVER)
-            if at < len(ranks):
-                ranks[at] = rank_of(token + glue + parts[at + 1], NEVER)
+                ranks[at - 1] = table.get(parts[at - 1] + glue + token, NEVER)
+            if at < last:
+                ranks[at] = table.get(token + glue + parts[at + 1], NEVER)
         return parts
 
     def record(self, symbols: Sequence[str]) -> list[Join]:
-        """Every join in order, in n log n."""
-        rank_of, glue, cut, size = self.ranks.get, self.glue, len(self.prefix), len(symbols)
-        parts = list(symbols)  # a token sits at the position of its first symbol
+        """Every join in order."""
+        return list(map(_as_join, self._by_heap(list(symbols), NEVER)))
+
+    def _by_heap(self, parts: list[str], limit: int) -> Iterator[tuple[int, int, int, int, int]]:
+        """Each join's fields, in n log n. A token is left at the position of its first symbol."""
+        table, glue, cut, size = self.ranks, self.glue, len(self.prefix), len(parts)
         after, before = list(range(1, size + 1)), list(range(-1, size))
-        ranks = [rank_of(left + glue + right, NEVER) for left, right in pairwise(parts)] + [NEVER]
-        heap = [(rank, at) for at, rank in enumerate(ranks) if rank != NEVER]
-        heapq.heapify(heap)
-        joins: list[Join] = []
+        ranks = [table.get(left + glue + right, NEVER) for left, right in pairwise(parts)] + [NEVER]
+        # One number for a rank and a position compares much faster than the two.
+        heap = [rank * size + at for at, rank in enumerate(ranks) if rank < limit]
+        heapify(heap)
         needs = 0
         while heap:
-            rank, start = heapq.heappop(heap)
+            rank, start = divmod(heappop(heap), size)
             if ranks[start] != rank:  # one of the halves has joined something else
                 continue
             middle = after[start]
             after[start] = end = after[middle]
             before[end] = start
-            parts[start] += parts[middle][cut:]
+            parts[start] = token = parts[start] + (parts[middle][cut:] if cut else parts[middle])
             ranks[start] = ranks[middle] = NEVER
-            needs = max(needs, rank + 1)
-            joins.append(Join(needs, rank, start, middle, end))
-            for left, right in ((before[start], start), (start, end)):
-                if left >= 0 and right < size:
-                    ranks[left] = rank = rank_of(parts[left] + glue + parts[right], NEVER)
-                    if rank != NEVER:
-                        heapq.heappush(heap, (rank, left))
-        return joins
+            if rank >= needs:
+                needs = rank + 1
+            yield needs, rank, start, middle, end
+            if start:
+                left = before[start]
+                ranks[left] = rank = table.get(parts[left] + glue + token, NEVER)
+                if rank < limit:
+                    heappush(heap, rank * size + left)
+            if end < size:
+                ranks[start] = rank = table.get(token + glue + parts[end], NEVER)
+                if rank < limit:
+                    heappush(heap, rank * size + start)

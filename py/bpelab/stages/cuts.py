@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from bpelab.stages.steps import Cut
 from bpelab.text.pattern import Pattern, built_in
@@ -46,9 +46,14 @@ class Split(Cut):
         return f"split at {self.pattern.text!r}" if self.pattern.text else "split by pattern"
 
     def spans(self, text: str) -> list[Span]:
+        if self.behavior == "Isolated" and (tiled := self.pattern.tile(text)):
+            return list(pairwise(accumulate(map(len, tiled), initial=0)))
         return _cut(self.pattern.find(text), len(text), self.behavior, self.invert)
 
     def words(self, text: str) -> list[str]:
+        if self.behavior == "MergedWithNext" and len(self.pattern.text) == 1 and not self.invert:
+            first, *rest = text.split(mark := self.pattern.text)
+            return [first] * bool(first) + [mark + word for word in rest]
         tiled = self.behavior == "Isolated" and self.pattern.tile(text)
         return tiled or super().words(text)
 
@@ -129,6 +134,18 @@ class Seams(Cut):
 
     def spans(self, text: str) -> list[Span]:
         return list(pairwise([0, *(seam.start() for seam in self._seam.finditer(text)), len(text)]))
+
+
+@dataclass(frozen=True)
+class Given(Cut):
+    """Cuts one text, at places that are already known."""
+
+    title = "split at given places"
+
+    places: list[Span]
+
+    def spans(self, text: str) -> list[Span]:
+        return self.places
 
 
 def _cut(matches: list[Span], size: int, behavior: str, invert: bool = False) -> list[Span]:

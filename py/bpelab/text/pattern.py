@@ -59,7 +59,7 @@ class Pattern:
         """The matches, if they cover the whole text. Several times faster than `find`."""
         compiled, searched = self._prepare(text)
         words: list[str] = compiled.findall(searched)
-        if not all(words) or sum(map(len, words)) != len(text):
+        if not all(words) or len("".join(words)) != len(text):
             return None
         if searched is not text:
             end = 0

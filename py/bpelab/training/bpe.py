@@ -16,6 +16,15 @@ from bpelab.training.pairs import Pair
 
 
 class BpeTrainer(MergeTrainer[Step]):
+    _floor = 0
+
+    def best(self, min_count: int = 1) -> Pair | None:
+        """Most pairs are too rare to win soon. They stay out of the heap until it runs dry."""
+        if self._floor and (pair := super().best(max(self._floor, min_count))):
+            return pair
+        self._floor = max(self.pairs.counts.values(), default=0) // 4 + 1
+        return super().best(max(self._floor, min_count))
+
     def tokenizer(self) -> Tokenizer:
         """Ids run through the alphabet, the merges, the unknown token and the special tokens."""
         ids = {spelling: token_id for token_id, spelling in enumerate(self.spellings)}
@@ -58,9 +67,9 @@ class BpeTrainer(MergeTrainer[Step]):
             symbols[-1] += WORD_END
         return symbols
 
-    def _alphabet(self, spelled: list[list[str]]) -> list[str]:
+    def _alphabet(self) -> list[str]:
         if self.settings.alphabet == "characters":
-            letters = sorted({symbol[0] for symbol in set().union(*spelled)} - {WORD_END})
+            letters = sorted(set().union(*self.words))
         elif self.settings.ties == "lowest-id":
             letters = sorted(byte_alphabet.CHARACTERS)
         else:

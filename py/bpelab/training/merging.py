@@ -2,7 +2,7 @@
 
 import heapq
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -10,7 +10,7 @@ from bpelab.stages.decoders import Decoder
 from bpelab.stages.splitter import Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.tokenizer import Tokenizer
-from bpelab.training.corpus import Corpus, count_words, empty_pipeline
+from bpelab.training.corpus import Corpus, Limits, count_words, empty_pipeline
 from bpelab.training.pairs import Pair, PairCounts
 from bpelab.training.settings import Settings
 
@@ -33,29 +33,37 @@ class MergeTrainer(ABC, Generic[Step_co]):
 
     def __init__(
         self,
-        corpus: Corpus,
+        corpus: Corpus | None,
         settings: Settings,
         normalizer: tuple[Rewrite, ...] = (),
         special_tokens: tuple[str, ...] = (),
     ) -> None:
+        """Without a corpus, the trainer waits for `read`."""
         self.settings = settings
         self._pipeline = empty_pipeline(normalizer, special_tokens, *self._stages())
-        self.words = count_words(corpus, self._pipeline)
-        spelled = [self._symbols(word) for word in self.words]
-        self.spellings = self._alphabet(spelled)  # by id
-        self.alphabet_size = len(self.spellings)
-        self.raw = [self._raw(spelling) for spelling in self.spellings]
-        ids = {spelling: token_id for token_id, spelling in enumerate(self.spellings)}
-        numbered = ([ids[symbol] for symbol in symbols] for symbols in spelled)
-        self.pairs = PairCounts(zip(numbered, self.words.values(), strict=True), len(ids))
-        self.first_length = self.pairs.length
-        self.first_counts = dict(self.pairs.counts)
         self.steps: list[Step_co] = []
         self.merged: list[Pair] = []
         self.changes: list[dict[Pair, int]] = []  # how each step moved the pair counts
-        self.tie_key = self._tie_rule()
         self._heap: list[tuple[int, Any, Pair]] = []
         self._min_count = 0  # that the heap was built for
+        if corpus is not None:
+            for _ in self.read(corpus):
+                pass
+
+    def read(self, corpus: Corpus, limits: Limits | None = None) -> Iterator[tuple[int, int]]:
+        """Count the words and then their pairs, giving (done, total) for each in turn."""
+        self.words = yield from count_words(corpus, self._pipeline, limits)
+        self.spellings = self._alphabet()  # by id
+        self.alphabet_size = len(self.spellings)
+        self.raw = [self._raw(spelling) for spelling in self.spellings]
+        ids = {spelling: token_id for token_id, spelling in enumerate(self.spellings)}
+        numbered = ([ids[symbol] for symbol in self._symbols(word)] for word in self.words)
+        self.pairs = PairCounts(len(ids))
+        for done in self.pairs.read(zip(numbered, self.words.values(), strict=True)):
+            yield done, len(self.words)
+        self.first_length = self.pairs.length
+        self.first_counts = dict(self.pairs.counts)
+        self.tie_key = self._tie_rule()
 
     def best(self, min_count: int = 1) -> Pair | None:
         """The pair that the next step would merge, among those seen `min_count` times.
@@ -66,7 +74,8 @@ class MergeTrainer(ABC, Generic[Step_co]):
         counts = self.pairs.counts
         if min_count != self._min_count or len(self._heap) > 4 * len(counts):
             self._min_count = min_count
-            self._heap = sorted(map(self._entry, filter(self.may_merge, counts)))
+            common = (pair for pair, count in counts.items() if count >= min_count)
+            self._heap = sorted(map(self._entry, filter(self.may_merge, common)))
         heap = self._heap
         while heap:
             pair = heap[0][2]
@@ -108,7 +117,7 @@ class MergeTrainer(ABC, Generic[Step_co]):
     def _symbols(self, word: str) -> list[str]: ...
 
     @abstractmethod
-    def _alphabet(self, spelled: list[list[str]]) -> list[str]: ...
+    def _alphabet(self) -> list[str]: ...
 
     @abstractmethod
     def _merit(self, pair: Pair) -> int:
@@ -122,8 +131,9 @@ class MergeTrainer(ABC, Generic[Step_co]):
         return spelling.encode()
 
     def _gainers(self) -> Iterable[Pair]:
-        """The pairs whose merit the last merge has raised."""
-        return [pair for pair, change in self.changes[-1].items() if change > 0]
+        """The pairs whose merit the last merge has raised, as far as the heap wants them."""
+        least = max(self._min_count, 1)  # only a new pair gains, so its change is its count
+        return [pair for pair, change in self.changes[-1].items() if change >= least]
 
     def _entry(self, pair: Pair) -> tuple[int, Any, Pair]:
         return -self._merit(pair), self.tie_key(pair), pair

@@ -15,7 +15,7 @@ from bpelab.stages.steps import Rewrite
 from bpelab.text.pattern import Pattern
 from bpelab.text.spans import Stretch
 from bpelab.tokenizer import Tokenizer
-from bpelab.training.corpus import Corpus, count_words, empty_pipeline, with_model
+from bpelab.training.corpus import Corpus, Limits, count_words, empty_pipeline, with_model
 from bpelab.training.pieces import Pieces
 from bpelab.training.prefixes import Work
 from bpelab.training.seed import seed
@@ -43,12 +43,13 @@ class Round:
 class UnigramTrainer:
     def __init__(
         self,
-        corpus: Corpus,
+        corpus: Corpus | None,
         vocab_size: int,
         drop: float = DROP,
         normalizer: tuple[Rewrite, ...] = (),
         special_tokens: tuple[str, ...] = (),
     ) -> None:
+        """Without a corpus, the trainer waits for `read`."""
         if isinstance(drop, bool) or not isinstance(drop, int | float) or not 0 < drop <= 1:
             raise BpeLabError(
                 f"drop is the share of pieces to drop in a round, such as 0.1. It must be above "
@@ -57,19 +58,26 @@ class UnigramTrainer:
         self._drop = drop
         splitter = Splitter((MarkSpaces(), Split(Pattern.literal("▁"), "MergedWithNext")))
         self._pipeline = empty_pipeline(normalizer, special_tokens, splitter, (UnmarkSpaces(),))
-        self.words = count_words(corpus, self._pipeline)
-        if isinstance(corpus, Mapping):
-            self.words = _marked(self.words)
-        characters = set("".join(self.words))
-        self._reserved = {UNKNOWN, *special_tokens} - characters
-        self.least_size = len(characters) + len(self._reserved)
-        what = "vocab_size, which includes every character,"
-        self._room = require_whole(vocab_size, what, self.least_size) - len(self._reserved)
+        self._vocab_size = vocab_size
         self.steps: list[Round] = []
         self.first_size, self.first_loss, self.first_length = 0, 0.0, 0  # once the seed is fitted
         self._scores: list[dict[str, float]] = []  # by round
         self._done = 0
         self._passes = self._train()
+        if corpus is not None:
+            for _ in self.read(corpus):
+                pass
+
+    def read(self, corpus: Corpus, limits: Limits | None = None) -> Iterator[tuple[int, int]]:
+        """Count the words, giving (done, total)."""
+        self.words = yield from count_words(corpus, self._pipeline, limits)
+        if isinstance(corpus, Mapping):
+            self.words = _marked(self.words)
+        characters = set("".join(self.words))
+        self._reserved = {UNKNOWN, *(token.content for token in self._pipeline.added)} - characters
+        self.least_size = len(characters) + len(self._reserved)
+        what = "vocab_size, which includes every character,"
+        self._room = require_whole(self._vocab_size, what, self.least_size) - len(self._reserved)
 
     def work(self) -> Iterator[tuple[int, int]]:
         """Train, giving (done, total) every few milliseconds. A later call carries on."""

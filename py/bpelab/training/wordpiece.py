@@ -1,7 +1,7 @@
 """WordPiece training. textbook/wordpiece.py is the same algorithm without the speed."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -14,9 +14,9 @@ from bpelab.stages.splitter import Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.text.pattern import built_in
 from bpelab.tokenizer import Tokenizer
-from bpelab.training.corpus import Corpus, unused_name, with_model
+from bpelab.training.corpus import Corpus, Limits, unused_name, with_model
 from bpelab.training.merging import MergeTrainer, Step
-from bpelab.training.pairs import GAP, Pair
+from bpelab.training.pairs import AT_ONCE, GAP, Pair
 from bpelab.training.settings import WORDPIECE, Settings
 
 
@@ -56,16 +56,23 @@ class WordPieceTrainer(MergeTrainer[ScoredStep]):
 
     def __init__(
         self,
-        corpus: Corpus,
+        corpus: Corpus | None,
         settings: Settings = WORDPIECE,
         normalizer: tuple[Rewrite, ...] = (),
         special_tokens: tuple[str, ...] = (),
     ) -> None:
         super().__init__(corpus, settings, normalizer, special_tokens)
+
+    def read(self, corpus: Corpus, limits: Limits | None = None) -> Iterator[tuple[int, int]]:
+        yield from super().read(corpus, limits)
         self._counts = [0] * self.alphabet_size  # by id
-        for symbol, weight in zip(self.pairs.symbols, self.pairs.weight, strict=True):
-            if symbol != GAP:
-                self._counts[symbol] += weight
+        symbols, weights = self.pairs.symbols, self.pairs.weight
+        for first in range(0, len(symbols), AT_ONCE):
+            some = slice(first, first + AT_ONCE)
+            for symbol, weight in zip(symbols[some], weights[some], strict=True):
+                if symbol != GAP:
+                    self._counts[symbol] += weight
+            yield len(self.words), len(self.words)
         self._first_token_counts = self._counts[:]
         self._pairs_of: dict[int, set[Pair]] = defaultdict(set)
         self._index(self.pairs.counts)
@@ -111,8 +118,9 @@ class WordPieceTrainer(MergeTrainer[ScoredStep]):
     def _symbols(self, word: str) -> list[str]:
         return [word[0], *(self.prefix + character for character in word[1:])]
 
-    def _alphabet(self, spelled: list[list[str]]) -> list[str]:
-        return sorted(set().union(*spelled))
+    def _alphabet(self) -> list[str]:
+        later = set().union(*(word[1:] for word in self.words))
+        return sorted({word[0] for word in self.words} | {self.prefix + each for each in later})
 
     def _merit(self, pair: Pair) -> int:
         product = self._counts[pair[0]] * self._counts[pair[1]]
@@ -129,7 +137,7 @@ class WordPieceTrainer(MergeTrainer[ScoredStep]):
 
     def _gainers(self) -> Iterable[Pair]:
         """Both halves are rarer now, which lifts every other pair that they are in."""
-        self._index(super()._gainers())
+        self._index(pair for pair, change in self.changes[-1].items() if change > 0)
         gainers: set[Pair] = set()
         for token in (*self.merged[-1], len(self.spellings) - 1):
             self._pairs_of[token] = self.pairs.counts.keys() & self._pairs_of[token]

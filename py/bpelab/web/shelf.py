@@ -1,7 +1,9 @@
 """What the worker keeps between calls: supplied bytes, results, and work that is under way."""
 
+import gc
 import json
 from collections.abc import Callable
+from dataclasses import dataclass
 from time import monotonic
 from typing import Any, Generic, TypeVar
 
@@ -12,9 +14,16 @@ Request = dict[str, Any]
 
 SLICE_SECONDS = 0.04  # then other requests get their turn, and the page may cancel
 MOST_SUPPLIED_BYTES = 80_000_000
+# A result weighs as much as the supplied bytes behind it.
+MOST_WEIGHT = 4_000_000
+FILE_DISCOUNT = 8  # a tokenizer file weighs less than a text of its size
+# Every view that waits asks again within this many requests. What it needs must stay until then.
+IN_USE = 16
 
 _supplied: dict[str, bytes] = {}
+_shelves: list["Shelf[Any]"] = []
 _deadline = 0.0
+_requests = 0
 
 
 class NeedsBytes(Exception):  # noqa: N818 - a signal, not an error
@@ -28,7 +37,10 @@ class Unfinished(Exception):  # noqa: N818
 
 
 def start_slice() -> None:
-    global _deadline  # noqa: PLW0603
+    global _deadline, _requests  # noqa: PLW0603
+    _requests += 1
+    if sum(each.tidy() for each in _shelves) > MOST_WEIGHT:
+        gc.collect()  # tokenizers and trainers refer to themselves
     _deadline = monotonic() + SLICE_SECONDS
 
 
@@ -52,40 +64,71 @@ def text_of(value: str | dict[str, str]) -> str:
     return value if isinstance(value, str) else supplied(value["key"]).decode()
 
 
+@dataclass
+class _Entry:
+    weight: int = 0
+    asked: int = 0  # the number of the last request that wanted it
+    work: Work[Any] | None = None
+    is_done: bool = False
+    result: Any = None
+
+
 class Shelf(Generic[Result]):
     """The last few results of one kind of work. Unfinished work goes on when asked for again."""
 
     def __init__(self, label: str, room: int) -> None:
         self._label = label
         self._room = room
-        self._results: dict[str, Result] = {}
-        self._under_way: dict[str, Work[Result]] = {}
+        self._entries: dict[str, _Entry] = {}  # the latest last
+        _shelves.append(self)
 
     def get(self, description: object, make: Callable[[], Result]) -> Result:
-        key = json.dumps(description, sort_keys=True)
-        return self._keep(key, self._results.pop(key) if key in self._results else make())
-
-    def work_on(self, description: object, start: Callable[[], Work[Result]]) -> Result:
-        key = json.dumps(description, sort_keys=True)
-        if key in self._results:
-            return self._keep(key, self._results.pop(key))
-        work = self._under_way.pop(key, None) or start()
-        try:
-            progress = next(work)
-            while monotonic() < _deadline:
-                progress = next(work)
-        except StopIteration as stop:
-            return self._keep(key, stop.value)
-        self._under_way[key] = work
-        _trim(self._under_way, self._room)
-        raise Unfinished(self._label, *progress)
-
-    def _keep(self, key: str, result: Result) -> Result:
-        self._results[key] = result
-        _trim(self._results, self._room)
+        entry = self._entry(description)
+        if not entry.is_done:
+            entry.result, entry.is_done = make(), True
+        result: Result = entry.result
         return result
 
+    def work_on(self, description: object, start: Callable[[], Work[Result]]) -> Result:
+        entry = self._entry(description)
+        if not entry.is_done:
+            work, entry.work = entry.work or start(), None  # work that fails is not kept
+            try:
+                progress = next(work)
+                while monotonic() < _deadline:
+                    progress = next(work)
+            except StopIteration as stop:
+                entry.result, entry.is_done = stop.value, True
+            else:
+                entry.work = work
+                raise Unfinished(self._label, *progress)
+        result: Result = entry.result
+        return result
 
-def _trim(kept: dict[str, Any], room: int) -> None:
-    while len(kept) > room:
-        del kept[next(iter(kept))]
+    def tidy(self) -> int:
+        """Keep the latest, those in use and what else fits. Returns the weight of the rest."""
+        dropped = count = weight = 0
+        for key, entry in reversed(list(self._entries.items())):
+            fits = count < self._room and (not entry.weight or weight + entry.weight <= MOST_WEIGHT)
+            if fits or not count or _requests - entry.asked <= IN_USE:
+                count, weight = count + 1, weight + entry.weight
+            else:
+                dropped += self._entries.pop(key).weight
+        return dropped
+
+    def _entry(self, description: object) -> _Entry:
+        key = json.dumps(description, sort_keys=True)
+        self._entries[key] = entry = self._entries.pop(key, None) or _Entry()
+        entry.asked = _requests
+        if not entry.is_done:
+            entry.weight = max(entry.weight, _weight(key))
+        return entry
+
+
+def _weight(description: str) -> int:
+    """The size of the supplied bytes that it names."""
+    return sum(
+        len(data) // (1 if f'"key": "{key}"' in description else FILE_DISCOUNT)
+        for key, data in _supplied.items()
+        if f'"{key}"' in description
+    )

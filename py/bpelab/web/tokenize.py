@@ -4,7 +4,7 @@ from typing import Any
 
 from bpelab.explain import inspection, marks, round_trip
 from bpelab.explain import letters as letter_counting
-from bpelab.explain.reading import Curve, Layout, Reading
+from bpelab.explain.reading import Curve, Layout, Reading, Work
 from bpelab.web import shelf, subjects
 from bpelab.web.shelf import Request, Shelf
 
@@ -14,6 +14,7 @@ WINDOW = 750
 _readings: Shelf[Reading] = Shelf("Splitting", room=2)
 _layouts: Shelf[Layout] = Shelf("Encoding", room=3)
 _curves: Shelf[Curve] = Shelf("Tracing the merges", room=2)
+_round_trips: Shelf[round_trip.RoundTrip] = Shelf("Checking the round trip", room=2)
 
 
 def tokens(request: Request) -> dict[str, Any]:
@@ -35,13 +36,14 @@ def summary(request: Request) -> dict[str, Any]:
     """What does not depend on the slider."""
     reading = reading_of(request)
     curve = _curves.work_on(_source(request), reading.curve)
+    trip = _round_trips.work_on(_source(request), lambda: round_trip.of_reading(reading))
     text = reading.text
     return {
         "characters": len(text),
         "words": len(text.split()),
         "bytes": len(text.encode()),
         "curve": curve._asdict(),
-        "round_trip": _round_trip(reading, request),
+        "round_trip": _describe(trip),
         "special": _special_token_in(reading),
     }
 
@@ -71,15 +73,15 @@ def letters(request: Request) -> dict[str, Any]:
 
 
 def reading_of(request: Request) -> Reading:
-    def read() -> Reading:
+    def read() -> Work[Reading]:
         return Reading(
             subjects.find(request["tokenizer"]).timeline,
             shelf.text_of(request.get("text", "")),
             request.get("parse_special", False),
             request.get("add_special", False),
-        )
+        ).split()
 
-    return _readings.get(_source(request), read)
+    return _readings.work_on(_source(request), read)
 
 
 def layout_of(request: Request, position: int) -> Layout:
@@ -91,12 +93,9 @@ def _source(request: Request) -> list[object]:
     return [request.get(name) for name in ("tokenizer", "text", "parse_special", "add_special")]
 
 
-def _round_trip(reading: Reading, request: Request) -> dict[str, Any]:
-    tokenizer = reading.timeline.tokenizer
-    if round_trip.is_exact_word_by_word(reading):
+def _describe(found: round_trip.RoundTrip) -> dict[str, Any]:
+    if found.verdict == "exact":
         return {"verdict": "exact"}
-    text_ids = tokenizer.encode(reading.text, request.get("parse_special", False))
-    found = round_trip.check(tokenizer, reading.text, text_ids)
     return found._asdict() | {
         "was": marks.of_text(found.was),
         "became": marks.of_text(found.became),

@@ -14,7 +14,7 @@ from bpelab.explain.timeline import Timeline
 from bpelab.text import tables
 from bpelab.training import settings
 from bpelab.training.bpe import BpeTrainer
-from bpelab.training.corpus import Corpus
+from bpelab.training.corpus import Corpus, Limits
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.unigram import UnigramTrainer
 from bpelab.training.wordpiece import WordPieceTrainer
@@ -22,7 +22,10 @@ from bpelab.web import shelf
 from bpelab.web.shelf import Request, Shelf
 
 OWN_CORPUS = presets.Preset("Your corpus", text="", merges=300)
+AT_ONCE = 100_000  # characters
 MOST_MERGES = 50_000
+MERGE_LIMITS = Limits(all_words=10_000_000, one_word=2_000_000)
+UNIGRAM_LIMITS = Limits(all_words=1_000_000, one_word=1_000_000)
 
 _runs: Shelf["Trained"] = Shelf("Training", room=6)
 
@@ -54,7 +57,15 @@ class Trained:
 
 def train(recipe: Request) -> Trained:
     # The corpus is read first: a need for its bytes must arise before the work is shelved.
-    return _runs.work_on(recipe, lambda: learn(recipe, corpus_of(recipe)))
+    return _runs.work_on(recipe, lambda: _learn_and_index(recipe, corpus_of(recipe)))
+
+
+def _learn_and_index(recipe: Request, corpus: Corpus) -> Work[Trained]:
+    trained = yield from learn(recipe, corpus)
+    if isinstance(trained.trainer, MergeTrainer):
+        for _ in trained.past.index():
+            yield trained.limit, trained.limit
+    return trained
 
 
 def preset_of(recipe: Request) -> presets.Preset:
@@ -74,8 +85,9 @@ def learn(recipe: Request, corpus: Corpus) -> Work[Trained]:
     algorithm = recipe.get("algorithm", "bpe")
     settings.require_choice("algorithm", algorithm, settings.ALGORITHMS)
     if algorithm == "unigram":
-        return _prune(recipe, corpus, preset)
-    trainer = _merge_trainer(recipe, corpus, preset)
+        return (yield from _prune(recipe, corpus, preset))
+    trainer = _merge_trainer(recipe, preset)
+    yield from trainer.read(corpus, MERGE_LIMITS)
     limit = require_whole(recipe.get("limit", preset.merges), "The number of merges to learn")
     if "vocab_size" in recipe:
         limit = max(recipe["vocab_size"] - trainer.alphabet_size, 0)
@@ -83,10 +95,10 @@ def learn(recipe: Request, corpus: Corpus) -> Work[Trained]:
         raise BpeLabError(
             f"The page learns at most {MOST_MERGES:,} merges. For more, use `bpelab train`."
         )
-    return _merge(recipe, trainer, limit, preset.title)
+    return (yield from _merge(recipe, trainer, limit, preset.title))
 
 
-def _merge_trainer(recipe: Request, corpus: Corpus, preset: presets.Preset) -> MergeTrainer[Step]:
+def _merge_trainer(recipe: Request, preset: presets.Preset) -> MergeTrainer[Step]:
     kind: type[BpeTrainer | WordPieceTrainer]
     if recipe.get("algorithm") == "wordpiece":
         kind, chosen = WordPieceTrainer, settings.choose_wordpiece(ties=recipe.get("ties"))
@@ -97,7 +109,7 @@ def _merge_trainer(recipe: Request, corpus: Corpus, preset: presets.Preset) -> M
         kind, chosen = BpeTrainer, settings.choose(**base | given)
     special = settings.special_tokens(recipe.get("special", ()), chosen.alphabet == "bytes")
     normalizer = settings.normalizer(recipe.get("lowercase", False), recipe.get("normalize"))
-    return kind(corpus, chosen, normalizer, special)
+    return kind(None, chosen, normalizer, special)
 
 
 def _merge(recipe: Request, trainer: MergeTrainer[Step], limit: int, title: str) -> Work[Trained]:
@@ -123,8 +135,14 @@ def _prune(recipe: Request, corpus: Corpus, preset: presets.Preset) -> Work[Trai
     normalizer = settings.normalizer(recipe.get("lowercase", False), recipe.get("normalize"))
     special = settings.special_tokens(recipe.get("special", ()))
     # Unless told, end small enough for a short corpus to take several rounds.
-    usual = len(set("".join(corpus)) | {" "}) + len(special) + 2 + preset.merges // 3
+    characters: set[str] = set()
+    text = corpus if isinstance(corpus, str) else "".join(corpus)
+    for start in range(0, len(text), AT_ONCE):
+        characters.update(text[start : start + AT_ONCE])
+        yield 0, len(text)
+    usual = len(characters | {" "}) + len(special) + 2 + preset.merges // 3
     size = recipe.get("vocab_size", usual)
-    trainer = UnigramTrainer(corpus, size, normalizer=normalizer, special_tokens=special)
+    trainer = UnigramTrainer(None, size, normalizer=normalizer, special_tokens=special)
+    yield from trainer.read(corpus, UNIGRAM_LIMITS)
     yield from trainer.work()
     return Trained(preset.title, trainer, size, UnigramTimeline(trainer))

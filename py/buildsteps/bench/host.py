@@ -35,7 +35,7 @@ class Host(SiteServer):
 class _Handler(SiteHandler):
     server: Host
 
-    def do_GET(self) -> None:
+    def do_GET(self) -> None:  # noqa: N802
         if not (file := self.server.find(self.path)):
             self.send_error(404)
             return

@@ -62,7 +62,7 @@ def tokenizer_file(size: int) -> bytes:
     while used < size - 100:
         left, right = dice.choice(tokens), dice.choice(letters)
         if (token := left + right) not in ids:
-            used += 2 * len(token) + len(str(len(ids))) + 13
+            used += 2 * len(token) + len(str(len(ids))) + 15
             ids[token] = len(ids)
             tokens.append(token)
             merges.append([left, right])

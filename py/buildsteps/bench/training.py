@@ -1,7 +1,7 @@
 """1,000 merges under CPython, beside the `tokenizers` library."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
@@ -21,7 +21,11 @@ def measure(_: Lab) -> Iterator[Row]:
     train = partial(bpelab.train, corpus, MERGES)
     variants = {f"ties={rule}": partial(train, ties=rule) for rule in CHOICES["ties"][1:]}
     variants["split=none"] = partial(train, split="none")
-    works = {"ours": train, "theirs": partial(_reference, corpus), **variants}
+    works: dict[str, Callable[[], object]] = {
+        "ours": train,
+        "theirs": partial(_reference, corpus),
+        **variants,
+    }
     times = in_turns({name: partial(cpu_ms, work) for name, work in works.items()}, rounds=7)
     yield Row("train 1,000 merges on 200 KB", times["ours"], times["theirs"], "tokenizers", 1.5)
     for name in variants:
