@@ -37,18 +37,18 @@ _SIDEWAYS = """() => [...document.querySelectorAll("html, .scrolls, .strip, .she
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
 def test_every_view(lab, scheme, width):
-    page, faults = lab.page, {}
+    page, faults = lab.page, []
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 700})
     lab.open().page.evaluate((MODULES / "axe-core/axe.min.js").read_text("utf-8"))
 
     def look(name):
         if found := page.evaluate(_AXE) + page.evaluate(_SIDEWAYS):
-            faults[name] = found
+            faults.extend(f"{name}: {fault}" for fault in found)
 
     for state in STATES:
         lab.open(**{"view": "tokenize"} | state)
-        look(str(state)[:90])
+        look(str(state)[-70:])
     lab.open(view="train", corpus="own").click("Settings")
     look("settings")
     lab.open(view="tokenize").click("Share")
@@ -56,4 +56,4 @@ def test_every_view(lab, scheme, width):
     lab.click("Close").page.locator("#picker").click()
     lab.settle()
     look("picker")
-    assert not faults
+    assert not faults, "\n".join(faults)

@@ -41,8 +41,8 @@ def test_presenting_with_a_clicker_a_guess_and_another_tie(lab):
     assert lab.click("Present").page.evaluate(size) > 1.25 * usual
     expect(page.get_by_role("combobox", name="Corpus")).to_be_hidden()
     lab.expect("#sum").to_have_count(0)
-    lab.click("Guess l plus o").expect("#headline").to_contain_text("has 7")
-    lab.click("Take s plus t").expect("#detour").to_contain_text("1 token that")
+    lab.click("Guess l + o").expect("#headline").to_contain_text("has 7")
+    lab.click("Take s + t").expect("#detour").to_contain_text("1 token that")
     page.keyboard.press("PageDown")
     lab.settle().expect("#merges li").to_have_text(re.compile(r"st\s+by the rule: es"))
     lab.expect("#headline").to_have_text("Which pair is merge 2?")

@@ -60,7 +60,7 @@ export const pair = (halves) =>
 
 /** The characters that begin in a token, over its bytes. @param {Chip} chip */
 export function byteRows({ characters = [], bytes = [] }) {
-  return html`<span class="characters">${characters.map(
+  return html`<span class="characters" aria-hidden="true">${characters.map(
     (each) =>
       html`<span style=${styleMap({ "--at": each.at, "--size": each.size })}>${marked(each.parts)}</span>`,
   )}</span><span class="bytes">${bytes.map((byte) => html`<span>${byte}</span>`)}</span>`;

@@ -2,7 +2,7 @@
 
 import { guard, html, ifDefined, nothing, ref, repeat } from "../lit.js";
 import { current, set } from "../store.js";
-import { byteRows, classesOf, drawGroup, face, groups, idOf, spoken } from "./chips.js";
+import { byteRows, classesOf, drawGroup, face, groups, idOf } from "./chips.js";
 import { BLOCK, longScroller, revealToken } from "./long-strip.js";
 
 /** @import { Chip, Tokens } from "../engine/replies.js" */
@@ -67,7 +67,7 @@ function chipsOf(chips, first, show, selected) {
 function option(chip, show, selected) {
   const id = selected === undefined ? undefined : `token-${selected}`;
   return html`<span class=${classesOf(chip)} data-token-id=${chip.id} id=${ifDefined(id)}
-    role="option" aria-selected=${id !== undefined} aria-label="${spoken(chip)}, id ${chip.id}"
+    role="option" aria-selected=${id !== undefined}
     >${show === "rows" ? byteRows(chip) : nothing}${show === "ids" ? html`<span class="face">${chip.id}</span>` : [face(chip), idOf(chip)]}</span>`;
 }
 

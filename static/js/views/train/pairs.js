@@ -81,7 +81,7 @@ export function ties(state, step, showMore) {
     <div class="options">
       ${pairs.map(
         (tied) => html`<button aria-pressed=${tied.wins} ?disabled=${step.ending !== null}
-          aria-label="Take ${tied.pair.map(spoken).join(" plus ")}" @click=${() => take(tied)}>${pair(tied.pair)}</button>`,
+          @click=${() => take(tied)}><span class="unseen">Take</span>${pair(tied.pair)}</button>`,
       )}
       ${count > pairs.length ? html`<button class="link" @click=${showMore}>${number(count - pairs.length)} more</button>` : nothing}
     </div>
@@ -110,7 +110,7 @@ export function guessing({ leaders, about }) {
     <div class="options">
       ${sorted.map(
         (leader) =>
-          html`<button aria-label="Guess ${name(leader)}" @click=${() => reveal(leader)}>${pair(leader.pair)}</button>`,
+          html`<button @click=${() => reveal(leader)}><span class="unseen">Guess</span>${pair(leader.pair)}</button>`,
       )}
     </div>
     <p><button class="quiet" @click=${() => reveal()}>Reveal the counts</button></p>`;
