@@ -23,7 +23,7 @@ import { keptDownload } from "./vocabularies.js";
 /** @type {Answer} */
 const STALE = { stale: true };
 const MOST_SUPPLIES = 3; // of one key for one request; more means that Python cannot hold it
-const LOST = {
+export const LOST = {
   hung: "That took too long, so Python was restarted. Try a shorter text or a simpler pattern.",
   crashed: "Python ran out of room on that, and was restarted. Try a smaller input.",
   vanished: "Python keeps stopping. Close some other tabs and reload the page.",

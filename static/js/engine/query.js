@@ -3,7 +3,7 @@
 
 import opening from "../../generated/opening.js";
 import { redraw, set } from "../store.js";
-import { createEngine } from "./client.js";
+import { createEngine, LOST } from "./client.js";
 import { provide } from "./crossing.js";
 
 /** @import { Progress } from "./client.js" */
@@ -101,17 +101,24 @@ export function dropUnused() {
 /** @param {string} name */
 function open(name) {
   /** @type {Lane} */
-  const lane = { key: "", subject: "", busy: false, cancel: cancelAll, retry: retryAll };
+  const lane = {
+    key: "",
+    subject: "",
+    busy: false,
+    cancel: () => failAll("Cancelled."),
+    retry: retryAll,
+  };
   lanes.set(name, lane);
   return lane;
 }
 
 // Lanes share their work, such as one training run, so they stop and start again together.
-function cancelAll() {
+/** @param {string} error */
+function failAll(error) {
   for (const [name, lane] of lanes) {
     if (!lane.busy) continue;
     engine().cancel(name);
-    Object.assign(lane, { busy: false, result: undefined, error: "Cancelled." });
+    Object.assign(lane, { busy: false, result: undefined, error });
   }
   set();
 }
@@ -128,6 +135,8 @@ async function send(name, lane, key) {
     redraw();
   });
   if (answer.stale || (answer.error && lane.key !== key)) return;
+  // What brought Python down once would do so for each of the other lanes in turn.
+  if (answer.error === LOST.hung || answer.error === LOST.crashed) return failAll(answer.error);
   lane.result = answer.result;
   if (lane.key === key) Object.assign(lane, { busy: false, error: answer.error });
   redraw();

@@ -20,7 +20,7 @@ export const parts = (list) =>
   list.map(([kind, text]) => (kind === "text" ? text : html`<span class=${kind}>${text}</span>`));
 
 /** Some text with its invisible characters marked. @param {Part[]} list */
-export const marked = (list) => html`<bdi class="marked">${parts(list)}</bdi>`;
+export const marked = (list) => html`<bdi class="marked" dir="ltr">${parts(list)}</bdi>`;
 
 /** For a screen reader. @param {Chip} chip */
 export function spoken(chip) {
