@@ -9,6 +9,9 @@ from buildsteps.workspace import Files, sha256
 
 _WORKER = "service-worker.js"
 _MAIN = "static/js/main.js"
+_EARLY = "static/js/engine/early.js"
+_STYLES = "static/css/all.css"
+_STYLE_LINK = re.compile(r' *<link rel="stylesheet" href="(static/css/[\w-]+\.css)">\n')
 _IMPORT = re.compile(r"""(?:^|(?<=;))(?:import|export)\b[^;"(]*"(\.[^"]+)";""", re.MULTILINE)
 
 
@@ -16,6 +19,7 @@ def completed(files: Files) -> Files:
     files = files | icons()
     script = files.pop(f"static/{_WORKER}")  # it can serve only what lies beside and below it
     files["index.html"] = _with_preloads(files)
+    _join_styles(files)
     # Vocabularies are kept by the page, as they are used.
     kept = {path: sha256(data)[:16] for path, data in files.items() if "vocab/" not in path}
     release = {"name": sha256(json.dumps(kept).encode() + script)[:16], "files": kept}
@@ -30,4 +34,16 @@ def _with_preloads(files: Files) -> bytes:
             if (target := posixpath.normpath(f"{path}/../{name}")) not in found:
                 found.append(target)
     links = "".join(f'  <link rel="modulepreload" href="{path}">\n  ' for path in found[1:])
-    return files["index.html"].replace(b"</head>", f"{links}</head>".encode())
+    main = f'<script type="module" src="{_MAIN}">'
+    early = f'<script type="module" async src="{_EARLY}"></script>\n    '
+    page = files["index.html"].decode().replace(main, early + main)
+    return page.replace("</head>", f"{links}</head>").encode()
+
+
+def _join_styles(files: Files) -> None:
+    """Nothing is painted until the last sheet has come, so they come as one."""
+    page = files["index.html"].decode()
+    first, *_ = paths = _STYLE_LINK.findall(page)
+    files[_STYLES] = b"\n".join(files[path] for path in paths)
+    page = _STYLE_LINK.sub(lambda link: link[0].replace(first, _STYLES) * (link[1] == first), page)
+    files["index.html"] = page.encode()

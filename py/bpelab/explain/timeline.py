@@ -44,6 +44,7 @@ class Timeline:
         self.tokenizer = tokenizer
         self.courses = Memo(self._course)
         self._labels = Labels(tokenizer)
+        self._last_pieces = lru_cache(maxsize=2)(self._pieces)  # one view asks several times
 
     def clamp(self, position: int | None) -> int:
         return self.total if position is None else min(position, self.total)
@@ -64,7 +65,7 @@ class Timeline:
         return len(self.ids(word, position))
 
     def pieces(self, word: str, position: int) -> list[Piece]:
-        return self.at(position).model.pieces(self.tokenizer.splitter.spell(word))
+        return self._last_pieces(word, position)
 
     def divide(self, word: str) -> Generator[int, None, list[Part]]:
         """A long word in parts that have its tokens at every position. Yields how far it is."""
@@ -77,6 +78,9 @@ class Timeline:
     def sizes(self, position: int) -> tuple[int, int]:
         """The distinct tokens reached, special ones apart: (from the start, made by merges)."""
         return len(ordinary_spellings(self.at(position))), 0
+
+    def _pieces(self, word: str, position: int) -> list[Piece]:
+        return self.at(position).model.pieces(self.tokenizer.splitter.spell(word))
 
     def _turning_points(self, word: str) -> Iterable[int]:
         """The positions at which this word's tokens may change."""

@@ -1,12 +1,16 @@
 """`Tokenizer.save`. The extension picks the format."""
 
+from collections.abc import Generator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
 from bpelab.formats import write_json, write_tables
-from bpelab.formats.snapshot import snapshot
+from bpelab.formats.snapshot import last_merge, snapshot
+from bpelab.models.bpe import Bpe
+from bpelab.models.merges import Merges
 from bpelab.stages.sentencepiece import FromPieces
 from bpelab.text.files import write_atomically
 from bpelab.tokenizer import Tokenizer
@@ -38,6 +42,20 @@ def render(tokenizer: Tokenizer, extension: str) -> str:
     if extension == ".json":
         return write_json.render(tokenizer)
     return (write_tables.merge_list if extension == ".txt" else write_tables.ranks)(tokenizer)
+
+
+def rendering(tokenizer: Tokenizer, extension: str) -> Generator[tuple[int, int], None, str]:
+    """As `render`, giving (done, total) while it finds the halves that a rank file omits."""
+    tokenizer, extension = _prepared(tokenizer, extension)
+    model = tokenizer.model
+    if isinstance(model, Bpe) and not model.merges.glue and extension != ".tiktoken":
+        pairs, ranks = [], model.merges.ranks
+        for done, token in enumerate(sorted(ranks, key=ranks.__getitem__)):
+            if halves := last_merge(model.merges, token):
+                pairs.append(halves)
+            yield done, len(ranks)
+        tokenizer = replace(tokenizer, model=replace(model, merges=Merges.of_pairs(pairs)))
+    return render(tokenizer, extension)
 
 
 def save(tokenizer: Tokenizer, path: str | PathLike[str]) -> None:

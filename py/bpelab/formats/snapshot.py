@@ -33,6 +33,8 @@ def last_merge(merges: Merges, token: str) -> tuple[str, str] | None:
 
     Wherever the token arises, no merge has crossed its ends. So it always arises in this way.
     """
+    if not merges.glue and len(halves := merges.apply(list(token), merges.ranks[token])) == 2:
+        return halves[0], halves[1]  # as nearly always, the earlier merges make both
     joins = merges.record(token)
     if not joins or len(joins) < len(token) - 1:
         return None

@@ -12,7 +12,7 @@ from bpelab.explain.reading import Work
 Result = TypeVar("Result")
 Request = dict[str, Any]
 
-SLICE_SECONDS = 0.04  # then other requests get their turn, and the page may cancel
+SLICE_SECONDS = 0.1  # then other requests get their turn, and the page may cancel
 MOST_SUPPLIED_BYTES = 80_000_000
 # A result weighs as much as the supplied bytes behind it.
 MOST_WEIGHT = 4_000_000

@@ -25,7 +25,7 @@ OWN_CORPUS = presets.Preset("Your corpus", text="", merges=300)
 AT_ONCE = 100_000  # characters
 MOST_MERGES = 50_000
 MERGE_LIMITS = Limits(all_words=10_000_000, one_word=2_000_000)
-UNIGRAM_LIMITS = Limits(all_words=1_000_000, one_word=1_000_000)
+UNIGRAM_LIMITS = Limits(all_words=500_000, one_word=500_000)
 
 _runs: Shelf["Trained"] = Shelf("Training", room=6)
 

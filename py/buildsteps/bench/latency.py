@@ -14,7 +14,7 @@ TWO_FRAMES_MS = 2000 / 60
 LONG_TASK_MS = 50
 PAUSE_MS = 100  # between inputs, as of a quick typist
 TYPED = "Nobody has typed these words here before "
-NOTCHES = [*range(900, 0, -45), *range(20, 900, 45)]  # far enough apart to change some token
+NOTCHES = range(975, 0, -25)  # a drag along the whole track, in 40 frames
 
 
 def measure(lab: Lab) -> Iterator[Row]:
@@ -45,5 +45,6 @@ def _waits(page: Page, acts: Iterable[Callable[[], None]]) -> Iterator[float]:
         page.wait_for_timeout(PAUSE_MS)
         page.evaluate("probe.watchInput()")
         act()
-        yield page.evaluate("probe.wait")
         settle(page)
+        if wait := page.evaluate("probe.wait()"):
+            yield wait

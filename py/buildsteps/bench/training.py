@@ -13,6 +13,7 @@ from buildsteps.bench.figures import Row, cpu_ms, in_turns
 from buildsteps.bench.lab import Lab
 
 MERGES = 1000
+ROUNDS = 7
 
 
 def measure(_: Lab) -> Iterator[Row]:
@@ -26,7 +27,7 @@ def measure(_: Lab) -> Iterator[Row]:
         "theirs": partial(_reference, corpus),
         **variants,
     }
-    times = in_turns({name: partial(cpu_ms, work) for name, work in works.items()}, rounds=7)
+    times = in_turns({name: partial(cpu_ms, work) for name, work in works.items()}, ROUNDS)
     yield Row("train 1,000 merges on 200 KB", times["ours"], times["theirs"], "tokenizers", 1.5)
     for name in variants:
         yield Row(f"train with `{name}`", times[name], times["ours"], "our default", 3)

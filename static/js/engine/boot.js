@@ -63,21 +63,28 @@ function startPython(onBytes) {
   return new Promise((resolve, reject) => {
     const { fetch } = globalThis;
     const { instantiateStreaming } = WebAssembly;
-    /** @type {Promise<Response>} compiled as it arrives */
+    /** @type {Promise<Response>} */
     const binary = new Promise((respond) => {
       download(wasm, onBytes, (response) => respond(asWasm(response.clone()))).catch(reject);
     });
+    // Compiled as it arrives, and while Pyodide's scripts are still being read.
+    const compiled = WebAssembly.compileStreaming(binary);
+    // A download that was cut short fails to compile too, and is the better explanation.
+    const failLater = (/** @type {unknown} */ error) => setTimeout(reject, 500, error);
+    compiled.catch(failLater);
     const library = download(stdlib, onBytes);
     library.catch(reject);
     globalThis.fetch = async (url, options) => {
-      if (String(url).endsWith(wasm.path)) return binary;
+      if (String(url).endsWith(wasm.path)) return new Response();
       return String(url).endsWith(stdlib.path) ? new Response(await library) : fetch(url, options);
     };
-    WebAssembly.instantiateStreaming = (source, imports) => {
-      const instance = instantiateStreaming(source, imports);
-      // A download that was cut short fails to compile too, and is the better explanation.
-      instance.catch((error) => setTimeout(reject, 500, error));
-      return instance;
+    WebAssembly.instantiateStreaming = (_, imports) => {
+      const made = compiled.then(async (module) => ({
+        module,
+        instance: await WebAssembly.instantiate(module, imports),
+      }));
+      made.catch(failLater);
+      return made;
     };
     loadPython(onBytes)
       .then(resolve, reject)

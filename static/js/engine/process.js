@@ -1,5 +1,7 @@
 // One worker from start to end, under a watchdog.
 
+import { takeWorker } from "./spawn.js";
+
 /** @import { Report } from "./worker.js" */
 
 /**
@@ -21,6 +23,7 @@
 const TICK_MS = 250;
 const START_MS = 60_000; // with no sign of life
 const RECEIPT_MS = 3000;
+const BYTES_PER_MS = 1000; // of further patience, once Python holds a large file
 const RELOAD = "Check your connection and reload the page.";
 const UNSUPPORTED =
   "This browser's WebAssembly is missing, turned off or too old to run Python. " +
@@ -38,6 +41,7 @@ export function startProcess(module, patience, { onStatus, onReply, onLost }) {
   let ready = false;
   let ended = false;
   let watchdog = 0;
+  let largest = 0; // of the files that have crossed, in bytes
 
   /** Counts ticks, so that a laptop's sleep is not held against the worker.
    * @param {number} milliseconds @param {() => void} bark */
@@ -91,7 +95,7 @@ export function startProcess(module, patience, { onStatus, onReply, onLost }) {
           report.unsupported ? UNSUPPORTED : `Python did not start. ${report.cause} ${RELOAD}`,
         );
       case "started":
-        return watch(patience, () => lose("hung"));
+        return watch(patience + largest / BYTES_PER_MS, () => lose("hung"));
       case "reply":
         return onReply(report.json);
       case "crashed":
@@ -102,23 +106,25 @@ export function startProcess(module, patience, { onStatus, onReply, onLost }) {
   function start() {
     if (ended) return;
     if (typeof WebAssembly !== "object") return fail(UNSUPPORTED);
-    // A worker made from a blob inherits the page's security policy. One from a URL would not.
-    const source = `import ${JSON.stringify(new URL("worker.js", import.meta.url))};`;
-    blobUrl = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    /** @type {Event[]} */
+    let missed;
     try {
-      worker = new Worker(blobUrl, { type: "module" });
+      ({ worker, url: blobUrl, missed } = takeWorker(module));
     } catch {
       return fail("This browser would not start a worker for Python. Try another browser.");
     }
-    worker.onmessage = (event) => hear(event.data);
-    worker.onerror = (event) => {
-      event.preventDefault();
-      if (ended) return;
-      if (ready) lose("crashed");
-      else fail(`Part of BPE Lab did not load. ${RELOAD}`);
-    };
-    worker.postMessage({ module });
+    worker.onmessage = worker.onerror = notice;
     loading(0);
+    missed.forEach(notice);
+  }
+
+  /** @param {Event} event a message or an error */
+  function notice(event) {
+    if (event instanceof MessageEvent) return hear(event.data);
+    event.preventDefault();
+    if (ended) return;
+    if (ready) lose("crashed");
+    else fail(`Part of BPE Lab did not load. ${RELOAD}`);
   }
 
   queueMicrotask(start);
@@ -127,6 +133,7 @@ export function startProcess(module, patience, { onStatus, onReply, onLost }) {
     isReady: () => ready,
     /** @param {string} request @param {Uint8Array} [data] */
     call(request, data) {
+      largest = Math.max(largest, data?.length ?? 0);
       watch(RECEIPT_MS, () => lose("vanished"));
       worker?.postMessage({ request, data });
     },

@@ -39,15 +39,18 @@ const encoders = {
   "tiktoken WASM": await wasm(),
 };
 
+/** @type {Record<string, string>} */
+const lastIds = {};
+
 /** @param {string} name @param {string} text */
 export function time(name, text) {
   const start = performance.now();
-  encoders[name](text);
-  return performance.now() - start;
+  const ids = encoders[name](text);
+  const taken = performance.now() - start;
+  lastIds[name] = [...ids].join();
+  return taken;
 }
 
-/** The names of those whose ids are not ours. @param {string} text */
-export function differing(text) {
-  const ids = Object.entries(encoders).map(([name, run]) => [name, [...run(text)].join()]);
-  return ids.filter(([, own]) => own !== ids[0][1]).map(([name]) => name);
-}
+/** The names of those whose last ids were not ours. */
+export const differing = () =>
+  Object.keys(lastIds).filter((name) => lastIds[name] !== lastIds.ours);

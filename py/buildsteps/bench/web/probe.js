@@ -21,8 +21,8 @@
       observer.observe(document.documentElement);
     });
 
-  /** When the page first passes a test. @param {() => unknown} test */
-  const when = (test) =>
+  /** When the page first passes a test. @param {() => unknown} test @param {string} [within] */
+  const when = (test, within) =>
     new Promise((resolve) => {
       const look = () => {
         if (!test()) return;
@@ -30,7 +30,8 @@
         resolve(performance.now());
       };
       const observer = new MutationObserver(look);
-      observer.observe(document, { subtree: true, childList: true, attributes: true });
+      const root = within ? document.querySelector(within) : document;
+      observer.observe(root, { subtree: true, childList: true, attributes: true });
       look();
     });
 
@@ -46,14 +47,19 @@
     while (isBusy());
   };
 
-  /** Times the next input, which must change the tokens. */
+  /** Times the next input. Once the page has settled, `wait` gives that, or 0 if no id changed. */
   probe.watchInput = () => {
     const before = ids();
-    const input = new Promise((resolve) => {
-      addEventListener("input", (event) => resolve(event.timeStamp), { capture: true, once: true });
-    });
-    const shown = when(() => ids() !== before).then(painted);
-    probe.wait = Promise.all([input, shown]).then(([start, end]) => end - start);
+    let [start, isOver] = [0, false];
+    const note = (/** @type {Event} */ event) => {
+      start = event.timeStamp;
+    };
+    addEventListener("input", note, { capture: true, once: true });
+    const shown = when(() => isOver || ids() !== before, "#tokens").then(painted);
+    probe.wait = async () => {
+      isOver = true;
+      return ids() === before ? 0 : (await shown) - start;
+    };
   };
 
   /** Each text in turn, as soon as Python has answered for the last. @param {string[]} texts */
@@ -97,10 +103,10 @@
 
   // The worker starts from a blob, so this runs in it before Python does.
   function exposeMemory() {
-    const { instantiateStreaming } = WebAssembly;
-    WebAssembly.instantiateStreaming = async (source, imports) => {
-      const made = await instantiateStreaming(source, imports);
-      const parts = [...Object.values(made.instance.exports), ...Object.values(imports.env)];
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = async (module, imports) => {
+      const made = await instantiate(module, imports);
+      const parts = Object.values({ ...made.exports, ...imports?.env });
       globalThis.wasmMemory ??= parts.find((part) => part instanceof WebAssembly.Memory);
       return made;
     };

@@ -1,0 +1,134 @@
+"""What makes large input bearable must change no result. The sizes are turned down to show it."""
+
+import json
+from random import Random
+
+import pytest
+import tokenizers
+
+import bpelab
+from asking import ask, trained
+from bpelab import web
+from bpelab.explain import reading, round_trip, timeline
+from bpelab.explain.reading import Reading, finish
+from bpelab.formats import saving
+from bpelab.models import long_words
+from bpelab.stages import blocks
+from bpelab.training.corpus import Limits
+from bpelab.web import shelf, trainings
+from bpelab.web.shelf import Shelf
+from buildsteps.bench import inputs
+from buildsteps.workspace import SITE
+
+BITS = ["one", "Two", " ", " ", " ", "  ", "\n", "\r\n", "'s", "1234", ".", "é", "e\u0301", "你好"]
+BITS += ["🍓", "ﬁ", "<mask>", "</s>", "[SEP]", "<|im_end|>", "<|endoftext|>", "\u0600", "/"]
+TRICKY = "".join(Random(0).choices(BITS, k=6000))
+HUB = ["bert-base-uncased", "t5-small", "xlm-roberta-base", "smollm2"]
+
+
+@pytest.mark.parametrize("name", ["o200k_base", "cl100k_base", "r50k_base", *HUB])
+def test_blocks_give_the_tokens_of_the_whole(name, monkeypatch):
+    file = SITE / f"vocab/{name}.tokenizer.json"
+    if name in HUB and not file.exists():
+        pytest.skip(f"the site was built without {name}")
+    ours = bpelab.load(name)
+    monkeypatch.setattr(blocks, "BLOCK", len(TRICKY))
+    whole = ours.tokens(TRICKY, parse_special=True)
+    monkeypatch.setattr(blocks, "BLOCK", 1)
+    assert len(list(ours.blocks(TRICKY, parse_special=True))) > 100
+    assert ours.tokens(TRICKY, parse_special=True) == whole
+    if name in HUB:
+        theirs = tokenizers.Tokenizer.from_file(str(file))
+        assert [token.id for token in whole] == theirs.encode(TRICKY, add_special_tokens=False).ids
+
+
+@pytest.mark.parametrize("margin", [0, 10])  # with none, many cuts are wrong and must be undone
+@pytest.mark.parametrize("kind", ["o200k", "bytes", "characters"])
+def test_a_divided_word_has_the_tokens_of_the_whole_at_any_position(kind, margin, monkeypatch):
+    monkeypatch.setattr(reading, "LONG_WORD", 100)
+    monkeypatch.setattr(long_words, "WINDOW", 30)
+    monkeypatch.setattr(long_words, "MARGIN", margin)
+    if kind == "o200k":
+        tokenizer, text = bpelab.load(kind), f"So {inputs.unbroken(3000)}{'你好é' * 99}{'a' * 999}."
+    else:
+        tokenizer = bpelab.train(TRICKY, 200, split="none", alphabet=kind).tokenizer
+        text = "".join(Random(1).choices([*BITS, "unseen"], k=2000))
+    line = timeline.of(tokenizer)
+    read = Reading(line, text)
+    curve = finish(read.curve())
+    assert len(read.words) > 30
+    for position in (0, 7, 150, line.total):
+        layout, rewound = finish(read.layout(position)), tokenizer.with_merges(position)
+        assert list(layout.tokens(0, layout.total)) == rewound.tokens(text)
+        stage = sum(change <= position for change in curve.changes)
+        assert layout.ids() == rewound.encode(text)
+        assert curve.lengths[stage] == layout.total
+
+
+def test_a_word_that_cannot_be_divided_is_refused_past_a_limit():
+    with pytest.raises(RuntimeError, match=r"200,001 characters .* limit is 200,000.*encode"):
+        ask("tokens", trained(word_end="fused"), text="a" * 200_001)
+
+
+@pytest.mark.parametrize("at", range(96, 112, 4))
+def test_a_round_trip_by_passages_finds_a_lone_loss(at, monkeypatch):
+    monkeypatch.setattr(round_trip, "PASSAGE", 100)
+    line = timeline.of(bpelab.train("low", 2, "sennrich").tokenizer)
+    text = "low " * 99 + "low"
+    assert finish(round_trip.of_reading(Reading(line, text))).verdict == "exact"
+    found = finish(round_trip.of_reading(Reading(line, f"{text[: at + 3]}\t{text[at + 4 :]}")))
+    assert found[:3] == ("lossy", "spacing", at + 3)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "message"),
+    [
+        ({"split": "none"}, "a word of 21 symbols, and the page's limit is 8"),
+        ({}, "more than 15 symbols"),
+        ({"algorithm": "wordpiece"}, "more than 15 symbols"),
+        ({"algorithm": "unigram"}, "more than 15 symbols"),
+    ],
+)
+def test_a_corpus_past_a_limit_is_refused(recipe, message, monkeypatch):
+    for name in ("MERGE_LIMITS", "UNIGRAM_LIMITS"):
+        monkeypatch.setattr(trainings, name, Limits(all_words=15, one_word=8))
+    with pytest.raises(RuntimeError, match=f"{message}.*bpelab train"):
+        ask("step", trained("own", text="alpha beta gamma zeta", **recipe))
+    assert ask("step", trained("own", text="ab ab ab", **recipe))["words"]
+
+
+def test_a_shelf_lets_go_of_heavy_results_but_not_while_they_are_in_use(monkeypatch):
+    monkeypatch.setattr(shelf, "MOST_WEIGHT", 100)
+    kept, made = Shelf("Testing", room=9), []
+
+    def want(*keys):
+        shelf.start_slice()
+        for key in keys:
+            kept.get({"key": key}, lambda key=key: made.append(key))
+
+    for key, size in {"light": 10, "old": 150, "new": 80}.items():
+        shelf.supply(key, bytes(size))
+    for keys in [("light", "old", "new")] * 40 + [("new",)] * 40:
+        want(*keys)
+    assert made == ["light", "old", "new"]
+    want("light", "old", "new")
+    assert made[3:] == ["old"]
+
+
+def test_three_long_texts_are_read_side_by_side(monkeypatch):
+    monkeypatch.setattr(shelf, "SLICE_SECONDS", 0)
+    texts = [inputs.code(size) for size in (21_000, 22_000, 23_000)]
+    requests = [json.dumps({"op": "ids", "tokenizer": trained(), "text": text}) for text in texts]
+    ask("tokens", trained())
+    for _ in range(500):
+        replies = [json.loads(web.handle(request)) for request in requests]
+        if all("result" in reply for reply in replies):
+            break
+    encode = trainings.train({"corpus": "starter"}).timeline.tokenizer.encode
+    assert replies == [{"result": encode(text)} for text in texts]
+
+
+@pytest.mark.parametrize("extension", saving.EXTENSIONS)
+def test_saving_in_slices_writes_the_same_file(extension):
+    tokenizer = bpelab.load("r50k_base").with_merges(3000)
+    assert finish(saving.rendering(tokenizer, extension)) == saving.render(tokenizer, extension)
