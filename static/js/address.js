@@ -1,12 +1,13 @@
 // Keeps the address bar and the state in step, and makes Back and Forward work.
 
 import * as link from "./link.js";
-import { LINK_KEYS, LINKED, PRIVATE, pick } from "./state.js";
+import { LINK_KEYS, PRIVATE, pick } from "./state.js";
 import { current, set, subscribe } from "./store.js";
 
 /** @import { Linked, State } from "./state.js" */
 
 const PAUSE_MS = 350; // Safari refuses more than 100 changes of address in 30 seconds
+const LONGEST = 4000; // characters; past this, a link's text goes with the history entry instead
 const PLACES = /** @type {const} */ (["view", "lesson", "question"]);
 /** @type {readonly (keyof Linked)[]} */
 const PRIVATE_KEYS = PRIVATE;
@@ -14,12 +15,12 @@ const PUBLIC_KEYS = LINK_KEYS.filter((key) => !PRIVATE_KEYS.includes(key));
 
 /** @type {Partial<Linked>} the link in the address, whose text may stay there until it changes */
 let opened = {};
-/** The state that the address stands for, as a fragment. The address may spell it otherwise. */
-let standsFor = "";
+/** @type {Partial<Linked>} the state that the address stands for, however it spells that */
+let standsFor = {};
 let pause = 0;
 let arriving = false;
 
-/** @param {(values: Partial<Linked>) => Partial<State>} complete fills in what a link omits */
+/** @param {(values: Partial<Linked>, again: boolean) => Partial<State>} complete a link's state */
 export async function followAddress(complete) {
   async function arrive() {
     clearTimeout(pause);
@@ -27,35 +28,40 @@ export async function followAddress(complete) {
     const fragment = location.hash.slice(1);
     const { values, problem } = await link.read(fragment);
     if (fragment !== location.hash.slice(1)) return;
-    opened = values;
+    const again = history.state !== null;
+    if (!again) history.replaceState({}, "");
+    opened = { ...history.state, ...values };
     arriving = true;
-    const passing = { message: problem, dialog: "", playing: false, revealed: null, first: 0 };
-    set({ ...pick(LINKED, PUBLIC_KEYS), ...passing, ...complete(values) });
+    const passing = { dialog: "", playing: false, revealed: null, first: 0 };
+    set({ ...passing, ...(problem && { message: problem }), ...complete(opened, again) });
   }
   subscribe(keepInStep);
-  addEventListener("popstate", arrive);
+  addEventListener("popstate", () => {
+    set({ message: "" });
+    void arrive();
+  });
   await arrive();
 }
 
 /** The user asked for this link, so it may stand in the address. @param {string} fragment */
 export async function showInAddress(fragment) {
   opened = (await link.read(fragment)).values;
-  standsFor = fragmentOf(current());
-  history.replaceState(null, "", `#${fragment}`);
+  standsFor = addressed(current());
+  change("replaceState", {}, fragment);
 }
 
-/** @param {State} state */
-function fragmentOf(state) {
+/** @param {State} state @returns {Partial<Linked>} */
+function addressed(state) {
   const unchanged = PRIVATE.filter((key) => opened[key] === state[key]);
   opened = pick(opened, unchanged);
-  return link.write(pick(state, [...PUBLIC_KEYS, ...unchanged]), ["view"]);
+  return { ...pick(state, PUBLIC_KEYS), ...opened };
 }
 
 /** @param {State} state @param {State} before */
 function keepInStep(state, before) {
   if (arriving) {
     arriving = false;
-    standsFor = fragmentOf(state);
+    standsFor = addressed(state);
   } else if (PLACES.some((key) => state[key] !== before[key])) {
     update("replaceState", before);
     update("pushState", state);
@@ -74,9 +80,22 @@ function updateSoon() {
 
 /** @param {"pushState" | "replaceState"} how @param {State} state @returns whether it differed */
 function update(how, state) {
-  const fragment = fragmentOf(state);
-  if (fragment === standsFor) return false;
-  standsFor = fragment;
-  history[how](null, "", `#${fragment}`);
+  const values = addressed(state);
+  if (LINK_KEYS.every((key) => values[key] === standsFor[key])) return false;
+  standsFor = values;
+  // A link that names no corpus means the stored one.
+  const trained = state.view !== "learn" && state.tokenizer === "trained";
+  const always = ["view", ...(trained ? ["corpus"] : []), ...Object.keys(opened)];
+  const long = Object.values(opened).join("").length > LONGEST;
+  change(how, long ? opened : {}, link.write(long ? pick(state, PUBLIC_KEYS) : values, always));
   return true;
+}
+
+/** @param {"pushState" | "replaceState"} how @param {object} beside @param {string} fragment */
+function change(how, beside, fragment) {
+  try {
+    history[how](beside, "", `#${fragment}`);
+  } catch {
+    // A browser may refuse a very long address, or many in a row. The page goes on without.
+  }
 }

@@ -8,6 +8,8 @@ import opening from "../generated/opening.js";
 /** @type {Catalog} */
 export const catalog = opening.catalog;
 
+export const ALGORITHMS = { bpe: "BPE", wordpiece: "WordPiece", unigram: "Unigram" };
+
 export const EXAMPLES = {
   strawberry: catalog.corpora.starter.text,
   code: "def greet(user_id):\n    return getUserById(user_id).name",

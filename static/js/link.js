@@ -7,7 +7,7 @@ import { LINK_KEYS, LINKED } from "./state.js";
 
 const VERSION = 1;
 const PLAIN_UP_TO = 400; // characters
-export const MOST_UNPACKED = 2_000_000; // bytes
+const MOST_UNPACKED = 2_000_000; // bytes
 
 const NUMBERS = new Set(
   "merges limit vocab_size min_count token token_at dice size seed steps category budget width".split(

@@ -19,7 +19,7 @@ export const TRAINING = /** @type {const} */ ([
 ]);
 
 /** @param {State} state */
-export function recipeOf(state) {
+function recipeOf(state) {
   const changed = TRAINING.filter((key) => state[key] !== LINKED[key]);
   const special = state.special.split(/\s+/).filter(Boolean);
   return {

@@ -10,68 +10,64 @@ import { BLANK, forgetWork, KEPT, keepWork, recallWork } from "./stored/work.js"
 
 /** @import { Linked, State } from "./state.js" */
 
+let work = BLANK;
 /** @type {Linked | undefined} the user's state, while a lesson borrows the widgets */
 let aside;
 let borrowed = true; // the next change of state is not the user's own
 
 export async function startSession() {
-  const work = await recallWork();
+  work = await recallWork();
   const library = openLibrary();
-  let first = true;
   subscribe(keepChanges);
-  await followAddress((values) => {
-    const { tokenizer, ...texts } = work;
-    const start = first ? { ...texts, ...(location.hash ? {} : { tokenizer }) } : {};
-    const linked = arrive(values, { ...current(), ...start });
-    first = false;
-    return { ...start, ...linked };
-  });
+  await followAddress(arrive);
   if (`${current().tokenizer}${current().among}`.includes("file:")) await library;
 }
 
 /** @param {string} lesson or "" for the list of them */
 export function openLesson(lesson) {
   aside ??= pick(current(), LINK_KEYS);
-  const { present } = current();
-  const place = { view: "learn", lesson };
-  set({ ...defaultsFor(place), ...place, present, playing: false, revealed: null, first: 0 });
+  const place = { view: "learn", lesson, ...pick(current(), ["present", "embed"]) };
+  set({ ...defaultsFor(place), ...place, playing: false, revealed: null, first: 0 });
   scrollTo(0, 0);
 }
 
-/** @param {string} view */
-export function openView(view) {
+/** @param {string} view @param {Partial<Linked>} shown there, without being kept */
+export function openView(view, shown = {}) {
   if (view === "learn") return openLesson("");
-  borrowed = aside !== undefined;
-  set({ ...aside, view, present: current().present, panel: "", playing: false, message: "" });
+  borrowed = true;
+  const { present } = current();
+  set({ ...aside, view, present, panel: "", playing: false, message: "", ...shown });
   aside = undefined;
-  scrollTo(0, 0);
-}
-
-/** Takes a lesson's state along into another view. @param {Partial<Linked>} changes */
-export function leaveLessonWith(changes) {
-  aside = undefined;
-  set({ lesson: "", ...changes });
   scrollTo(0, 0);
 }
 
 export async function clearWork() {
   borrowed = true;
   aside = undefined;
-  set({ ...BLANK, ...pick(LINKED, PRIVATE), merges: null, take: "", token: null, first: 0 });
+  work = BLANK;
+  const unselected = { merges: null, take: "", token: null, first: 0 };
+  set({ ...pick(LINKED, PRIVATE), ...BLANK, ...unselected, audited: [] });
   await forgetWork();
 }
 
-/** @param {Partial<Linked>} values of a link @param {State} state @returns {Partial<State>} */
-function arrive(values, state) {
+/**
+ * @param {Partial<Linked>} values of a link
+ * @param {boolean} again on Back or Forward, which leave in place what has been typed
+ * @returns {Partial<State>}
+ */
+function arrive(values, again) {
   borrowed = true;
+  const { tokenizer, ...texts } = work;
+  const typed = pick(again ? (aside ?? current()) : LINKED, PRIVATE);
+  const own = { ...LINKED, ...typed, ...texts };
   if (values.view === "learn") {
-    aside ??= pick({ ...state, view: "tokenize", lesson: "" }, LINK_KEYS);
-    return { ...defaultsFor(values), ...values };
+    aside ??= pick({ ...current(), ...typed, ...texts, lesson: "" }, LINK_KEYS);
+    return { ...own, ...defaultsFor(values), ...values };
   }
-  const own = aside ? pick(aside, PRIVATE) : {};
   aside = undefined;
-  if (values.corpus_text === undefined) return { ...own, ...values };
-  return { ...own, corpus: "own", counts: false, ...values };
+  if (!location.hash) return { ...own, tokenizer };
+  const corpus = values.corpus_text === undefined ? {} : { corpus: "own", counts: false };
+  return { ...own, ...corpus, ...values };
 }
 
 /** @param {State} state @param {State} before */
@@ -80,7 +76,9 @@ function keepChanges(state, before) {
   if (changed.length > 0 && !borrowed && state.view !== "learn" && !state.embed) {
     // An edited corpus is of no use without the way to read it.
     const corpus = changed.includes("corpus_text") ? pick(state, ["corpus", "counts"]) : {};
-    keepWork({ ...pick(state, changed), ...corpus });
+    const changes = { ...pick(state, changed), ...corpus };
+    work = { ...work, ...changes };
+    keepWork(changes);
   }
   borrowed = false;
 }

@@ -76,7 +76,6 @@ export const LINKED = {
 export const PRIVATE = /** @type {const} */ ([
   "text",
   "corpus_text",
-  "special",
   "word",
   "letter",
   "ids",
@@ -101,9 +100,11 @@ export const PASSING = {
   dialog: "",
   /** the last text that the user typed, to come back to from an example */
   ownText: "",
+  ownSample: "",
   /** the student's version of the textbook BPE, which no link can carry */
-  code: "",
-  audited: /** @type {{name: string, text: string}[]} */ ([]),
+  code: /** @type {string | null} */ (null),
+  /** files to audit, each by the key under which Python can ask for its text */
+  audited: /** @type {{name: string, key: string}[]} */ ([]),
   added: /** @type {import("./stored/library.js").Added[]} */ ([]),
   /** the first token of the window onto a long text */
   first: 0,

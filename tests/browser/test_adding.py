@@ -50,6 +50,9 @@ def test_a_dropped_file_is_kept_explained_and_removed(lab, model):
     page.wait_for_url(re.compile("add_special=1"))
     assert lab.reload().ids() == model.encode(TEXT).ids
 
+    page.locator("#picker").click()
+    lab.upload("Open its files…", {"again.json": model.to_str(pretty=True).encode()})
+    lab.expect("dialog").to_have_count(0)
     lab.click("Chat").page.get_by_label("Message 1", exact=True).fill("user")
     rendered = model.encode("<s>user: user\nassistant:", add_special_tokens=False).ids
     lab.expect("#chat .id").to_have_text(list(map(str, rendered)))

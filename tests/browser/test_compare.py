@@ -39,7 +39,7 @@ def test_each_question_opens_on_an_answer(lab):
     lab.click("How large a vocabulary?").expect("#sentence").to_contain_text("held-out")
     page.get_by_label("Vocabulary V").fill("200000")
     lab.expect("#sentence").to_contain_text("820 million")
-    lab.click("Untied").expect("#sentence").to_contain_text("1.64 billion")
+    lab.click("Untied").expect("#sentence").to_contain_text("1.6 billion")
 
     lab.click("Can I swap it?").expect("#sentence").to_contain_text("No:")
     lab.click("Will it fit?").text.fill("草莓 " * 20)
@@ -64,5 +64,8 @@ def test_auditing_ones_own_files(lab):
     assert str(GPT2.encode("草莓")) in json.dumps(
         json.loads(lab.download(lab.button("Export JSON")))
     )
+    lab.upload("Audit your own files…", {f"{n}.txt": b"%d " % n * 11_000 for n in range(26)})
+    lab.expect("#figures tbody tr").to_have_count(26)
+    lab.click("Back to the samples")
     lab.open(view="compare", question="audit", among="trained").click("Held-out text")
     lab.expect("main").to_contain_text("The texts: Held-out text")

@@ -79,7 +79,7 @@ def test_text_enters_the_address_only_when_asked_and_back_and_forward_work(lab):
     lab.slider.fill("9")
     page.get_by_role("link", name="Train").click()
     page.wait_for_url(re.compile("train"))
-    assert lab.address() == {"v": "1", "view": "train", "merges": "9"}
+    assert lab.address() == {"v": "1", "view": "train", "merges": "9", "corpus": "starter"}
     page.go_back()
     lab.expect("#counts").to_be_visible()
     page.go_forward()
@@ -89,6 +89,30 @@ def test_text_enters_the_address_only_when_asked_and_back_and_forward_work(lab):
     lab.text.fill("changed")
     page.wait_for_url(lambda url: "text=" not in url)
     expect(lab.reload().text).to_have_value("changed")
+
+
+def test_the_users_work_outlives_links_lessons_tabs_and_going_back(lab):
+    page, corpus = lab.page, lab.page.get_by_label("Your corpus")
+    long = "linked words " * 2000
+    lab.follow(f"{lab.url}#{packed(f'v=1&corpus_text={long}&word=linked'.encode())}")
+    other = Lab(page.context.new_page(), lab.url).open()
+    page.get_by_role("link", name="Train").click()
+    assert len(lab.settle().page.url) < 200
+    expect(lab.reload().page.get_by_label("Your corpus")).to_have_value(long)
+    corpus.fill("my own")
+    other.click("emoji")
+    page.go_back()
+    page.go_forward()
+    expect(corpus).to_have_value("my own")
+    expect(lab.open(view="tokenize").page.get_by_label("Word", exact=True)).to_have_value(
+        "strawberry"
+    )
+
+    lab.open(view="learn", lesson="cousins").click("Watch Unigram train")
+    page.get_by_role("combobox", name="Corpus").select_option("own")
+    expect(corpus).to_have_value("my own")
+    lab.click("Set an exercise").click("Use it as the corpus")  # and the question is dismissed
+    expect(lab.reload().page.get_by_label("Your corpus")).to_have_value("my own")
 
 
 def test_a_shared_state_opens_the_same_elsewhere(lab, browser, tmp_path):

@@ -51,7 +51,9 @@ def test_the_main_job(lab):
     lab.click(re.compile("Previous merge"))
     earlier = int(lab.merges.input_value())
     assert toy(earlier).encode("a secret strawberry") == toy(56).encode("a secret strawberry")
-    assert toy(earlier).encode("a secret strawberry") != toy(earlier - 1).encode("a secret strawberry")
+    assert toy(earlier).encode("a secret strawberry") != toy(earlier - 1).encode(
+        "a secret strawberry"
+    )
     expect(lab.click(re.compile("Next merge")).merges).to_have_value("57")
 
     page.locator("#picker").click()

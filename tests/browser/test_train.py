@@ -48,6 +48,7 @@ def test_presenting_with_a_clicker_a_guess_and_another_tie(lab):
     lab.expect("#headline").to_have_text("Which pair is merge 2?")
     page.keyboard.press("ArrowRight")
     expect(page.get_by_role("status")).to_contain_text("Next: e plus st, seen 9 times")
+    lab.merges.focus()
     page.keyboard.press("PageUp")
     expect(lab.merges).to_have_value("0")
     page.keyboard.press("Escape")
@@ -119,6 +120,7 @@ def test_edit_and_run(lab):
     def run(code):
         editor.press("ControlOrMeta+a")
         editor.press("Backspace")
+        expect(editor).to_have_text("")
         page.keyboard.insert_text(code)
         return lab.click("Run").expect("#verdict")
 

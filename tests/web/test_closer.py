@@ -101,3 +101,11 @@ def test_a_file_that_leaves_a_setting_open_gets_a_question():
         for case in ("cased", "uncased")
     )
     assert cased != uncased
+
+
+def test_a_selection_made_where_the_text_had_no_tokens():
+    whole = tokenizers.Tokenizer(
+        models.BPE({"a": 0, "aa": 1, "xyz": 2}, [("a", "a")], ignore_merges=True)
+    )
+    tokenizer = uploaded("tokenizer.json", whole.to_str())
+    assert ask("inspect", tokenizer, text="xyz", selected=[0, 0])["chip"]["id"] == 2

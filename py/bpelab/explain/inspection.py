@@ -22,6 +22,8 @@ def most_telling(layout: Layout) -> int:
 
 def follow(token: int, earlier: Layout, later: Layout) -> int:
     """The token that holds the same place in the text, once the slider has moved."""
+    if not earlier.total:
+        return 0
     token = min(token, earlier.total - 1)
     index = earlier.word_of(token)
     word, timeline = earlier.reading.words[index], earlier.reading.timeline

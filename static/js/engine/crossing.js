@@ -1,7 +1,7 @@
 // Large things cross to Python once, under a key, and only when Python asks for them.
 
 const SHORT_TEXT = 20_000;
-const TEXTS_KEPT = 24;
+const TEXTS_KEPT = 12; // more than any one view uses at once
 
 /** @type {Map<string, () => Promise<Uint8Array>>} */
 const sources = new Map();

@@ -63,7 +63,8 @@ export function ask(op, fields, name = op) {
   used.add(name);
   if (lane.key === key) return lane;
   // One model's tokens must never stand under another's name, even for a moment.
-  const subject = fields.tokenizer?.train ? "trained" : canonical(fields.tokenizer ?? {});
+  const { train } = fields.tokenizer ?? {};
+  const subject = canonical(train ? [train.corpus, train.algorithm] : (fields.tokenizer ?? {}));
   if (subject !== lane.subject || precomputed.has(key)) {
     engine().cancel(name);
     lane.result = precomputed.get(key);
@@ -86,6 +87,12 @@ export async function askOnce(op, fields) {
   const answer = await engine().ask(`once ${Math.random()}`, JSON.parse(request));
   if (!("result" in answer)) throw new Error(answer.error ?? "That was cancelled.");
   return answer.result;
+}
+
+/** Whether anything on screen comes from this tokenizer. @param {object} description */
+export function isInUse(description) {
+  const sought = canonical(description);
+  return [...lanes.values()].some(({ key }) => key.includes(sought));
 }
 
 /** Call after each drawing: work for what is no longer shown is dropped. */

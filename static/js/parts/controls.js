@@ -8,6 +8,7 @@ import { icon } from "./icons.js";
 /** @typedef {Record<string, string> | [string, string][]} Options labels by value */
 
 const [flash, setFlash] = local({ copied: "" });
+const [typed, setTyped] = local({ label: "", text: "", over: 0 });
 
 /** @param {Event} event */
 export const fieldOf = (event) => /** @type {HTMLInputElement} */ (event.currentTarget);
@@ -75,7 +76,7 @@ export function checkbox(label, on, change) {
 }
 
 /**
- * While it has the focus, the field keeps what is being typed, even if that is no number yet.
+ * The field keeps what is being typed, even if that is no number yet, until the value moves on.
  * @param {string} label
  * @param {number} value
  * @param {(value: number) => void} change
@@ -84,15 +85,16 @@ export function checkbox(label, on, change) {
 export function numberInput(label, value, change, { min = 0, max, when = "change" } = {}) {
   /** @param {Event} event */
   function read(event) {
-    const typed = fieldOf(event).valueAsNumber;
-    if (event.type !== when || Number.isNaN(typed)) return;
-    change(Math.min(Math.max(Math.round(typed), min), max ?? 1e12));
+    const { value: text, valueAsNumber } = fieldOf(event);
+    const meant = Math.min(Math.max(Math.round(valueAsNumber), min), max ?? 1e12);
+    const takes = event.type === when && !Number.isNaN(meant);
+    setTyped({ label: event.type === "input" ? label : "", text, over: takes ? meant : value });
+    if (takes) change(meant);
   }
-  const focused = /** @type {HTMLInputElement | null} */ (document.activeElement);
-  const typing = focused?.type === "number" && focused.getAttribute("aria-label") === label;
+  const typing = typed.label === label && typed.over === value;
   return html`<input type="number" inputmode="numeric" aria-label=${label} min=${min}
-    max=${ifDefined(max)} .value=${live(typing ? focused.value : String(value))}
-    @input=${read} @change=${read} @blur=${() => setFlash({})}>`;
+    max=${ifDefined(max)} .value=${live(typing ? typed.text : String(value))}
+    @input=${read} @change=${read} @blur=${() => setTyped({ label: "" })}>`;
 }
 
 /** @type {typeof numberInput} */
@@ -119,7 +121,7 @@ export function textField(label, value, change, { hint, look = "" } = {}) {
 export function copyButton(label, text, look = "quiet") {
   async function copy() {
     try {
-      await toClipboard(await text());
+      await toClipboard(Promise.resolve(text()));
       setFlash({ copied: label });
       setTimeout(setFlash, 1500, { copied: "" });
     } catch (error) {
@@ -132,13 +134,16 @@ export function copyButton(label, text, look = "quiet") {
   </button>`;
 }
 
-/** @param {string} text */
+/** Safari copies only during the click, so the text is handed over before it has come.
+ * @param {Promise<string>} text */
 async function toClipboard(text) {
   try {
-    await navigator.clipboard.writeText(text);
+    const type = "text/plain";
+    const blob = text.then((value) => new Blob([value], { type }));
+    await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ [type]: blob })])]);
   } catch {
     // A page served over plain http, as in a classroom, has only the older way.
-    const area = Object.assign(document.createElement("textarea"), { value: text });
+    const area = Object.assign(document.createElement("textarea"), { value: await text });
     const focused = /** @type {HTMLElement} */ (document.activeElement);
     (document.querySelector("dialog[open]") ?? document.body).append(area);
     area.select();

@@ -8,7 +8,7 @@ import { fieldOf } from "./controls.js";
 import { decimal } from "./words.js";
 
 /** In megabytes. docs/limits.md lists them. */
-export const LIMITS = { text: 5, corpus: 20, tokenizer: 64 };
+const LIMITS = { text: 5, corpus: 20, tokenizer: 64 };
 const MEGABYTE = 2 ** 20;
 const TOKENIZER = /(tokenizer\.json|vocab\.(json|txt)|merges\.txt|\.model|\.tiktoken)$/i;
 

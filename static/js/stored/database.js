@@ -1,6 +1,6 @@
 // IndexedDB, for what is too large for localStorage. docs/links.md describes what is stored.
 
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 10_000;
 
 /**
  * Rejects when storage is full, forbidden or stuck.
@@ -11,7 +11,7 @@ const PATIENCE_MS = 20_000;
  */
 export function withStore(name, mode, act) {
   return new Promise((resolve, reject) => {
-    setTimeout(reject, mode === "readonly" ? PATIENCE_MS / 10 : PATIENCE_MS);
+    setTimeout(reject, PATIENCE_MS);
     const opening = indexedDB.open("bpelab", 1);
     opening.onerror = reject;
     opening.onupgradeneeded = () => {

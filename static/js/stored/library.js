@@ -41,6 +41,12 @@ export async function openLibrary() {
 /** @param {Omit<Stored, "format">} source @param {Added["description"]} description */
 export async function addToLibrary(source, description) {
   const entry = entryOf(source, description);
+  // A fingerprint leaves out the chat template, so fewer files must not replace more.
+  const known = current().added.find(({ name }) => name === entry.name)?.description.files ?? {};
+  if (Object.keys(known).length > Object.keys(source.files).length) {
+    Object.values(description.files).forEach(withdraw);
+    return entry.name;
+  }
   set({ added: [...current().added.filter(({ name }) => name !== entry.name), entry] });
   const stored = { format: FORMAT, ...source };
   await withStore("tokenizers", "readwrite", (store) => store.put(stored, entry.name)).catch(() =>

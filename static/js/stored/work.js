@@ -17,29 +17,23 @@ export const KEPT = /** @type {const} */ ([
   "counts",
   "tokenizer",
   "code",
+  "answer",
+  "messages",
+  "ownSample",
 ]);
 /** @typedef {Pick<State, (typeof KEPT)[number]>} Work */
 
 export const BLANK = pick({ ...LINKED, ...PASSING }, KEPT);
-/** @type {Record<string, unknown>} as stored: a long text is `{long: true}` */
-let record = { format: FORMAT };
 /** @type {Map<string, number>} */
 const timers = new Map();
 let warned = false;
 
 /** @returns {Promise<Work>} */
 export async function recallWork() {
-  try {
-    record = JSON.parse(localStorage.getItem(NAME) ?? "null") ?? record;
-  } catch {
-    return BLANK; // forbidden or damaged; the next attempt to store will say so if it matters
-  }
-  if (record.format !== FORMAT) {
-    if (!(Number(record.format) > FORMAT)) record = { format: FORMAT };
-    return BLANK;
-  }
+  const record = readRecord();
+  if (record.format !== FORMAT) return BLANK;
   const entries = KEPT.map(async (key) => {
-    const value = await recall(key);
+    const value = isLong(record[key]) ? await recallLong(key) : record[key];
     return [key, typeof value === typeof (BLANK[key] ?? "") ? value : BLANK[key]];
   });
   return Object.fromEntries(await Promise.all(entries));
@@ -47,6 +41,7 @@ export async function recallWork() {
 
 /** @param {Partial<Work>} changes */
 export function keepWork(changes) {
+  const record = readRecord(); // afresh, since another tab may have changed it
   if (record.format !== FORMAT) return; // a newer release's record is left whole
   for (const [key, value] of Object.entries(changes)) {
     const long = typeof value === "string" && value.length > LONG;
@@ -62,7 +57,6 @@ export function keepWork(changes) {
 
 export async function forgetWork() {
   for (const timer of timers.values()) clearTimeout(timer);
-  record = { format: FORMAT };
   try {
     localStorage.removeItem(NAME);
     await withStore("texts", "readwrite", (store) => store.clear());
@@ -74,10 +68,22 @@ export async function forgetWork() {
 /** @param {unknown} value */
 const isLong = (value) => typeof value === "object" && value !== null;
 
+/** @returns {Record<string, unknown>} in which a long text is `{long: true}` */
+function readRecord() {
+  try {
+    const record = JSON.parse(localStorage.getItem(NAME) ?? "");
+    if (record.format >= FORMAT) return record;
+  } catch {
+    // Absent, damaged or forbidden. The next attempt to store will say so if it matters.
+  }
+  return { format: FORMAT };
+}
+
 /** @param {string} key */
-async function recall(key) {
-  if (!isLong(record[key])) return record[key];
-  return withStore("texts", "readonly", (store) => store.get(key)).catch(() => undefined);
+function recallLong(key) {
+  return withStore("texts", "readonly", (store) => store.get(key)).catch(() =>
+    tell("Your stored text could not be read from this browser. Reload to try again."),
+  );
 }
 
 /** @param {string} key @param {string | undefined} text */

@@ -1,17 +1,13 @@
 // One widget alone, for a frame in a course page.
 
 import { html } from "../lit.js";
-import { lazy } from "../parts/lazy.js";
+import { withCompare, withLearn, withTrain } from "./later.js";
 import { inspector } from "./tokenize/inspector.js";
 import { letters } from "./tokenize/letters.js";
 import { userText } from "./tokenize/tokenize.js";
 import { askAbout, tokensAndSlider } from "./tokenize/tokens.js";
 
 /** @import { State } from "../state.js" */
-
-const withTrain = lazy(() => import("./train/train.js"));
-const withCompare = lazy(() => import("./compare/compare.js"));
-const withLearn = lazy(() => import("./learn/learn.js"));
 
 /** @type {Record<string, (state: State) => unknown>} */
 const WIDGETS = {

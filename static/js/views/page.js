@@ -9,13 +9,11 @@ import { percent } from "../parts/words.js";
 import { openView } from "../session.js";
 import { set } from "../store.js";
 import { footer } from "./footer.js";
+import { withCompare, withLearn, withTrain } from "./later.js";
 import { tokenize } from "./tokenize/tokenize.js";
 
 /** @import { State } from "../state.js" */
 
-const withTrain = lazy(() => import("./train/train.js"));
-const withCompare = lazy(() => import("./compare/compare.js"));
-const withLearn = lazy(() => import("./learn/learn.js"));
 const withEmbed = lazy(() => import("./embed.js"));
 const withShare = lazy(() => import("./dialogs/share.js"));
 const withPicker = lazy(() => import("./dialogs/picker.js"));

@@ -2,7 +2,7 @@
 
 import { tell } from "../../actions.js";
 import { catalog } from "../../catalog.js";
-import { carried } from "../../engine/crossing.js";
+import { offer, withdraw } from "../../engine/crossing.js";
 import { ask, askOnce } from "../../engine/query.js";
 import { html, nothing } from "../../lit.js";
 import { marked, row, tokenWithId } from "../../parts/chips.js";
@@ -10,7 +10,7 @@ import { iconButton, numberField, select } from "../../parts/controls.js";
 import { checkSize, fileButton, readText, saveFile } from "../../parts/files.js";
 import { answered } from "../../parts/waiting.js";
 import { counted } from "../../parts/words.js";
-import { local, set } from "../../store.js";
+import { current, local, set } from "../../store.js";
 import { auditTable, caveats } from "./audit-table.js";
 import { chooser, namesFor, sentence, sideOf } from "./inputs.js";
 
@@ -34,7 +34,7 @@ export function audit(state) {
     { least: 1, most: 2, labels: ["Tokenizer", "Beside"] },
   ];
   const names = namesFor(state, example, wanted);
-  const files = state.audited.map(({ name, text }) => ({ name, text: carried(text) }));
+  const files = state.audited.map(({ name, key }) => ({ name, text: { key } }));
   const window = state.budget ?? example.window;
   const request = {
     ...sideOf(state, names[0]),
@@ -58,7 +58,7 @@ export function audit(state) {
       ${numberField("Context window", window, (budget) => set({ budget }), { min: 1 })}
       ${fileButton("Audit your own files…", open, { multiple: true })}
       ${files.length ? select("One text is a", UNITS, state.each, (each) => set({ each })) : nothing}
-      ${files.length ? html`<button class="link" @click=${() => set({ audited: [], category: 0 })}>Back to the samples</button>` : nothing}
+      ${files.length ? html`<button class="link" @click=${() => replace([])}>Back to the samples</button>` : nothing}
     </div>
     ${answered(
       ask("audit", { ...request, category: state.category, ...paging }),
@@ -75,8 +75,14 @@ export function audit(state) {
 async function open(files) {
   const size = files.reduce((sum, file) => sum + file.size, 0);
   checkSize({ name: files.length > 1 ? "Together that" : files[0].name, size }, "corpus");
-  const audited = [];
-  for (const file of files) audited.push({ name: file.name, text: await readText(file, "corpus") });
+  const texts = [];
+  for (const file of files) texts.push(new Blob([await readText(file, "corpus")]));
+  replace(texts.map((text, at) => ({ name: files[at].name, key: offer(text) })));
+}
+
+/** @param {State["audited"]} audited */
+function replace(audited) {
+  for (const { key } of current().audited) withdraw(key);
   setPaging({ first: 0 });
   set({ audited, category: 0 });
 }

@@ -85,12 +85,14 @@ export function sampleBox(state, usual, others = {}) {
   const text = state.sample ?? usual;
   /** @type {Record<string, string>} */
   const texts = {
-    ...(state.ownText && { yours: state.ownText }),
+    ...(state.ownSample && { yours: state.ownSample }),
+    ...(state.ownText && { "from Tokenize": state.ownText }),
     example: usual,
     ...Object.fromEntries(Object.entries(others).map(([name, each]) => [name, each.text])),
   };
   /** @param {string} typed */
-  const type = (typed) => set({ sample: typed, ownText: typed });
+  const type = (typed) =>
+    set({ sample: typed, ...(state.view !== "learn" && { ownSample: typed }) });
   const chosen = Object.keys(texts).find((name) => texts[name] === text) ?? "";
   return html`<div class="sample">
     ${textBox("Text", text, type)}

@@ -35,7 +35,7 @@ export function size(state) {
     tied: Number(state.tied), // a request leaves out what is false
     size: state.size,
   });
-  const given = reply.result?.series.some(({ key }) => key === "given");
+  const given = state.sample !== null || reply.result?.series.some(({ key }) => key === "given");
   const tying = { tied: "Tied", untied: "Untied" };
   return html`${chooser(state, names, wanted)}${given ? sampleBox(state, example.text) : nothing}
     <div class="fields">

@@ -2,11 +2,13 @@
 
 import { encode } from "../../../vendor/uqr/dist/index.mjs";
 import { showInAddress } from "../../address.js";
-import { textOf, titleOf } from "../../catalog.js";
+import { textOf } from "../../catalog.js";
+import { isInUse } from "../../engine/query.js";
 import * as link from "../../link.js";
 import { html, nothing } from "../../lit.js";
 import { copyButton, fieldOf, select } from "../../parts/controls.js";
 import { number } from "../../parts/words.js";
+import { tokenizerOf } from "../../requests.js";
 import { LINK_KEYS, PRIVATE, pick } from "../../state.js";
 import { local } from "../../store.js";
 import { pictures } from "../panels/pictures.js";
@@ -26,7 +28,9 @@ const [made, setMade] = local({ from: "", fragment: "", error: "", widget: "" })
 
 /** @param {State} state */
 export function share(state) {
-  const plain = link.write(shownIn(state), ["view", ...(usesCorpus(state) ? ["corpus"] : [])]);
+  // Where a link is silent, whoever opens it would get what their own browser has stored.
+  const always = ["view", "text", "corpus_text", "answer", "messages"];
+  const plain = link.write(shownIn(state), usesCorpus(state) ? [...always, "corpus"] : always);
   if (made.from !== plain) void make(plain);
   const slides = state.view === "tokenize" ? pictures() : nothing;
   if (made.error) return html`<p class="problem" role="alert">${made.error}</p>${slides}`;
@@ -53,11 +57,7 @@ async function make(from) {
 }
 
 /** @param {State} state */
-const tokenizersIn = (state) =>
-  state.view === "compare" && state.among ? state.among.split(",") : [state.tokenizer];
-
-/** @param {State} state */
-const usesCorpus = (state) => tokenizersIn(state).includes("trained");
+const usesCorpus = (state) => isInUse(tokenizerOf(state, "trained"));
 
 /** Of what the user has typed, only that which this view shows. @param {State} state */
 function shownIn(state) {
@@ -68,7 +68,6 @@ function shownIn(state) {
   const shown = {
     text: view !== "compare",
     corpus_text: state.corpus === "own" && usesCorpus(state),
-    special: usesCorpus(state),
     word: view === "tokenize" || view === "learn",
     letter: view === "tokenize" || view === "learn",
     ids: panel === "decode" || (asking("swap") && state.as_ids),
@@ -88,16 +87,16 @@ function shownIn(state) {
 
 /** @param {State} state */
 function warnings(state) {
-  const files = [...new Set(tokenizersIn(state))].filter((name) => name.startsWith("file:"));
+  const files = state.added.filter(({ description }) => isInUse(description));
   return [
     ...files.map(
-      (name) =>
-        `${titleOf(state, name)} is a file in this browser, and is not in the link. Whoever opens the link must add the same tokenizer.`,
+      ({ title }) =>
+        `${title} is a file in this browser, and is not in the link. Whoever opens the link must add the same tokenizer.`,
     ),
     ...(state.view === "compare" && state.question === "audit" && state.audited.length
       ? ["Your own files are not in the link."]
       : []),
-    ...(state.panel === "code" && state.code
+    ...(state.panel === "code" && state.code !== null
       ? ["Code never travels in a link, so your changes are not in it."]
       : []),
   ];

@@ -1,16 +1,18 @@
 // Each lesson's widget, made of the other views' parts.
 
-import { catalog, textOf } from "../../catalog.js";
+import { ALGORITHMS, catalog, textOf } from "../../catalog.js";
 import { carried } from "../../engine/crossing.js";
 import { ask } from "../../engine/query.js";
-import { html } from "../../lit.js";
+import { html, nothing } from "../../lit.js";
 import { row, tokenWithId } from "../../parts/chips.js";
 import { choices } from "../../parts/controls.js";
 import { strip } from "../../parts/strip.js";
 import { textBox } from "../../parts/text-box.js";
 import { answered, status } from "../../parts/waiting.js";
 import { counted } from "../../parts/words.js";
-import { leaveLessonWith } from "../../session.js";
+import { TRAINING } from "../../requests.js";
+import { openView } from "../../session.js";
+import { LINKED, pick } from "../../state.js";
 import { set } from "../../store.js";
 import { sentence } from "../compare/inputs.js";
 import { whoPays } from "../compare/languages.js";
@@ -39,7 +41,7 @@ export const WIDGETS = {
   bytes: (state) => inspected(state, byCharacters(state)),
   strawberry,
   cost,
-  cousins: (state) => [userText(state, 1), three(state), watchThem()],
+  cousins: (state) => [userText(state, 1), three(state), state.embed ? nothing : watchThem()],
   bites,
 };
 
@@ -116,11 +118,15 @@ function cost(state) {
 }
 
 function watchThem() {
-  const names = { bpe: "BPE", wordpiece: "WordPiece", unigram: "Unigram" };
   /** @param {string} algorithm */
-  const watch = (algorithm) => leaveLessonWith({ view: "train", algorithm, merges: 0 });
+  const watch = (algorithm) =>
+    openView("train", {
+      ...pick(LINKED, [...TRAINING, "tokenizer", "corpus", "take"]),
+      algorithm,
+      merges: 0,
+    });
   return html`<div class="buttons">
-    ${Object.entries(names).map(([name, title]) => html`<button class="quiet" @click=${() => watch(name)}>Watch ${title} train</button>`)}
+    ${Object.entries(ALGORITHMS).map(([name, title]) => html`<button class="quiet" @click=${() => watch(name)}>Watch ${title} train</button>`)}
   </div>`;
 }
 

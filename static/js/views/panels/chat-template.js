@@ -1,5 +1,6 @@
 // Renders a chat template in a worker, since a template is a program and may never end.
 
+import { startWorker } from "../../engine/blob-worker.js";
 import { set } from "../../store.js";
 
 /** @typedef {{source: string, tokens: Record<string, string>}} Template */
@@ -34,10 +35,7 @@ export function rendered(template, messages, reply) {
 }
 
 function start() {
-  // A worker made from a blob inherits the page's security policy.
-  const source = `import ${JSON.stringify(new URL("chat-worker.js", import.meta.url))};`;
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const started = new Worker(url, { type: "module" });
+  const started = startWorker(new URL("chat-worker.js", import.meta.url));
   started.onmessage = ({ data }) => data.key === latest.key && settle(data);
   started.onerror = () => giveUp("The template renderer did not load. Reload the page.");
   return started;

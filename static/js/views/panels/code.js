@@ -1,6 +1,6 @@
 // Edit and run: the textbook BPE in an editor, run in a worker of its own.
 
-import { createEngine } from "../../engine/client.js";
+import { createEngine, LOST } from "../../engine/client.js";
 import { provide } from "../../engine/crossing.js";
 import { ask, canonical } from "../../engine/query.js";
 import { html, nothing } from "../../lit.js";
@@ -39,8 +39,8 @@ let sandbox;
 /** @param {State} state */
 export function code(state) {
   return answered(ask("textbook_source", {}), (/** @type {string} */ source) => {
-    editor ??= createEditor((changed) => set({ code: changed === source ? "" : changed }), start);
-    editor.show(state.code || source);
+    editor ??= createEditor((changed) => set({ code: changed === source ? null : changed }), start);
+    editor.show(state.code ?? source);
     return html`<p class="prose">
         This is the whole algorithm, and the tests hold the fast engine equal to it. Change the score
         or the tie rule, and run it on the corpus above.
@@ -51,7 +51,7 @@ export function code(state) {
           <div class="buttons">
             <button class="strong" ?disabled=${run.running} @click=${start}>${icon("play")}Run</button>
             <button class="quiet" ?disabled=${!run.running} @click=${stop}>Stop</button>
-            <button class="quiet" ?disabled=${!state.code} @click=${() => set({ code: "" })}>Restore the original</button>
+            <button class="quiet" ?disabled=${state.code === null} @click=${() => set({ code: null })}>Restore the original</button>
           </div>
           <p id="verdict" role="status">${run.outcome?.sentence ?? run.note}</p>
           ${run.outcome ? results(run.outcome) : nothing}
@@ -74,7 +74,7 @@ async function start() {
 function explained(error = "") {
   const crashed =
     "Python ran out of room and was restarted. Look for endless recursion, or a list that grows for ever.";
-  return error.includes("ran out of room") ? crashed : error;
+  return error === LOST.crashed ? crashed : error;
 }
 
 function stop() {

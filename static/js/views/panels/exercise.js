@@ -7,7 +7,7 @@ import { html, nothing, render } from "../../lit.js";
 import { row } from "../../parts/chips.js";
 import { numberField, select } from "../../parts/controls.js";
 import { answered } from "../../parts/waiting.js";
-import { set } from "../../store.js";
+import { current, set } from "../../store.js";
 import { standings } from "../train/pairs.js";
 
 /** @import { Chip, Standing } from "../../engine/replies.js" */
@@ -24,6 +24,8 @@ import { standings } from "../train/pairs.js";
  */
 
 const MOST_MERGES = 12;
+
+let loaded = ""; // the last exercise that was made the corpus
 
 /** @param {State} state */
 export function exercise(state) {
@@ -86,6 +88,10 @@ const key = ({ seed, key: steps }) =>
 /** @param {Exercise} made */
 function load({ recipe: { text, convention, limit } }) {
   const recipe = { corpus_text: text, counts: true, convention, limit, algorithm: "bpe" };
+  const own = current().corpus_text;
+  if (own.trim() && own !== loaded && !confirm("Replace your own corpus with this exercise?"))
+    return;
+  loaded = text;
   chooseCorpus("own", { ...recipe, panel: "homework", predict: true });
 }
 

@@ -1,6 +1,6 @@
 // BPE, WordPiece and Unigram on one corpus, at one vocabulary size, on one text.
 
-import { corpusTitle, textOf } from "../../catalog.js";
+import { ALGORITHMS, corpusTitle, textOf } from "../../catalog.js";
 import { carried } from "../../engine/crossing.js";
 import { ask } from "../../engine/query.js";
 import { html, nothing } from "../../lit.js";
@@ -13,7 +13,7 @@ import { aligned } from "../compare/split.js";
 
 /** @typedef {{tokenizers: object[], size: number, least: number, sizes: number[]}} Three */
 
-const NAMES = ["BPE", "WordPiece", "Unigram"];
+const NAMES = Object.values(ALGORITHMS);
 
 /** @param {import("../../state.js").State} state */
 export function three(state) {

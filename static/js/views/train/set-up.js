@@ -1,7 +1,7 @@
 // The corpus, the algorithm and the settings of a training run.
 
 import { chooseCorpus, retrain } from "../../actions.js";
-import { catalog } from "../../catalog.js";
+import { ALGORITHMS, catalog } from "../../catalog.js";
 import { html, nothing } from "../../lit.js";
 import {
   checkbox,
@@ -22,7 +22,6 @@ import { local, set } from "../../store.js";
 /** @import { Round, Settings, Step } from "../../engine/replies.js" */
 /** @import { State } from "../../state.js" */
 
-const ALGORITHMS = { bpe: "BPE", wordpiece: "WordPiece", unigram: "Unigram" };
 const LABELS = { alphabet: "Alphabet", split: "Split", word_end: "Word end", ties: "Ties go to" };
 const FORMS = { "": "none", nfc: "NFC", nfd: "NFD", nfkc: "NFKC", nfkd: "NFKD" };
 const [settings, setSettings] = local({ open: false });
@@ -46,7 +45,7 @@ export function setUp(state, step) {
 }
 
 /** @param {State} state */
-export function corpusSelect(state) {
+function corpusSelect(state) {
   /** @param {boolean} textbook @returns {[string, string][]} */
   const presets = (textbook) =>
     Object.entries(catalog.corpora)

@@ -23,9 +23,14 @@ const [shown, showMore] = local({ room: 160, ties: 8 });
 
 /** @param {State} state */
 export function train(state) {
-  if (state.tokenizer !== "trained") return [realMerges(state), yourText(state)];
+  if (state.tokenizer !== "trained") return [realMerges(state), yourText(state, false)];
   const reply = askStep(state);
-  return [setUp(state, reply.result), stepper(state, reply), yourText(state), further(state)];
+  return [
+    setUp(state, reply.result),
+    stepper(state, reply),
+    yourText(state, !reply.busy && !reply.error),
+    further(state),
+  ];
 }
 
 /** The steps alone, whatever the tokenizer. @param {State} state */
@@ -71,8 +76,8 @@ function realMerges(state) {
     )}`;
 }
 
-/** @param {State} state */
-function yourText(state) {
+/** @param {State} state @param {boolean} trained until then, the step shows the progress */
+function yourText(state, trained) {
   const tokens = ask("tokens", { ...readingOf(state), first: state.first || null });
   const total = tokens.result?.total;
   return html`<section class="your-text">
@@ -81,7 +86,7 @@ function yourText(state) {
       ${userText(state, 1)}
     </div>
     <div class="answer" aria-busy=${tokens.busy}>
-      ${tokens.progress?.label === "Encoding" ? status(tokens) : nothing}${strip(tokens.result, "tokens")}
+      ${trained ? status(tokens) : nothing}${strip(tokens.result, "tokens")}
     </div>
   </section>`;
 }
