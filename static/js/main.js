@@ -4,7 +4,7 @@ import { dropUnused, engine } from "./engine/query.js";
 import { render } from "./lit.js";
 import { goOffline, reloadOnUpdate } from "./offline.js";
 import { listenForDrops } from "./parts/files.js";
-import { forgetSteppers, listenForKeys } from "./parts/keys.js";
+import { forgetSteppers, keepingFocus, listenForKeys } from "./parts/keys.js";
 import { startSession } from "./session.js";
 import { current, subscribe } from "./store.js";
 import { page } from "./views/page.js";
@@ -15,7 +15,8 @@ function draw(state) {
   root.dataset.engine = state.engine.phase;
   root.classList.toggle("presenting", state.present);
   forgetSteppers();
-  render(page(state), /** @type {HTMLElement} */ (document.getElementById("app")));
+  const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+  keepingFocus(() => render(page(state), app));
   dropUnused();
 }
 

@@ -13,6 +13,8 @@ import { BLANK, forgetWork, KEPT, keepWork, recallWork } from "./stored/work.js"
 let work = BLANK;
 /** @type {Linked | undefined} the user's state, while a lesson borrows the widgets */
 let aside;
+/** @type {Map<string, Linked>} */
+const lessonsLeft = new Map();
 let borrowed = true; // the next change of state is not the user's own
 
 export async function startSession() {
@@ -23,11 +25,14 @@ export async function startSession() {
   if (`${current().tokenizer}${current().among}`.includes("file:")) await library;
 }
 
-/** @param {string} lesson or "" for the list of them */
-export function openLesson(lesson) {
-  aside ??= pick(current(), LINK_KEYS);
+/** @param {string} lesson or "" for the list of them @param {boolean} resume where it was left */
+export function openLesson(lesson, resume = false) {
+  const now = pick(current(), LINK_KEYS);
+  aside ??= now;
+  if (now.view === "learn") lessonsLeft.set(now.lesson, now);
   const place = { view: "learn", lesson, ...pick(current(), ["present", "embed"]) };
-  set({ ...defaultsFor(place), ...place, playing: false, revealed: null, first: 0 });
+  const start = (resume && lessonsLeft.get(lesson)) || defaultsFor(place);
+  set({ ...start, ...place, playing: false, revealed: null, first: 0 });
   scrollTo(0, 0);
 }
 
@@ -59,10 +64,11 @@ function arrive(values, again) {
   borrowed = true;
   const { tokenizer, ...texts } = work;
   const typed = pick(again ? (aside ?? current()) : LINKED, PRIVATE);
-  const own = { ...LINKED, ...typed, ...texts };
+  const { present } = current(); // a lecturer follows one link after another
+  const own = { ...LINKED, ...typed, ...texts, present };
   if (values.view === "learn") {
     aside ??= pick({ ...current(), ...typed, ...texts, lesson: "" }, LINK_KEYS);
-    return { ...own, ...defaultsFor(values), ...values };
+    return { ...own, ...defaultsFor(values), present, ...values };
   }
   aside = undefined;
   if (!location.hash) return { ...own, tokenizer };

@@ -22,8 +22,8 @@ export const LESSONS = {
       commonest, and counts again. Each join is a ${term("merge")}. Here &lt;/w&gt; marks the end of a word.`,
     attempt: html`Tick “Guess first”, and predict each merge before you step. The first one is a tie:
       take another pair and see what changes.`,
-    takeaway: html`BPE does not pick words. It knows only counts: “es” comes before any word does, and a
-      word becomes a token only by being common.`,
+    takeaway: html`BPE does not pick words. It knows only counts: fragments come first, and a word
+      becomes a token only by being common.`,
   },
   using: {
     opening: html`Training happens once, and leaves a numbered list of ${term("merge", "merges")}. Using the

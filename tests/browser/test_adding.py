@@ -41,7 +41,7 @@ def test_a_dropped_file_is_kept_explained_and_removed(lab, model):
             const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
             document.querySelector("textarea").dispatchEvent(drop);
         }""",
-        {"tokenizer.json": model.to_str(), "tokenizer_config.json": CONFIG.decode()},
+        {"tokenizer.json": model.to_str()},
     )
     lab.expect("#picker code").to_have_text(re.compile(r"^\w{4}-\w{4}-\w{4}$"))
     lab.expect("dialog").to_have_count(0)
@@ -50,10 +50,13 @@ def test_a_dropped_file_is_kept_explained_and_removed(lab, model):
     page.wait_for_url(re.compile("add_special=1"))
     assert lab.reload().ids() == model.encode(TEXT).ids
 
+    lab.click("Chat").upload("Open its template…", {"tokenizer_config.json": CONFIG})
+    lab.expect("#chat").to_be_visible()
+    lab.expect("dialog").to_have_count(0)
     page.locator("#picker").click()
     lab.upload("Open its files…", {"again.json": model.to_str(pretty=True).encode()})
     lab.expect("dialog").to_have_count(0)
-    lab.click("Chat").page.get_by_label("Message 1", exact=True).fill("user")
+    page.get_by_label("Message 1", exact=True).fill("user")
     rendered = model.encode("<s>user: user\nassistant:", add_special_tokens=False).ids
     lab.expect("#chat .id").to_have_text(list(map(str, rendered)))
     own = len(model.encode(" user", add_special_tokens=False).ids) - 1  # not the lone space
@@ -79,7 +82,7 @@ def test_a_file_that_is_unclear_or_wrong(lab):
     )
     expect(lab.alert).to_contain_text("HTML error page")
     lab.upload("Open its files…", {"vocab.txt": b"[UNK]\r\n[CLS]\r\n[SEP]\r\nhi\r\n##s\r\n"})
-    lab.page.locator(".addition").get_by_role("button", name=re.compile("lower", re.I)).click()
+    lab.page.locator(".addition").get_by_role("button", name=re.compile("lower", re.IGNORECASE)).click()
     lab.expect("#picker").to_contain_text("vocab.txt")
     assert lab.ids() == [3, 3, 4]
 

@@ -66,8 +66,15 @@ def test_a_walk_through_the_lessons(lab):
 
     page.go_back()
     lab.expect("#sentence").to_contain_text("miss 2")
-    lab.open(view="learn", lesson="strawberry", present=1).page.keyboard.press("PageDown")
-    lab.expect(".lesson h2").to_contain_text("Who pays more?")
+    lab.open(view="learn", lesson="strawberry", present=1).click("Share").page.keyboard.press(
+        "Escape"
+    )
+    lab.settle().page.keyboard.press("PageDown")
+    expect(lab.button("lollipop")).to_have_attribute("aria-pressed", "true")
+    while "lesson=cost" not in lab.settle().page.url:
+        page.keyboard.press("PageDown")
+    page.keyboard.press("PageUp")
+    expect(lab.button("lollipop")).to_have_attribute("aria-pressed", "true")
 
 
 def test_every_link_of_the_lesson_plan_opens(lab):

@@ -43,7 +43,8 @@ _STORE_TOKENIZER = """() => new Promise((done) => {
     const opening = indexedDB.open("bpelab", 1);
     opening.onsuccess = () => {
         const files = { "vocab.txt": new Blob(["[UNK]\\n[CLS]\\n[SEP]\\nabc\\n"]) };
-        const record = { format: 1, fingerprint: "f", title: "t", files, answers: { case: "cased" } };
+        const answers = { case: "cased" };
+        const record = { format: 1, fingerprint: "f", title: "t", files, answers };
         const writing = opening.result.transaction("tokenizers", "readwrite");
         writing.objectStore("tokenizers").put(record, "file:f");
         writing.oncomplete = () => done();

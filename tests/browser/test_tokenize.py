@@ -12,7 +12,8 @@ O200K = tiktoken_encoding("o200k_base")
 _ASK = """async ([name, texts, parse_special]) => {
     const { askOnce } = await import("./static/js/engine/query.js");
     const { carried } = await import("./static/js/engine/crossing.js");
-    const ask = (text) => askOnce("ids", { tokenizer: { name }, text: carried(text), parse_special });
+    const tokenizer = { name };
+    const ask = (text) => askOnce("ids", { tokenizer, text: carried(text), parse_special });
     const all = [];
     for (const text of texts) all.push(await ask(text));
     return all;
@@ -129,6 +130,11 @@ def test_a_file_is_read_as_saved_and_only_what_is_in_view_is_drawn(lab):
     lab.open(tokenizer="o200k_base").upload("a file…", {"a.txt": "one\r\ntwo".encode("utf-16")})
     lab.expect("main").to_contain_text("carriage returns")
     assert lab.ids() == O200K.encode("one\r\ntwo")
+    lab.page.evaluate("navigator.clipboard.writeText('one\\r\\ntwo')")
+    lab.text.fill("")
+    lab.text.press("ControlOrMeta+v")
+    assert lab.ids() == O200K.encode("one\ntwo")
+    lab.click("Keep the CRs")
     lab.upload("a file…", {"a.pdf": b"%PDF-1.7\n\0\0"})
     expect(lab.alert).to_contain_text("PDF")
     lab.upload("a file…", {"big.txt": b"a" * (5 * 2**20 + 1)})

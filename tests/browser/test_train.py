@@ -29,7 +29,7 @@ def test_stepping_through_a_textbook_example(lab):
     page.go_back()
     page.get_by_label("Speed").select_option("30")
     lab.click("Play").expect("#headline").to_contain_text("stops at 10 merges")
-    lab.click("Keep going").slider.press("End")
+    lab.click("keep going").slider.press("End")
     lab.expect("#headline").to_contain_text("No pair is left after 15 merges")
 
 
@@ -86,8 +86,12 @@ def test_an_exercise_prints_apart_from_its_key(lab):
     lab.expect("#printed .blanks tr").to_have_count(6)
     lab.expect("#printed").not_to_contain_text("→")
     page.emulate_media(media="screen")
-    lab.click("Use it as the corpus").page.get_by_label("Your merges").fill("\n".join(key))
-    lab.expect("#marking").to_contain_text("All 5 merges are right. No step had a tie.")
+    lab.click("Use it as the corpus").page.get_by_label("Your merges").fill("\n".join(key[:2]))
+    lab.expect("#marking").to_contain_text("3 more are asked for")
+    page.get_by_label("Your merges").fill("\n".join(key))
+    lab.expect("#marking").to_have_text("All 5 merges are right.")
+    lab.reload().expect("#details").to_contain_text("No step had a tie.")
+    lab.expect("#marking").to_be_in_viewport()
 
 
 def test_wordpiece_and_unigram_are_trained_and_explained(lab):

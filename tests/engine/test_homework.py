@@ -94,7 +94,7 @@ def test_names_exactly_the_conventions_that_give_the_answer(corpus, convention):
             "right pair, but e + s is seen 9 times (6 in newest + 3 in widest), not 6",
         ),
         ("e s -> se", "result", "makes es, not se"),
-        ("es t", "missing", "no symbol es at this step"),
+        ("es t", "missing", "no symbol “es” at this step"),
         ("e s\ne s", "missing", "already merged in step 1"),
         ("s e", "missing", "the other way round"),
         ("e s\nwhat comes next?", "unreadable", "Line 2"),

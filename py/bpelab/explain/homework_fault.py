@@ -75,7 +75,7 @@ def _why_missing(walk: Walk, fault: Fault) -> str:
         return f"no two neighbouring symbols make {_as_typed(written[0])}"
     for symbol in written:
         if not symbols.ids(symbol):
-            return f"there is no symbol {_as_typed(symbol)} at this step"
+            return f"there is no symbol “{_as_typed(symbol)}” at this step"
     pair = " + ".join(map(_as_typed, written))
     for step, (left, right) in enumerate(walk.trainer.merged, 1):
         if left in symbols.ids(written[0]) and right in symbols.ids(written[1]):

@@ -1,8 +1,9 @@
 """The one function that the page's worker calls.
 
 A request is JSON with an `op`. The reply is JSON with one of: `result`; `error`, a message for
-the user; `progress`, when the same request must be sent again; or `need`, the key of bytes that
-must first be sent with the op `supply`. All that is kept here is a cache.
+the user, with `refused` since asking again would not help; `progress`, when the same request must
+be sent again; or `need`, the key of bytes that must first be sent with the op `supply`. All that is
+kept here is a cache.
 """
 
 import json
@@ -50,4 +51,4 @@ def answer(request: Request, data: bytes | None = None, perform: Op = _perform) 
     except shelf.Unfinished as unfinished:
         return {"progress": unfinished.progress}
     except BpeLabError as error:
-        return {"error": str(error)}
+        return {"error": str(error), "refused": True}

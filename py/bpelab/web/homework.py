@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bpelab import presets
 from bpelab.errors import BpeLabError
 from bpelab.explain import exercise as exercises
 from bpelab.explain import homework
@@ -17,7 +18,10 @@ _exercises: Shelf[dict[str, Any]] = Shelf("Making an exercise", room=2)
 
 def check(request: Request) -> dict[str, Any]:
     recipe, answer = bpe_recipe(request), request["answer"]
-    return _checks.work_on([recipe, answer], lambda: _start(recipe, shelf.text_of(answer)))
+    report = _checks.work_on([recipe, answer], lambda: _start(recipe, shelf.text_of(answer)))
+    is_set = "limit" in recipe or recipe["corpus"] in presets.TEXTBOOK
+    asked = trainings.train(recipe).timeline.total if is_set and report["right"] else 0
+    return report | {"missing": max(asked - report["legal"], 0)}
 
 
 def exercise(request: Request) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import { keptDownload } from "./vocabularies.js";
 
 /** @typedef {import("./process.js").Status} Status */
 /** @typedef {{label: string, done: number, total: number}} Progress */
-/** @typedef {{result?: any, error?: string, stale?: true}} Answer has exactly one of these */
+/** @typedef {{result?: any, error?: string, refused?: true, stale?: true}} Answer */
 
 /**
  * @typedef {object} Job

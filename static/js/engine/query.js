@@ -14,6 +14,7 @@ import { provide } from "./crossing.js";
  * @typedef {object} Reply
  * @property {T} [result] while `busy`, that of an earlier request
  * @property {string} [error]
+ * @property {boolean} [refused] the input is at fault, so trying again is of no use
  * @property {boolean} busy
  * @property {Progress} [progress]
  * @property {() => void} cancel
@@ -69,7 +70,7 @@ export function ask(op, fields, name = op) {
     engine().cancel(name);
     lane.result = precomputed.get(key);
   }
-  Object.assign(lane, { key, subject, error: undefined, progress: undefined });
+  Object.assign(lane, { key, subject, error: undefined, refused: false, progress: undefined });
   lane.busy = !precomputed.has(key);
   if (lane.busy) void send(name, lane, key);
   return lane;
@@ -145,6 +146,7 @@ async function send(name, lane, key) {
   // What brought Python down once would do so for each of the other lanes in turn.
   if (answer.error === LOST.hung || answer.error === LOST.crashed) return failAll(answer.error);
   lane.result = answer.result;
-  if (lane.key === key) Object.assign(lane, { busy: false, error: answer.error });
+  if (lane.key === key)
+    Object.assign(lane, { busy: false, error: answer.error, refused: answer.refused });
   redraw();
 }

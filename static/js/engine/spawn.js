@@ -6,12 +6,23 @@
 let ahead;
 let isWanted = false;
 
+/**
+ * A worker made from a blob inherits the page's security policy, as one from a URL would not.
+ * The import is dynamic because Firefox sends a static one past the service worker, and so fails
+ * offline. Messages wait until the script has set `onmessage`.
+ * @param {URL} script
+ */
+export function workerOf(script) {
+  const source = `const loaded = import(${JSON.stringify(script)});
+    loaded.catch(reportError);
+    onmessage = (event) => loaded.then(() => onmessage(event), () => {});`;
+  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  return { url, worker: new Worker(url, { type: "module" }) };
+}
+
 /** @param {string} module the Python module that has `handle` @returns {Spawned} */
 function spawn(module) {
-  // A worker made from a blob inherits the page's security policy. One from a URL would not.
-  const source = `import ${JSON.stringify(new URL("worker.js", import.meta.url))};`;
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const worker = new Worker(url, { type: "module" });
+  const { url, worker } = workerOf(new URL("worker.js", import.meta.url));
   /** @type {Event[]} */
   const missed = [];
   worker.onmessage = worker.onerror = (/** @type {Event} */ event) => {

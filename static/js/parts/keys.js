@@ -1,4 +1,4 @@
-// Stepping by arrow keys, or by a clicker's Page Up and Page Down.
+// The keyboard: stepping by arrow keys or a clicker, and keeping the focus.
 
 import { current, set } from "../store.js";
 
@@ -6,6 +6,7 @@ import { current, set } from "../store.js";
 
 /** @type {Stepper[]} */
 let steppers = [];
+let dialogKeyAt = -Infinity;
 
 /** Call while drawing. The first that can move takes the key. @param {Stepper} stepper */
 export function onStep(stepper) {
@@ -18,7 +19,11 @@ export function forgetSteppers() {
 
 export function listenForKeys() {
   addEventListener("keydown", onKey);
-  addEventListener("fullscreenchange", () => document.fullscreenElement || set({ present: false }));
+  addEventListener("fullscreenchange", () => {
+    // The Esc that closes a dialog also ends the full screen, but is not meant to end presenting.
+    const forDialog = current().dialog || performance.now() - dialogKeyAt < 1000;
+    if (!document.fullscreenElement && !forDialog) set({ present: false });
+  });
 }
 
 /** @param {boolean} on */
@@ -30,9 +35,25 @@ export function present(on) {
   else if (document.fullscreenElement) void document.exitFullscreen();
 }
 
+/**
+ * Runs a drawing. If that removes the focused control, the focus goes to what is left around it,
+ * so that Tab carries on from there.
+ * @param {() => void} draw
+ */
+export function keepingFocus(draw) {
+  const around = [];
+  for (let each = document.activeElement; each; each = each.parentElement) around.push(each);
+  draw();
+  const left = around.find((each) => each.isConnected);
+  if (left === around[0] || !(left instanceof HTMLElement) || !left.closest("main")) return;
+  if (!left.hasAttribute("tabindex")) left.tabIndex = -1;
+  left.focus({ preventScroll: true });
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const { present: presenting, dialog, view } = current();
+  if (dialog) dialogKeyAt = performance.now();
   if (event.defaultPrevented || dialog || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.key === "Escape" && presenting) return present(false);
   const typing = /** @type {Element} */ (event.target).closest(

@@ -4,6 +4,20 @@ import { html, nothing } from "../lit.js";
 import { set } from "../store.js";
 import { icon } from "./icons.js";
 
+// A panel that was just opened, or linked to, is kept in view while the page fills in around it.
+let following = true;
+addEventListener("popstate", () => {
+  following = true;
+});
+for (const type of ["wheel", "pointerdown", "keydown", "input"]) {
+  const stop = () => {
+    following = false;
+  };
+  addEventListener(type, stop, { capture: true, passive: true });
+}
+
+const reveal = () => document.querySelector(".panels")?.scrollIntoView({ block: "start" });
+
 /**
  * @param {string} title
  * @param {import("../state.js").State} state
@@ -11,19 +25,18 @@ import { icon } from "./icons.js";
  */
 export function panels(title, state, all) {
   const open = Object.hasOwn(all, state.panel) ? all[state.panel] : undefined;
-  /** @param {MouseEvent} event @param {string} panel */
-  function toggle(event, panel) {
-    const section = /** @type {Element} */ (event.currentTarget).closest("section");
+  /** @param {string} panel */
+  function toggle(panel) {
     set({ panel: panel === state.panel ? "" : panel });
-    if (!open) requestAnimationFrame(() => section?.scrollIntoView({ block: "start" }));
+    if (!open) following = true;
   }
+  if (open && following) requestAnimationFrame(reveal);
   return html`<section class="panels ${open ? "" : "backstage"}" aria-labelledby="panels-title">
     <div class="tabs backstage">
       <h2 id="panels-title">${title}</h2>
       ${Object.entries(all).map(
         ([panel, [label]]) =>
-          html`<button aria-expanded=${panel === state.panel}
-            @click=${(/** @type {MouseEvent} */ event) => toggle(event, panel)}>
+          html`<button aria-expanded=${panel === state.panel} @click=${() => toggle(panel)}>
             ${label}${icon("down")}
           </button>`,
       )}

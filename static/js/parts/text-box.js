@@ -9,6 +9,8 @@ import { number } from "./words.js";
 const EDITABLE = 200_000; // characters; a browser's text box is slow with more
 const MOST_ROWS = 4; // that a box grows to by itself
 
+let lastPaste = { label: "", whole: "" };
+
 /**
  * @param {string} label
  * @param {string} text
@@ -38,21 +40,35 @@ export function textBox(label, text, change, { rows = 2, hint = "", kind = "text
   /** A long paste goes round the box. @param {ClipboardEvent} event */
   function paste(event) {
     const pasted = event.clipboardData?.getData("text") ?? "";
+    const { value, selectionStart, selectionEnd } = fieldOf(event);
+    const whole = value.slice(0, selectionStart ?? 0) + pasted + value.slice(selectionEnd ?? 0);
+    lastPaste = { label, whole };
     if (pasted.length <= EDITABLE) return;
     event.preventDefault();
-    const { value, selectionStart, selectionEnd } = fieldOf(event);
-    accept(value.slice(0, selectionStart ?? 0) + pasted + value.slice(selectionEnd ?? 0));
+    accept(whole);
   }
-  const returns = text.includes("\r");
   // A spelling checker may send what it checks to a server.
   return html`<textarea aria-label=${label} rows=${Math.max(rows, text.split("\n", MOST_ROWS).length)} placeholder=${hint} dir="auto"
       spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"
-      .value=${live(returns ? text.replace(/\r\n?/g, "\n") : text)} @drop=${drop} @paste=${paste}
+      .value=${live(asInBox(text))} @drop=${drop} @paste=${paste}
       @input=${(/** @type {Event} */ event) => accept(fieldOf(event).value)}></textarea>
-    ${
-      returns
-        ? html`<p class="note">This has carriage returns (CR), which are tokenized as they are.
-            Editing it in the box turns them into plain newlines.</p>`
-        : nothing
-    }`;
+    ${lineEnds(label, text, change)}`;
+}
+
+/** @param {string} text */
+const asInBox = (text) => text.replace(/\r\n?/g, "\n");
+
+/**
+ * Windows adds carriage returns to whatever is copied, so pasted ones are kept only on request.
+ * @param {string} label @param {string} text @param {(text: string) => void} change
+ */
+function lineEnds(label, text, change) {
+  if (text.includes("\r")) {
+    return html`<p class="note">This has carriage returns (CR), which are tokenized as they are.
+      Editing it in the box turns them into plain newlines.</p>`;
+  }
+  const { whole } = lastPaste;
+  if (lastPaste.label !== label || whole === text || asInBox(whole) !== text) return nothing;
+  return html`<p class="note">What you pasted had CRLF line ends, which the box made plain newlines.
+    <button class="link" @click=${() => change(whole)}>Keep the CRs</button></p>`;
 }

@@ -10,7 +10,7 @@ export function status(reply) {
   if (current().engine.phase === "failed") return nothing; // the top of the page says why
   if (reply.error) {
     return html`<p class="problem" role="alert">
-      ${reply.error} <button class="link" @click=${reply.retry}>Try again</button>
+      ${reply.error} <button class="link" ?hidden=${reply.refused} @click=${reply.retry}>Try again</button>
     </p>`;
   }
   if (!reply.busy || (reply.result && !reply.progress)) return nothing;

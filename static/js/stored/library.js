@@ -21,6 +21,7 @@ const FORMAT = 1;
  * @property {string} name "file:" and the fingerprint
  * @property {string} title
  * @property {string} fingerprint
+ * @property {Omit<Stored, "format">} source
  * @property {{title: string, files: Record<string, string>, answers: object}} description
  */
 
@@ -63,7 +64,8 @@ export async function removeFromLibrary(entry) {
   await withStore("tokenizers", "readwrite", (store) => store.delete(entry.name)).catch(() => {});
 }
 
-/** @param {Omit<Stored, "format">} stored @param {Added["description"]} description */
-function entryOf({ fingerprint, title }, description) {
-  return { name: `file:${fingerprint}`, title, fingerprint, description };
+/** @param {Omit<Stored, "format">} source @param {Added["description"]} description */
+function entryOf(source, description) {
+  const { fingerprint, title } = source;
+  return { name: `file:${fingerprint}`, title, fingerprint, source, description };
 }

@@ -164,7 +164,9 @@ def _sentence(name: str, rows: list[Answer], window: int, other: Answer | None) 
     most = f"spends most on {quoted(dearest['name'])} ({rate})"
     clauses.append(most if len(rows) > 1 else f"spends {rate}")
     if total("overflows"):
-        clauses.append(f"takes {total('overflows'):,} past {counted(window, 'token')}")
+        clauses.append(
+            f"needs over {counted(window, 'token')} for {counted(total('overflows'), 'text')}"
+        )
     shift = ""
     if other and len(rows) > 1:
         pairs = zip(rows, other["categories"], strict=True)

@@ -3,7 +3,7 @@
 import { html } from "../../lit.js";
 import { fieldOf, optionList } from "../../parts/controls.js";
 import { onStep } from "../../parts/keys.js";
-import { set } from "../../store.js";
+import { current, set } from "../../store.js";
 import { audit } from "./audit.js";
 import { diverge } from "./diverge.js";
 import { languages } from "./languages.js";
@@ -58,8 +58,16 @@ export function question(state) {
   </section>`;
 }
 
-/** Each question opens on its example. What the user typed is kept under "yours".
+/** Each question opens on its example, unless the user has typed a text.
  * @param {string} name */
 function open(name) {
-  set({ question: name, sample: null, as_ids: false, budget: null, size: null, category: 0 });
+  const { sample, ownSample } = current();
+  set({
+    question: name,
+    sample: sample === ownSample ? sample : null,
+    as_ids: false,
+    budget: null,
+    size: null,
+    category: 0,
+  });
 }

@@ -23,14 +23,22 @@ const [adding, setAdding] = local({
 });
 
 /** @param {File[]} files */
-export async function addFiles(files) {
+export function addFiles(files) {
+  const title = files.reduce((one, other) => (other.size > one.size ? other : one)).name;
+  return addTo({ source: { title, files: {}, answers: {} } }, files);
+}
+
+/** @param {{source: Source}} tokenizer @param {File[]} files to go with those that it has */
+export async function addTo({ source }, files) {
   for (const file of files) checkSize(file, "tokenizer");
   set({ dialog: "picker" });
-  const title = files.reduce((one, other) => (other.size > one.size ? other : one)).name;
   await attempt(async () => {
     // A copy, since a File can no longer be read once the one on disk has changed.
     const copies = files.map(async (file) => [file.name, new Blob([await file.arrayBuffer()])]);
-    return { title, files: Object.fromEntries(await Promise.all(copies)), answers: {} };
+    return {
+      ...source,
+      files: { ...source.files, ...Object.fromEntries(await Promise.all(copies)) },
+    };
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { chooseCorpus, chooseTokenizer } from "../../actions.js";
 import { bundled, catalog, corpusTitle } from "../../catalog.js";
-import { html, live, nothing } from "../../lit.js";
+import { html, live, nothing, ref } from "../../lit.js";
 import { fieldOf, iconButton } from "../../parts/controls.js";
 import { closeDialog } from "../../parts/dialog.js";
 import { icon } from "../../parts/icons.js";
@@ -36,7 +36,7 @@ export function picker(state) {
     choose(entries.find(({ name }) => name === bundled(search.text.trim())?.name) ?? entries[0]);
   }
   return html`<input type="search" aria-label="Search by model" placeholder="Search by model: gpt-4o, bert…"
-      ?autofocus=${matchMedia("(hover)").matches} spellcheck="false" autocapitalize="off" .value=${live(search.text)} @keydown=${onKey}
+      ${ref(focusOnce)} spellcheck="false" autocapitalize="off" .value=${live(search.text)} @keydown=${onKey}
       @input=${(/** @type {Event} */ event) => setSearch({ text: fieldOf(event).value })}>
     <div class="entries">
       ${[...new Set(entries.map(({ group }) => group))].map(
@@ -46,6 +46,12 @@ export function picker(state) {
       ${entries.length ? nothing : html`<p class="muted">That model is not built in. Add its tokenizer below.</p>`}
     </div>
     ${addition()}`;
+}
+
+/** Not on a phone, whose keyboard would cover the list. @param {Element} [field] */
+function focusOnce(field) {
+  if (field instanceof HTMLElement && matchMedia("(hover)").matches)
+    setTimeout(() => field.focus());
 }
 
 /** @param {State} state @returns {Entry[]} */

@@ -16,9 +16,12 @@ const ORDER = Object.keys(CONTENTS);
 export function learn(state) {
   const at = ORDER.indexOf(state.lesson);
   const page = at < 0 ? contents(state) : [lesson(state), turning(at)];
-  // After the widget's own, so a clicker steps through the widget first.
+  // After the widget's own, so a clicker goes through the widget, then down to the takeaway.
   onStep((direction) => {
-    if (ORDER[at + direction]) openLesson(ORDER[at + direction]);
+    const below =
+      (document.querySelector(".takeaway")?.getBoundingClientRect().bottom ?? 0) - innerHeight;
+    if (direction > 0 && below > 1) scrollBy(0, Math.min(below + 16, innerHeight * 0.8));
+    else if (ORDER[at + direction]) openLesson(ORDER[at + direction], direction < 0);
     return true;
   });
   return page;
@@ -59,7 +62,7 @@ function turning(at) {
   return html`<nav class="spread backstage" aria-label="Lessons">
     <div class="buttons">
       <button class="quiet" @click=${() => openLesson("")}>All lessons</button>
-      ${at ? html`<button class="quiet" @click=${() => openLesson(ORDER[at - 1])}>Previous lesson</button>` : nothing}
+      ${at ? html`<button class="quiet" @click=${() => openLesson(ORDER[at - 1], true)}>Previous lesson</button>` : nothing}
     </div>
     ${next ? html`<button class="strong" @click=${() => openLesson(next)}>Next: ${CONTENTS[next].title}${icon("arrow")}</button>` : nothing}
   </nav>`;

@@ -6,6 +6,7 @@ import { ask } from "../../engine/query.js";
 import { html, nothing } from "../../lit.js";
 import { row, tokenWithId } from "../../parts/chips.js";
 import { choices } from "../../parts/controls.js";
+import { onStep } from "../../parts/keys.js";
 import { strip } from "../../parts/strip.js";
 import { textBox } from "../../parts/text-box.js";
 import { answered, status } from "../../parts/waiting.js";
@@ -29,13 +30,14 @@ import { stepper } from "../train/train.js";
 
 /** @import { State } from "../../state.js" */
 
+const CLICKS = 6; // from letters to the finished tokens
 const [GPT2, GPT4, GPT4O] = ["r50k_base", "cl100k_base", "o200k_base"].map((name) => ({
   tokenizer: { name },
 }));
 
 /** @type {Record<string, (state: State) => unknown>} */
 export const WIDGETS = {
-  pieces: (state) => [userText(state, 1), tokensAndSlider(state, askAbout(state))],
+  pieces,
   merges: (state) => stepper(state),
   using: (state) => inspected(state, mergeTable(state, "wide")),
   bytes: (state) => inspected(state, byCharacters(state)),
@@ -44,6 +46,35 @@ export const WIDGETS = {
   cousins: (state) => [userText(state, 1), three(state), state.embed ? nothing : watchThem()],
   bites,
 };
+
+/** A clicker goes through these in turn. @type {typeof choices} */
+function tabs(label, options, chosen, choose) {
+  const names = Object.keys(options);
+  onStep((direction) => {
+    const next = names[names.indexOf(chosen) + direction];
+    if (next) choose(next);
+    return next !== undefined;
+  });
+  return choices(label, options, chosen, choose);
+}
+
+/** @param {State} state */
+function pieces(state) {
+  const asked = askAbout(state);
+  const changes = asked.summary.result?.curve.changes ?? [];
+  const stride = Math.ceil(changes.length / CLICKS);
+  const stops = [0, ...changes.filter((_, at) => (changes.length - 1 - at) % stride === 0)];
+  onStep((direction) => {
+    const position = Math.min(state.merges ?? Infinity, stops.at(-1) ?? 0);
+    const next =
+      direction > 0
+        ? stops.find((stop) => stop > position)
+        : stops.findLast((stop) => stop < position);
+    if (next !== undefined) set({ merges: next });
+    return next !== undefined;
+  });
+  return [userText(state, 1), tokensAndSlider(state, asked)];
+}
 
 /** @param {State} state @param {unknown} below */
 function inspected(state, below) {
@@ -83,7 +114,7 @@ function strawberry(state) {
   const { word } = state;
   /** @param {string} chosen */
   const choose = (chosen) => set({ word: chosen, letter: chosen === "lollipop" ? "l" : "r" });
-  return html`${choices("Word to try", { strawberry: "strawberry", lollipop: "lollipop" }, word, choose)}
+  return html`${tabs("Word to try", { strawberry: "strawberry", lollipop: "lollipop" }, word, choose)}
     ${letters(state)}
     <div class="forms">
       ${figure("With no space in front", GPT4O, word)}${figure("Those tokens reversed", GPT4O, word, true)}
@@ -110,11 +141,8 @@ function cost(state) {
       question: tab === "languages" ? tab : "split",
       sample: tab === "uuid" ? UUID.text : null,
     });
-  const tabs = { languages: "Languages", code: "Indentation", uuid: "A UUID" };
-  return [
-    choices("What to price", tabs, chosen, choose),
-    charted ? whoPays(state) : underBoth(text),
-  ];
+  const names = { languages: "Languages", code: "Indentation", uuid: "A UUID" };
+  return [tabs("What to price", names, chosen, choose), charted ? whoPays(state) : underBoth(text)];
 }
 
 function watchThem() {
@@ -132,8 +160,8 @@ function watchThem() {
 
 /** @param {State} state */
 function bites(state) {
-  const tabs = { split: "A glitch token", stop: "A stop string", swap: "Another model’s ids" };
-  const picker = choices("Which bite", tabs, state.question, (question) =>
+  const names = { split: "A glitch token", stop: "A stop string", swap: "Another model’s ids" };
+  const picker = tabs("Which bite", names, state.question, (question) =>
     set({ question, sample: null }),
   );
   if (state.question === "stop") return [picker, stopping(state)];

@@ -1,6 +1,6 @@
 // Renders a chat template in a worker, since a template is a program and may never end.
 
-import { startWorker } from "../../engine/blob-worker.js";
+import { workerOf } from "../../engine/spawn.js";
 import { set } from "../../store.js";
 
 /** @typedef {{source: string, tokens: Record<string, string>}} Template */
@@ -35,7 +35,8 @@ export function rendered(template, messages, reply) {
 }
 
 function start() {
-  const started = startWorker(new URL("chat-worker.js", import.meta.url));
+  const { url, worker: started } = workerOf(new URL("chat-worker.js", import.meta.url));
+  started.addEventListener("message", () => URL.revokeObjectURL(url), { once: true });
   started.onmessage = ({ data }) => data.key === latest.key && settle(data);
   started.onerror = () => giveUp("The template renderer did not load. Reload the page.");
   return started;

@@ -5,13 +5,15 @@ import { bundled, titleOf } from "../../catalog.js";
 import { ask } from "../../engine/query.js";
 import { html, nothing } from "../../lit.js";
 import { drawGroup, groups, tokenWithId } from "../../parts/chips.js";
-import { checkbox, fieldOf, iconButton, optionList } from "../../parts/controls.js";
+import { checkbox, copyButton, fieldOf, iconButton, optionList } from "../../parts/controls.js";
+import { fileButton } from "../../parts/files.js";
 import { icon } from "../../parts/icons.js";
 import { textBox } from "../../parts/text-box.js";
 import { answered } from "../../parts/waiting.js";
 import { counted, number } from "../../parts/words.js";
 import { subjectOf, tokenizerOf } from "../../requests.js";
 import { set } from "../../store.js";
+import { addTo } from "../dialogs/add.js";
 import { rendered } from "./chat-template.js";
 
 /** @import { Chip } from "../../engine/replies.js" */
@@ -32,11 +34,15 @@ export function chat(state) {
 /** @param {State} state */
 function noTemplate(state) {
   const other = bundled("smollm2");
+  const added = state.added.find(({ name }) => name === state.tokenizer);
   return html`<p class="prose">
       ${titleOf(state)} comes with no chat template. A chat model’s is in its
       tokenizer_config.json or chat_template.jinja: add that file along with its tokenizer.
     </p>
-    ${other ? html`<p><button class="quiet" @click=${() => chooseTokenizer(other.name)}>Try ${other.title}</button></p>` : nothing}`;
+    <div class="buttons">
+      ${added ? fileButton("Open its template…", (files) => addTo(added, files), { multiple: true }) : nothing}
+      ${other ? html`<button class="quiet" @click=${() => chooseTokenizer(other.name)}>Try ${other.title}</button>` : nothing}
+    </div>`;
 }
 
 /** @param {State} state @returns {Message[]} */
@@ -92,6 +98,10 @@ function outcome(state, template) {
     (/** @type {{chips: Chip[], overhead: number, warnings: string[]}} */ found) => html`
       <p id="overhead"><b>${number(found.overhead)}</b> of ${counted(found.chips.length, "token")} are overhead.
         <span class="muted">Only the tokens of your messages are in colour.</span></p>
+      <div class="buttons">
+        ${copyButton("Copy the chat’s ids", () => found.chips.map(({ id }) => id).join(", "))}
+        ${copyButton("Copy the prompt", () => text)}
+      </div>
       ${found.warnings.map((warning) => html`<p class="problem">${warning}</p>`)}
       <p class="chips wrapped" id="chat">${groups(found.chips).map(
         (group) =>

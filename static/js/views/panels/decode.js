@@ -14,17 +14,17 @@ import { set } from "../../store.js";
 /** @import { Chip, Part, Tokens } from "../../engine/replies.js" */
 /** @typedef {{total: number, left_out: number, problems: string[], chips: Chip[], parts: Part[]}} Decoded */
 
-const EXAMPLE_IDS = 40;
-
 /** Until the user gives ids, it shows those of their text.
  * @param {import("../../state.js").State} state @param {Tokens} [tokens] */
 export function decode(state, tokens) {
-  const example = tokens?.chips.slice(0, EXAMPLE_IDS).map(({ id }) => id) ?? [];
+  const example = tokens?.chips.map(({ id }) => id) ?? [];
+  const partial = state.ids === null && example.length < (tokens?.total ?? 0);
   const ids = state.ids ?? example.join(", ");
   const request = { ...subjectOf(state), ids: carried(ids) };
   const copy = async () => (await askOnce("decode", { ...request, whole: true })).text;
   const hint = "Paste ids: 13225 11 2375, or [13225, 11, 2375], or tensor([[…]])";
   return html`${textBox("Ids", ids, (typed) => set({ ids: typed }), { hint })}
+    ${partial ? html`<p class="note">These are only the ids that are in view above.</p>` : nothing}
     ${answered(
       ask("decode", request),
       (/** @type {Decoded} */ { total, left_out, problems, chips, parts }) => {

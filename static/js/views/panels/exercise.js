@@ -86,13 +86,15 @@ const key = ({ seed, key: steps }) =>
   </div>`;
 
 /** @param {Exercise} made */
-function load({ recipe: { text, convention, limit } }) {
+function load({ words, recipe: { text, convention, limit } }) {
   const recipe = { corpus_text: text, counts: true, convention, limit, algorithm: "bpe" };
   const own = current().corpus_text;
   if (own.trim() && own !== loaded && !confirm("Replace your own corpus with this exercise?"))
     return;
   loaded = text;
-  chooseCorpus("own", { ...recipe, panel: "homework", predict: true });
+  // The user's own text can be had back under "yours".
+  const example = { text: words.map(({ word }) => word).join(" ") };
+  chooseCorpus("own", { ...recipe, ...example, panel: "homework", answer: "", predict: true });
 }
 
 /** @param {unknown} content */

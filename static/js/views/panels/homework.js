@@ -19,6 +19,7 @@ import { standings } from "../train/pairs.js";
  * @typedef {object} Marking
  * @property {boolean} right
  * @property {string} sentence
+ * @property {number} missing merges, of a set exercise
  * @property {{step: number, pair: Chip[], token: Chip, count: number, tied: number}[]} steps
  * @property {{step: number, leaders: Standing[]} | null} fault
  */
@@ -39,9 +40,13 @@ export function homework(state) {
 }
 
 /** @param {Marking} marking */
-function marking({ right, sentence, steps, fault }) {
+function marking({ right, sentence, missing, steps, fault }) {
+  const [verdict, ...details] = right ? sentence.split(/(?<=right\.) /) : [sentence];
   return html`<div class="stack">
-    <p id="marking" role="status" class=${right ? "praise" : "problem"}>${sentence}</p>
+    <p id="marking" role="status" class=${right ? "praise" : "problem"}>${verdict}
+      ${missing ? html`<b>${number(missing)} more ${missing === 1 ? "is" : "are"} asked for.</b>` : nothing}
+    </p>
+    ${details.length ? html`<p class="note" id="details">${details.join(" ")}</p>` : nothing}
     ${fault?.leaders.length ? html`<h3>The counts at step ${fault.step}</h3>${standings(fault.leaders)}` : nothing}
     <div class="merges">
       <ol>

@@ -1,10 +1,11 @@
 // The selected token: its bytes, its rank, and how it came about.
 
-import { html, nothing } from "../../lit.js";
+import { html, nothing, styleMap } from "../../lit.js";
 import { marked, token } from "../../parts/chips.js";
 import { lazy } from "../../parts/lazy.js";
 import { replayOf, tree } from "../../parts/tree.js";
 import { counted, number } from "../../parts/words.js";
+import { watchLink } from "./tokens.js";
 
 /** @import { About, Inspection } from "../../engine/replies.js" */
 /** @import { State } from "../../state.js" */
@@ -17,9 +18,15 @@ export function inspector(state, { inspection, tokens }) {
   const [found, about] = [inspection.result, tokens.result?.about];
   if (!found || !about) return html`<p class="muted">Select a token to see how it was made.</p>`;
   const { matching, lattice } = found;
+  const watchable =
+    about.trained &&
+    found.tree?.merge &&
+    state.token !== null &&
+    state.view === "tokenize" &&
+    !state.embed;
   return html`<div class="answer inspector" id="inspector" aria-busy=${inspection.busy}>
     <div class="spread">
-      <h2>${token(found.chip)} <span>id ${found.chip.id}</span></h2>
+      <h2 style=${styleMap({ "--size": found.size + 2 })}>${token(found.chip)} <span>id ${found.chip.id}</span></h2>
       ${state.token === null ? html`<span class="muted hint">Select any token</span>` : nothing}
     </div>
     <dl>
@@ -27,13 +34,25 @@ export function inspector(state, { inspection, tokens }) {
       <dd><code>${found.bytes}${found.bytes.length < found.size * 3 - 1 ? " …" : ""}</code></dd>
       ${found.spelling ? html`<dt>Written as</dt><dd>${marked(found.spelling)}</dd>` : nothing}
       <dt>Made by</dt>
-      <dd>${origin(found, about)}</dd>
+      <dd>${origin(found, about)} ${watchable ? watchLink(found.tree?.merge ?? 0) : nothing}</dd>
     </dl>
     ${found.tree?.from ? tree(found.tree) : nothing}
     ${replayOf(found.replay ?? [])}
     ${matching ? withCousins((cousins) => cousins.longestMatch(matching)) : nothing}
     ${lattice ? withCousins((cousins) => cousins.lattice(lattice, found.sample, state.dice)) : nothing}
   </div>`;
+}
+
+/** On a narrow screen the inspector is far below, so a tap gets a short answer at once.
+ * @param {State} state @param {Asked} asked */
+export function glimpse(state, { inspection, tokens }) {
+  const [found, about] = [inspection.result, tokens.result?.about];
+  if (state.token === null || !found || !about) return nothing;
+  const open = () => document.getElementById("inspector")?.scrollIntoView({ block: "center" });
+  return html`<p class="glimpse">
+    <span>${token(found.chip)} is made by ${origin(found, about)}.</span>
+    <button class="link" @click=${open}>See how</button>
+  </p>`;
 }
 
 /** @param {Inspection} found @param {About} about */

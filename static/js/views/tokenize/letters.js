@@ -6,8 +6,9 @@ import { html, live, nothing } from "../../lit.js";
 import { parts, row, tokenWithId } from "../../parts/chips.js";
 import { fieldOf } from "../../parts/controls.js";
 import { status } from "../../parts/waiting.js";
-import { counted, number, plural } from "../../parts/words.js";
+import { counted, number } from "../../parts/words.js";
 import { subjectOf } from "../../requests.js";
+import { openLesson } from "../../session.js";
 import { set } from "../../store.js";
 
 /** @import { Chip, Letters } from "../../engine/replies.js" */
@@ -38,7 +39,10 @@ export function letters(state) {
       autocomplete="off" maxlength="60" .value=${live(state[key])}
       @input=${(/** @type {Event} */ event) => set({ [key]: fieldOf(event).value })}>`;
   return html`<div class="letters" id="letters">
-    <p class="sought">Count ${field("letter", "Letter")} in ${field("word", "Word")}</p>
+    <div class="spread">
+      <p class="sought">Count ${field("letter", "Letter")} in ${field("word", "Word")}</p>
+      ${state.view === "tokenize" && !state.embed ? why() : nothing}
+    </div>
     ${seen ? youSee(seen) : nothing}
     ${asked.map(({ title, reply }) => {
       const chips = reply.result?.forms["mid-sentence"];
@@ -50,6 +54,10 @@ export function letters(state) {
     })}
   </div>`;
 }
+
+const why = () =>
+  html`<p class="note backstage">A model gets the ids, not the letters.
+    <button class="link" @click=${() => openLesson("strawberry")}>Why it miscounts</button></p>`;
 
 /** @param {Letters} seen */
 const youSee = (seen) =>
@@ -90,5 +98,6 @@ export function letterForms(state) {
 function buried(chips) {
   const holders = chips.filter((chip) => chip.holds).length;
   if (holders === 0) return counted(chips.length, "token");
-  return `in ${number(holders)} of ${number(chips.length)} ${plural(chips.length, "token")}`;
+  if (chips.length === 1) return "all inside one token";
+  return `${counted(chips.length, "token")}, ${number(holders)} with the letter`;
 }

@@ -8,7 +8,7 @@ import { fileButton, readText } from "../../parts/files.js";
 import { pickerButton } from "../../parts/picker-button.js";
 import { textBox } from "../../parts/text-box.js";
 import { closer } from "./closer.js";
-import { inspector } from "./inspector.js";
+import { glimpse, inspector } from "./inspector.js";
 import { letters } from "./letters.js";
 import { askAbout, lastMerge, tokensAndSlider } from "./tokens.js";
 
@@ -20,7 +20,7 @@ export function tokenize(state) {
   return html`<div class="workbench">
       <section class="bench" aria-label="Tokenizing">
         <div class="spread">${pickerButton(state)}${examples(state)}</div>
-        ${userText(state)}${tokensAndSlider(state, asked)}
+        ${userText(state)}${tokensAndSlider(state, asked, glimpse(state, asked))}
       </section>
       <aside class="side" aria-label="The selected token">${inspector(state, asked)}</aside>
       <section class="below" aria-label="Counting letters">

@@ -38,21 +38,23 @@ export function askAbout(state) {
   };
 }
 
-/** @param {State} state @param {Asked} asked */
-export function tokensAndSlider(state, { tokens, inspection, summary }) {
+/** @param {State} state @param {Asked} asked @param {unknown} [underStrip] */
+export function tokensAndSlider(state, { tokens, inspection, summary }, underStrip) {
   const about = tokens.result?.about;
   const copy = async () => (await askOnce("ids", readingOf(state))).join(", ");
-  return html`<div class="answer" aria-busy=${tokens.busy}>
-      ${status(tokens)}${strip(tokens.result, state.show, inspection.result?.index)}
-    </div>
-    <div class="spread under-strip">
+  return html`<div class="reading">
+    <div class="spread strip-bar">
       <p class="muted">${legend(state, about)}</p>
       ${copyButton("Copy ids", copy, "quiet backstage")}
       ${choices("Show as", SHOW, state.show, (show) => set({ show }))}
     </div>
-    ${about ? mergeSlider(state, about, summary.result) : nothing}
+    <div class="answer shown" aria-busy=${tokens.busy}>
+      ${status(tokens)}${strip(tokens.result, state.show, inspection.result?.index)}${underStrip}
+    </div>
+    ${about ? [mergeSlider(state, about, summary.result), options(state, about, summary.result)] : nothing}
     ${about && summary.result ? counts(about, summary.result, tokens.result?.total ?? 0, summary.busy) : nothing}
-    ${about ? [status(summary), options(state, about, summary.result)] : nothing}`;
+    ${about ? status(summary) : nothing}
+  </div>`;
 }
 
 /** A toy's ids, or a rewound model's, are never passed off as the real ones.
@@ -148,16 +150,18 @@ function options(state, about, summary) {
     ${about.notices.map((notice) => html`<p class="note">${notice}</p>`)}`;
 }
 
+/** @param {number} merge */
+export const watchLink = (merge) =>
+  html`<button class="link" @click=${() => openView("train", { merges: merge - 1 })}>
+    Watch it being learned ${icon("arrow")}
+  </button>`;
+
 /** @param {About} [about] */
 export function lastMerge(about) {
   if (!about?.merge) return nothing;
   const { merge, count } = about.merge;
-  function watch() {
-    openView("train");
-    set({ merges: merge - 1 });
-  }
   return html`<p class="last-merge">
     Merge ${number(merge)} joined ${pair(about.merge.pair)}${count ? `, seen ${times(count)}` : ""}.
-    ${about.trained ? html`<button class="link" @click=${watch}>Watch it being learned ${icon("arrow")}</button>` : nothing}
+    ${about.trained ? watchLink(merge) : nothing}
   </p>`;
 }

@@ -44,7 +44,8 @@ function headline(state, step) {
     const limit = Math.max(step.limit * 2, 10);
     const onward = () => set({ limit, vocab_size: null, merges: about.position });
     return html`Training stops at ${done}, as asked.
-      <button class="link" @click=${onward}>Keep going</button>`;
+      <button class="link" @click=${() => set({ merges: 0 })}>Watch from the start</button> or
+      <button class="link" @click=${onward}>keep going</button>.`;
   }
   return html`${verdict(state, step)}<span class="muted">Next, merge ${number(about.position + 1)}:</span>
     ${pair(winner.pair)} → ${winner.token ? token(winner.token) : nothing}

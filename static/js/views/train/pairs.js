@@ -77,16 +77,19 @@ export function ties(state, step, showMore) {
     ? html`${pair(ruled.pair)} wins because ${RULES[step.settings.ties]}.`
     : "You overruled the tie rule.";
   const tie = html`<div class="tie" id="tie">
-    <p><b>${counted(count, "pair")} tie.</b> ${why} ${step.ending ? "" : "Take another, and the run may differ:"}</p>
+    <p><b>${counted(count, "pair")} tie.</b> ${why} Or take another:</p>
     <div class="options">
       ${pairs.map(
-        (tied) => html`<button aria-pressed=${tied.wins} ?disabled=${step.ending !== null}
+        (tied) => html`<button aria-pressed=${tied.wins} 
           @click=${() => take(tied)}><span class="unseen">Take</span>${pair(tied.pair)}</button>`,
       )}
       ${count > pairs.length ? html`<button class="link" @click=${showMore}>${number(count - pairs.length)} more</button>` : nothing}
     </div>
   </div>`;
-  return [count > 1 ? tie : nothing, step.differing === null ? nothing : detour(step.differing)];
+  return [
+    count > 1 && !step.ending ? tie : nothing,
+    step.differing === null ? nothing : detour(step.differing),
+  ];
 }
 
 /** @param {number} differing */

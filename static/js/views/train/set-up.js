@@ -24,6 +24,7 @@ import { local, set } from "../../store.js";
 
 const LABELS = { alphabet: "Alphabet", split: "Split", word_end: "Word end", ties: "Ties go to" };
 const FORMS = { "": "none", nfc: "NFC", nfd: "NFD", nfkc: "NFKC", nfkd: "NFKD" };
+const TABLE = /^\s*(\S+[ \t,;:]+\d+[ \t\r]*(\n\s*|$)){2}/;
 const [settings, setSettings] = local({ open: false });
 
 /** @param {State} state @param {Step | Round} [step] */
@@ -71,6 +72,7 @@ function ownCorpus(state) {
     <div class="fields">
       ${choices("Read the corpus as", kinds, state.counts ? "counts" : "text", (kind) => retrain({ counts: kind === "counts" }))}
       ${fileButton("Open a file…", async ([file]) => change(await readText(file, "corpus")))}
+      ${!state.counts && TABLE.test(state.corpus_text.slice(0, 2000)) ? html`<p>This looks like a table. To use its numbers, choose Word counts.</p>` : nothing}
     </div>`;
 }
 
