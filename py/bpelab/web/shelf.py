@@ -39,8 +39,9 @@ class Unfinished(Exception):  # noqa: N818
 def start_slice() -> None:
     global _deadline, _requests  # noqa: PLW0603
     _requests += 1
-    if sum(each.tidy() for each in _shelves) > MOST_WEIGHT:
-        gc.collect()  # tokenizers and trainers refer to themselves
+    dropped_large = [each.tidy() for each in _shelves]
+    if any(dropped_large):
+        gc.collect()  # tokenizers refer to themselves, and Python would free them much too late
     _deadline = monotonic() + SLICE_SECONDS
 
 
@@ -70,6 +71,7 @@ class _Entry:
     asked: int = 0  # the number of the last request that wanted it
     work: Work[Any] | None = None
     is_done: bool = False
+    was_slow: bool = False  # to make in one call, as a vocabulary is
     result: Any = None
 
 
@@ -85,7 +87,9 @@ class Shelf(Generic[Result]):
     def get(self, description: object, make: Callable[[], Result]) -> Result:
         entry = self._entry(description)
         if not entry.is_done:
+            start = monotonic()
             entry.result, entry.is_done = make(), True
+            entry.was_slow = monotonic() - start > SLICE_SECONDS
         result: Result = entry.result
         return result
 
@@ -105,16 +109,17 @@ class Shelf(Generic[Result]):
         result: Result = entry.result
         return result
 
-    def tidy(self) -> int:
-        """Keep the latest, those in use and what else fits. Returns the weight of the rest."""
-        dropped = count = weight = 0
+    def tidy(self) -> bool:
+        """Keep the latest, those in use and what else fits. Says if anything large has gone."""
+        count, weight, dropped_large = 0, 0, False
         for key, entry in reversed(list(self._entries.items())):
             fits = count < self._room and (not entry.weight or weight + entry.weight <= MOST_WEIGHT)
             if fits or not count or _requests - entry.asked <= IN_USE:
                 count, weight = count + 1, weight + entry.weight
             else:
-                dropped += self._entries.pop(key).weight
-        return dropped
+                del self._entries[key]
+                dropped_large |= entry.was_slow or entry.weight > MOST_WEIGHT // 4
+        return dropped_large
 
     def _entry(self, description: object) -> _Entry:
         key = json.dumps(description, sort_keys=True)

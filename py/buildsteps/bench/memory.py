@@ -1,5 +1,6 @@
 """Does memory level off? The end of a long sitting is compared with its middle."""
 
+import re
 from collections.abc import Iterator
 from itertools import cycle
 
@@ -16,7 +17,7 @@ SHOWN = 60  # characters in the box: each edit adds one at the end, and drops th
 
 
 def measure(lab: Lab) -> Iterator[Row]:
-    text = inputs.prose()
+    text = " ".join(re.findall(r"\w+", inputs.prose()))  # in a ruled line, an edit changes nothing
     names = cycle([*(entry.name for entry in catalog.BUNDLED), "trained"])
     marks = []
     with lab.visit() as page:
