@@ -82,7 +82,9 @@ def test_a_file_that_is_unclear_or_wrong(lab):
     )
     expect(lab.alert).to_contain_text("HTML error page")
     lab.upload("Open its files…", {"vocab.txt": b"[UNK]\r\n[CLS]\r\n[SEP]\r\nhi\r\n##s\r\n"})
-    lab.page.locator(".addition").get_by_role("button", name=re.compile("lower", re.IGNORECASE)).click()
+    lab.page.locator(".addition").get_by_role(
+        "button", name=re.compile("lower", re.IGNORECASE)
+    ).click()
     lab.expect("#picker").to_contain_text("vocab.txt")
     assert lab.ids() == [3, 3, 4]
 
