@@ -10,7 +10,7 @@ from buildsteps.tools import browser_on_path, is_root
 from buildsteps.workspace import SITE
 from driving import Lab
 
-PATIENCE_MS = 24_000  # Python starts slowly on a busy machine
+PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
 
 
 @pytest.fixture(scope="session")

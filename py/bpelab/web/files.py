@@ -10,6 +10,7 @@ from bpelab.web import shelf, subjects
 from bpelab.web.shelf import Request, Shelf
 
 _fingerprints: Shelf[str] = Shelf("Taking the fingerprint", room=20)
+_saved: Shelf[str] = Shelf("Writing the file", room=1)
 
 
 def read_text(request: Request) -> dict[str, Any]:
@@ -30,4 +31,5 @@ def identify(request: Request) -> dict[str, Any]:
 def save(request: Request) -> dict[str, Any]:
     subject, position = subjects.at_position(request)
     arguments = subject.timeline.at(position), request["extension"]
-    return {"text": saving.render(*arguments), "note": saving.plan(*arguments).note}
+    text = _saved.work_on(request, lambda: saving.rendering(*arguments))
+    return {"text": text, "note": saving.plan(*arguments).note}

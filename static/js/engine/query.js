@@ -16,12 +16,15 @@ import { provide } from "./crossing.js";
  * @property {string} [error]
  * @property {boolean} [refused] the input is at fault, so trying again is of no use
  * @property {boolean} busy
+ * @property {boolean} [slow] busy for long enough to show it
  * @property {Progress} [progress]
  * @property {() => void} cancel
  * @property {() => void} retry
  */
 
 /** @typedef {Reply<any> & {key: string, subject: string}} Lane */
+
+const SLOW_MS = 300;
 
 /** @type {Map<string, Lane>} */
 const lanes = new Map();
@@ -138,14 +141,19 @@ function retryAll() {
 
 /** @param {string} name @param {Lane} lane @param {string} key */
 async function send(name, lane, key) {
+  const timer = setTimeout(() => {
+    lane.slow = true;
+    redraw();
+  }, SLOW_MS);
   const answer = await engine().ask(name, JSON.parse(key), (progress) => {
     lane.progress = progress;
     redraw();
   });
+  clearTimeout(timer);
   if (answer.stale || (answer.error && lane.key !== key)) return;
   // What brought Python down once would do so for each of the other lanes in turn.
   if (answer.error === LOST.hung || answer.error === LOST.crashed) return failAll(answer.error);
-  lane.result = answer.result;
+  Object.assign(lane, { result: answer.result, slow: false });
   if (lane.key === key)
     Object.assign(lane, { busy: false, error: answer.error, refused: answer.refused });
   redraw();

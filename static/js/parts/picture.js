@@ -11,7 +11,9 @@ const LARGEST_SIDE = 16_000; // pixels; a canvas takes little more
 /** @param {HTMLElement} element @param {"svg" | "png"} format @returns {Promise<Blob>} */
 export async function picture(element, format) {
   await document.fonts.ready;
+  element.classList.add("measured"); // lines that are out of view have no place until then
   const drawing = shapesOf(element);
+  element.classList.remove("measured");
   if (drawing.shapes.length === 0) throw new Error("There are no tokens to draw. Type some text.");
   return format === "svg" ? asSvg(drawing) : asPng(drawing);
 }

@@ -1,7 +1,7 @@
 // The merges slider, with a curve along its track.
 
 import { moveTo } from "../actions.js";
-import { html, live, nothing, styleMap, svg } from "../lit.js";
+import { guard, html, live, nothing, styleMap, svg } from "../lit.js";
 import { set } from "../store.js";
 import { fieldOf, numberInput } from "./controls.js";
 import { counted, number } from "./words.js";
@@ -65,7 +65,7 @@ export function slider(state, about, { curve, of, before, after }) {
     <div class="rail">
       <div class="buttons">${before}</div>
       <div class="track" style=${styleMap({ "--share": share(position) })}>
-        ${curve ? drawCurve(curve, of, share) : nothing}
+        ${curve ? guard([curve, of, total], () => drawCurve(curve, of, share)) : nothing}
         <input type="range" aria-label=${label} aria-valuetext=${said} min="0" max=${notches}
           .value=${live(String(Math.round(toNotch(position))))}
           @input=${(/** @type {Event} */ event) => move(toPosition(fieldOf(event).valueAsNumber))}>

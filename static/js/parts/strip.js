@@ -1,11 +1,13 @@
 // The tokens of the user's text: one stop for the Tab key, however many there are.
 
-import { guard, html, ifDefined, nothing, ref, repeat } from "../lit.js";
+import { guard, html, ifDefined, nothing, ref } from "../lit.js";
 import { current, set } from "../store.js";
 import { byteRows, classesOf, drawGroup, face, groups, idOf } from "./chips.js";
+import { keptChildren } from "./kept-children.js";
 import { BLOCK, longScroller, revealToken } from "./long-strip.js";
 
 /** @import { Chip, Tokens } from "../engine/replies.js" */
+/** @import { Group } from "./chips.js" */
 
 /** @type {{tokens?: Tokens, selected?: number}} what is drawn, for the listeners */
 let drawn = {};
@@ -37,38 +39,37 @@ function blocksOf(chips, first, show, selected) {
 
 /**
  * Each group is keyed by what it looks like, so a keystroke touches only the chips that change.
+ * Each line is a box of its own, which the browser skips while it is out of view.
  * @param {Chip[]} chips @param {number} first @param {string} show @param {number} [selected]
  */
 function chipsOf(chips, first, show, selected) {
   const turn = show === "tokens";
-  /** @type {Map<string, number>} */
-  const seen = new Map();
-  const keyed = groups(chips, first, turn).map((group) => {
-    const at = (selected ?? -1) - group.first;
-    const chosen = at >= 0 && at < group.chips.length ? selected : "";
-    const look = `${show}${chosen}${JSON.stringify(group.chips)}`;
-    seen.set(look, (seen.get(look) ?? 0) + 1);
-    return { group, key: `${seen.get(look)}${look}` };
-  });
-  /** @param {Chip} chip @param {number} index */
-  const draw = (chip, index) => option(chip, show, index === selected ? index : undefined);
-  return repeat(
-    keyed,
-    ({ key }) => key,
-    ({ group, key }) =>
-      guard([key], () => {
-        const breaks = show !== "ids" && group.chips.at(-1)?.breaks;
-        return html`${drawGroup(group, draw, turn)}${breaks ? html`<br aria-hidden="true">` : nothing}`;
-      }),
+  /** @type {Group[][]} */
+  const lines = [[]];
+  for (const group of groups(chips, first, turn)) {
+    lines.at(-1)?.push(group);
+    if (show !== "ids" && group.chips.at(-1)?.breaks) lines.push([]);
+  }
+  /** @param {Group} group */
+  function look({ first: start, chips: own }) {
+    const chosen = selected !== undefined && selected >= start && selected < start + own.length;
+    return `${show}${chosen ? selected : ""}${JSON.stringify(own)}`;
+  }
+  /** @param {Group} group */
+  const draw = (group) =>
+    drawGroup(group, (chip, at) => option(chip, show, at === selected ? at : undefined), turn);
+  return lines.map(
+    (line) => html`<div class="line" role="none" ${keptChildren(line, look, draw)}></div>`,
   );
 }
 
 /** @param {Chip} chip @param {string} show @param {number} [selected] its index, if it is */
 function option(chip, show, selected) {
   const id = selected === undefined ? undefined : `token-${selected}`;
+  const content =
+    show === "ids" ? html`<span class="face">${chip.id}</span>` : [face(chip), idOf(chip)];
   return html`<span class=${classesOf(chip)} data-token-id=${chip.id} id=${ifDefined(id)}
-    role="option" aria-selected=${id !== undefined}
-    >${show === "rows" ? byteRows(chip) : nothing}${show === "ids" ? html`<span class="face">${chip.id}</span>` : [face(chip), idOf(chip)]}</span>`;
+    role="option" aria-selected=${id !== undefined}>${show === "rows" ? byteRows(chip) : nothing}${content}</span>`;
 }
 
 /** @param {number} token */

@@ -22,6 +22,9 @@ export function status(reply) {
   </p>`;
 }
 
+/** The class that fades a result which is out of date. @param {Reply<unknown>} reply */
+export const fading = (reply) => (reply.busy && reply.slow ? "slow" : "");
+
 /**
  * Draws a result, faded if a newer one is long in coming.
  * @template T
@@ -29,7 +32,7 @@ export function status(reply) {
  * @param {(result: NonNullable<T>) => unknown} draw
  */
 export function answered(reply, draw) {
-  return html`<div class="answer" aria-busy=${reply.busy}>
+  return html`<div class="answer ${fading(reply)}" aria-busy=${reply.busy}>
     ${status(reply)}${reply.result ? draw(reply.result) : nothing}
   </div>`;
 }

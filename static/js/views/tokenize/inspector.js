@@ -4,6 +4,7 @@ import { html, nothing, styleMap } from "../../lit.js";
 import { marked, token } from "../../parts/chips.js";
 import { lazy } from "../../parts/lazy.js";
 import { replayOf, tree } from "../../parts/tree.js";
+import { fading } from "../../parts/waiting.js";
 import { counted, number } from "../../parts/words.js";
 import { watchLink } from "./tokens.js";
 
@@ -24,7 +25,7 @@ export function inspector(state, { inspection, tokens }) {
     state.token !== null &&
     state.view === "tokenize" &&
     !state.embed;
-  return html`<div class="answer inspector" id="inspector" aria-busy=${inspection.busy}>
+  return html`<div class="answer inspector ${fading(inspection)}" id="inspector" aria-busy=${inspection.busy}>
     <div class="spread">
       <h2 style=${styleMap({ "--size": found.size + 2 })}>${token(found.chip)} <span>id ${found.chip.id}</span></h2>
       ${state.token === null ? html`<span class="muted hint">Select any token</span>` : nothing}

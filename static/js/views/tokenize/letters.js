@@ -5,7 +5,7 @@ import { ask } from "../../engine/query.js";
 import { html, live, nothing } from "../../lit.js";
 import { parts, row, tokenWithId } from "../../parts/chips.js";
 import { fieldOf } from "../../parts/controls.js";
-import { status } from "../../parts/waiting.js";
+import { fading, status } from "../../parts/waiting.js";
 import { counted, number } from "../../parts/words.js";
 import { subjectOf } from "../../requests.js";
 import { openLesson } from "../../session.js";
@@ -47,7 +47,7 @@ export function letters(state) {
     ${asked.map(({ title, reply }) => {
       const chips = reply.result?.forms["mid-sentence"];
       if (!chips) return reply === asked[0].reply || seen ? status(reply) : nothing;
-      return html`<figure class="answer" aria-busy=${reply.busy}>
+      return html`<figure class="answer ${fading(reply)}" aria-busy=${reply.busy}>
         <figcaption>${title}, mid-sentence: <b>${counted(chips.length, "token")}</b></figcaption>
         ${row(chips, tokenWithId)}
       </figure>`;

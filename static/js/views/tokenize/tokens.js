@@ -9,7 +9,7 @@ import { icon } from "../../parts/icons.js";
 import { onStep } from "../../parts/keys.js";
 import { positionOf, slider } from "../../parts/slider.js";
 import { holdStrip, strip } from "../../parts/strip.js";
-import { status } from "../../parts/waiting.js";
+import { fading, status } from "../../parts/waiting.js";
 import { number, plural, times } from "../../parts/words.js";
 import { readingOf } from "../../requests.js";
 import { openView } from "../../session.js";
@@ -48,11 +48,11 @@ export function tokensAndSlider(state, { tokens, inspection, summary }, underStr
       ${copyButton("Copy ids", copy, "quiet backstage")}
       ${choices("Show as", SHOW, state.show, (show) => set({ show }))}
     </div>
-    <div class="answer shown" aria-busy=${tokens.busy}>
+    <div class="answer shown ${fading(tokens)}" aria-busy=${tokens.busy}>
       ${status(tokens)}${strip(tokens.result, state.show, inspection.result?.index)}${underStrip}
     </div>
     ${about ? [mergeSlider(state, about, summary.result), options(state, about, summary.result)] : nothing}
-    ${about && summary.result ? counts(about, summary.result, tokens.result?.total ?? 0, summary.busy) : nothing}
+    ${about && summary.result ? counts(about, summary.result, tokens.result?.total ?? 0, summary) : nothing}
     ${about ? status(summary) : nothing}
   </div>`;
 }
@@ -108,12 +108,12 @@ function mergeSlider(state, about, summary) {
   </div>`;
 }
 
-/** @param {About} about @param {Summary} summary @param {number} tokens @param {boolean} busy */
-function counts(about, summary, tokens, busy) {
+/** @param {About} about @param {Summary} summary @param {number} tokens @param {Asked["summary"]} reply */
+function counts(about, summary, tokens, reply) {
   /** @param {number} value @param {string} noun */
   const count = (value, noun) => html`<li><b>${number(value)}</b> ${plural(value, noun)}</li>`;
   const sum = about.made > 0 ? `${number(about.alphabet)} + ${number(about.made)} = ` : "";
-  return html`<div class="answer" aria-busy=${busy}>
+  return html`<div class="answer ${fading(reply)}" aria-busy=${reply.busy}>
     <ul class="counts" id="counts">
       ${count(summary.characters, "character")}${count(summary.words, "word")}
       ${count(summary.bytes, "byte")}${count(tokens, "token")}

@@ -5,7 +5,7 @@ import { corpusTitle, titleOf } from "../../catalog.js";
 import { ask } from "../../engine/query.js";
 import { html, nothing } from "../../lit.js";
 import { strip } from "../../parts/strip.js";
-import { answered, status } from "../../parts/waiting.js";
+import { answered, fading, status } from "../../parts/waiting.js";
 import { counted } from "../../parts/words.js";
 import { readingOf, subjectOf } from "../../requests.js";
 import { local, set } from "../../store.js";
@@ -85,7 +85,7 @@ function yourText(state, trained) {
       <h2>Your text at this step <span class="muted">${total ? counted(total, "token") : ""}</span></h2>
       ${userText(state, 1)}
     </div>
-    <div class="answer" aria-busy=${tokens.busy}>
+    <div class="answer ${fading(tokens)}" aria-busy=${tokens.busy}>
       ${trained ? status(tokens) : nothing}${strip(tokens.result, "tokens")}
     </div>
   </section>`;
