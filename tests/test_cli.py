@@ -155,3 +155,9 @@ def test_ctrl_c_is_quiet():
             process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (130, b"")
     assert not Path("t.json").exists()
+
+
+@posix
+def test_an_endless_input_is_refused_by_the_limit():
+    done = run("encode", "-f", "/dev/zero")
+    assert (done.returncode, b"limit of 256 MB" in done.stderr) == (1, True)

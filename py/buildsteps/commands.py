@@ -11,6 +11,9 @@ from buildsteps.assemble import build_site
 from buildsteps.bench import PARTS
 from buildsteps.workspace import MODULES, ROOT, SITE, BuildError, locked, say
 
+# The browser tests are few and slow, so an idle process takes some from a busy one.
+_IN_PARALLEL = ("-n", "auto", "--maxprocesses", "4", "--dist", "worksteal")
+
 
 def main(arguments: list[str]) -> int:
     parser = ArgumentParser(prog="python build.py", description="Build, serve and test BPE Lab.")
@@ -65,7 +68,7 @@ def _test(pytest_arguments: list[str]) -> int:
         "mypy": (*python, "mypy"),
         "tsc": (node, MODULES / "typescript/bin/tsc"),
         "biome": (node, MODULES / "@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
-        "pytest": (*python, "pytest", "-n", "auto", "--maxprocesses", "4", *pytest_arguments),
+        "pytest": (*python, "pytest", *_IN_PARALLEL, *pytest_arguments),
     }
     failed = []
     for name, command in checks.items():

@@ -45,7 +45,7 @@ def test_each_question_opens_on_an_answer(lab):
     lab.click("Will it fit?").text.fill("草莓 " * 20)
     kept = lab.click("Copy what fits").clipboard()
     assert ("草莓 " * 20).startswith(kept) and 10 <= len(GPT4.encode(kept)) <= 13
-    lab.click("Will it stop?").expect("#sentence").to_contain_text("miss 2")
+    lab.click("Will it stop?").click("example").expect("#sentence").to_contain_text("miss 2")
     page.get_by_label("Stop string").fill("Step")
     lab.expect("#sentence").to_contain_text("find them all")
 

@@ -47,7 +47,7 @@ def test_every_view(lab, scheme, width):
             faults.extend(f"{name}: {fault}" for fault in found)
 
     for state in STATES:
-        lab.open(**{"view": "tokenize"} | state)
+        lab.open(**{"view": "tokenize", "present": 0} | state)
         look(str(state)[-70:])
     lab.open(view="train", corpus="own").click("Settings")
     look("settings")

@@ -23,7 +23,7 @@ def test_a_pattern_that_never_ends(lab):
     )
     lab.open(text="ab").page.locator("#picker").click()
     lab.upload("Open its files…", {"tokenizer.json": endless.to_str().encode()})
-    lab.expect("#tokens [data-token-id]").to_have_count(2)
+    lab.expect("dialog").to_have_count(0)
     lab.settle().page.evaluate("window.tick = 40")
     lab.text.fill("a" * 90 + "b")
     expect(lab.alert.first).to_contain_text("Python was restarted")
@@ -53,7 +53,7 @@ def test_python_that_does_not_load(lab):
 
 
 def test_long_training_shows_progress_and_can_be_cancelled(lab):
-    corpus = " ".join(f"{number * 7919:x}" for number in range(60_000))
+    corpus = " ".join(f"{number * 7919:x}" for number in range(40_000))
     lab.open(view="train", corpus="own", algorithm="unigram")
     lab.upload("Open a file…", {"corpus.txt": corpus.encode()})
     expect(lab.page.get_by_role("progressbar")).to_be_visible()

@@ -99,7 +99,7 @@ def test_taking_another_tied_pair_changes_the_run():
     rows = ask("merge_table", tokenizer, merges=2)["rows"]
     assert [faces([row["token"]]) for row in rows] == [["est"], ["st"]]
     assert shown(rows[1]["instead"]["parts"]) == "es"
-    assert ask("step", tokenizer)["differing"] == 1
+    assert faces(ask("step", tokenizer)["differing"]["chips"]) == ["st"]
 
 
 def test_the_three_algorithms_get_one_size():

@@ -7,7 +7,7 @@ import bpelab
 from bpelab.cli.terminal import note, notes
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.side import Side
-from bpelab.text.files import read_file, read_text
+from bpelab.text.files import read_all, read_file, read_text
 from bpelab.tokenizer import Tokenizer
 
 DEFAULT = "o200k_base"
@@ -69,6 +69,6 @@ def file_text(path: str) -> str:
     else:
         if sys.stdin.isatty():
             note(f"Type the input, then Ctrl-{'Z and Enter' if sys.platform == 'win32' else 'D'}.")
-        decoded = read_text(sys.stdin.buffer.read(), "The input")
+        decoded = read_text(read_all(sys.stdin.buffer, "The input"), "The input")
     notes(decoded.notices)
     return decoded.text

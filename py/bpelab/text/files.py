@@ -9,7 +9,7 @@ import os
 import re
 import stat
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from bpelab.errors import BpeLabError
 
@@ -49,6 +49,7 @@ _ERROR_PAGE = (
 )
 _CONTROLS = r"[\x00-\x08\x0e-\x1a\x1c-\x1f]"  # all but white space and a terminal's escape
 _SAMPLE = 8192
+MOST_MEGABYTES = 256
 
 
 def read_text(data: bytes, name: str) -> Decoded:
@@ -139,11 +140,24 @@ def _binary(name: str) -> BpeLabError:
 
 def read_file(path: str | os.PathLike[str]) -> bytes:
     try:
-        return Path(path).read_bytes()
+        with Path(path).open("rb") as file:
+            return read_all(file, str(path))
     except FileNotFoundError:
         raise BpeLabError(f"There is no file {path}. Check its name and folder.") from None
     except (OSError, ValueError) as error:
         raise _failed("read", path, error) from None
+
+
+def read_all(stream: BinaryIO, name: str) -> bytes:
+    """A pipe or a device has no size to check first, and may never end."""
+    parts, size = [], 0
+    while part := stream.read(2**20):
+        parts.append(part)
+        if (size := size + len(part)) > MOST_MEGABYTES * 2**20:
+            raise BpeLabError(
+                f"{name} is larger than the limit of {MOST_MEGABYTES} MB. Use a part of it."
+            )
+    return b"".join(parts)
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:

@@ -117,6 +117,9 @@ def _by_the_rule(request: Request) -> Subject | None:
     return subjects.find({"train": recipe}) if recipe.pop("take", None) else None
 
 
-def _differing(trained: Trained, ruled: Subject) -> int:
-    """How many tokens of the finished vocabulary the tie rule would not have made."""
-    return len(trained.timeline.tokenizer.model.ids.keys() - ruled.timeline.tokenizer.model.ids)
+def _differing(trained: Trained, ruled: Subject) -> dict[str, Any]:
+    """The tokens of the finished vocabulary that the tie rule would not have made."""
+    labels = trained.timeline.labels(trained.timeline.total)
+    ours, theirs = labels.tokenizer.model.ids, ruled.timeline.tokenizer.model.ids
+    ids = [token_id for spelling, token_id in ours.items() if spelling not in theirs]
+    return {"count": len(ids), "chips": list(map(labels.chip, ids[:8]))}

@@ -180,7 +180,7 @@ export interface Step extends Progressed {
   ties: { count: number; pairs: Standing[] };
   winner: Winner | null;
   commonest: Standing | null;
-  differing: number | null;
+  differing: { count: number; chips: Chip[] } | null;
 }
 
 export interface Round extends Progressed {

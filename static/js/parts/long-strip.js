@@ -11,11 +11,12 @@ const TALLEST = 8_000_000; // pixels; browsers lay out little more
 let shown = { total: 0, first: 0 };
 /** @type {HTMLElement | null | undefined} */
 let scroller;
+const resizing = new ResizeObserver(align);
 
 /** @param {number} total @param {number} first @param {unknown[]} blocks */
 export function longScroller(total, first, blocks) {
   shown = { total, first };
-  queueMicrotask(align);
+  queueMicrotask(watchBlocks);
   const height = `${Math.min(total * PIXELS_PER_TOKEN, TALLEST)}px`;
   return html`<div role="none" style=${styleMap({ height })} ${ref(attach)}>
     <div class="window" role="none">${repeat(
@@ -47,8 +48,14 @@ function attach(spacer) {
   queueMicrotask(() => {
     scroller ??= spacer?.parentElement;
     scroller?.addEventListener("scroll", align, { passive: true });
-    align();
+    watchBlocks();
   });
+}
+
+/** A line has its true height only once it is in view. */
+function watchBlocks() {
+  resizing.disconnect();
+  for (const block of scroller?.querySelectorAll(".window > *") ?? []) resizing.observe(block);
 }
 
 function align() {

@@ -49,8 +49,8 @@ async function make(from) {
   try {
     const fragment = await link.pack(from);
     if (made.from !== from) return;
-    setMade({ fragment });
     await showInAddress(fragment);
+    setMade({ fragment });
   } catch (error) {
     setMade({ error: /** @type {Error} */ (error).message });
   }

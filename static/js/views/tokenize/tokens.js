@@ -71,9 +71,10 @@ function legend(state, about) {
 /** @param {State} state @param {About} about @param {Summary} [summary] */
 function mergeSlider(state, about, summary) {
   if (about.total === 0) {
-    const why = about.trained
-      ? "Nothing was learned from this corpus"
-      : `A ${about.algorithm} file keeps no history`;
+    const why =
+      about.trained || about.algorithm === "BPE"
+        ? "Nothing was learned"
+        : `A ${about.algorithm} file keeps no history`;
     return html`<p class="note">${why}, so there is nothing to rewind.</p>`;
   }
   const position = positionOf(state, about);

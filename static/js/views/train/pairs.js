@@ -1,7 +1,7 @@
 // The contest between pairs: their counts, the winner's sum, and ties.
 
 import { html, nothing, styleMap } from "../../lit.js";
-import { marked, pair, spoken } from "../../parts/chips.js";
+import { marked, pair, row, spoken } from "../../parts/chips.js";
 import { counted, number } from "../../parts/words.js";
 import { set } from "../../store.js";
 
@@ -92,10 +92,10 @@ export function ties(state, step, showMore) {
   ];
 }
 
-/** @param {number} differing */
-function detour(differing) {
-  const outcome = differing
-    ? `With your choices, the run ends with ${counted(differing, "token")} that the rule’s run lacks.`
+/** @param {NonNullable<Step["differing"]>} differing */
+function detour({ count, chips }) {
+  const outcome = count
+    ? html`Your run ends with ${counted(count, "token")} that the rule’s lacks: ${row(chips)}${count > chips.length ? "…" : ""}`
     : "Your choices change the order, and the run still ends with the same tokens.";
   return html`<p class="note" id="detour">
     ${outcome} <button class="link" @click=${() => set({ take: "" })}>Back to the rule</button>
