@@ -13,7 +13,9 @@ from buildsteps.workspace import MODULES, ROOT, BuildError, run, say, sha256
 VENV = ROOT / ".venv"
 VENV_PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 OFFLINE = "Check your network connection and try again."
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The headless shell is the smallest to download and the quickest to start.
+_DEBIANS = ("chromium-headless-shell", "chromium")
+_BROWSERS = (*_DEBIANS, "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
 def node() -> str:
@@ -88,5 +90,7 @@ def install_browser() -> None:
         raise BuildError(f"Playwright could not download its browser. {remedy}")
     say("Installing Debian's Chromium instead...")
     run("apt-get", "update", failure=remedy)
-    install_debians = ("apt-get", "install", "--yes", "--no-install-recommends", "chromium")
+    known = run("apt-cache", "pkgnames", "chromium", failure=remedy).decode().split()
+    package = next((name for name in _DEBIANS if name in known), "chromium")
+    install_debians = ("apt-get", "install", "--yes", "--no-install-recommends", package)
     run(*install_debians, failure=remedy, env={"DEBIAN_FRONTEND": "noninteractive"})

@@ -11,6 +11,14 @@ from buildsteps.workspace import SITE
 from driving import Lab
 
 PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    # Each test starts Python afresh. Without these, half of its time goes on a GPU made of
+    # software, and on optimizing WebAssembly that is about to be thrown away.
+    "--disable-gpu",
+    "--js-flags=--liftoff-only",
+]
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +40,7 @@ def browser():
             executable_path=path,
             # Root can have no sandbox, and some systems allow one only to their own browser.
             chromium_sandbox=bool(path) and not is_root(),
-            args=["--disable-background-networking", "--disable-component-update"],
+            args=_FLAGS,
         )
         yield launched
         launched.close()

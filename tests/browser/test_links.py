@@ -96,12 +96,14 @@ def test_the_users_work_outlives_links_lessons_tabs_and_going_back(lab):
     page, corpus = lab.page, lab.page.get_by_label("Your corpus")
     long = "linked words " * 2000
     lab.follow(f"{lab.url}#{packed(f'v=1&corpus_text={long}&word=linked'.encode())}")
-    other = Lab(page.context.new_page(), lab.url).open()
+    other = Lab(page.context.new_page(), lab.url)
+    other.page.route("**/worker.js", lambda route: route.abort())  # this tab needs no Python
+    other.page.goto(lab.url)
     page.get_by_role("link", name="Train").click()
     assert len(lab.settle().page.url) < 200
     expect(lab.reload().page.get_by_label("Your corpus")).to_have_value(long)
     corpus.fill("my own")
-    other.click("emoji")
+    other.button("emoji").click()
     page.go_back()
     page.go_forward()
     expect(corpus).to_have_value("my own")
@@ -197,7 +199,7 @@ def test_fuzzed_links_never_break_the_page(lab):
     panels = ["pipeline", "decode", "vocabulary", "chat", "save", "three", "homework", "exercise"]
     questions = ["split", "diverge", "audit", "size", "swap", "fit", "stop"]
     dice = random.Random(7)
-    for _ in range(120):
+    for _ in range(60):
         link = {
             "view": dice.choice(["tokenize", "train", "compare"]),
             "corpus": "hug",

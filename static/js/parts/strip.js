@@ -9,6 +9,8 @@ import { BLOCK, longScroller, revealToken } from "./long-strip.js";
 /** @import { Chip, Tokens } from "../engine/replies.js" */
 /** @import { Group } from "./chips.js" */
 
+const MANY = 150; // tokens; more than are in view at once
+
 /** @type {{tokens?: Tokens, selected?: number}} what is drawn, for the listeners */
 let drawn = {};
 
@@ -23,7 +25,7 @@ export function strip(tokens, show, selected) {
       ? longScroller(total, first, blocksOf(chips, first, show, selected))
       : chipsOf(chips, 0, show, selected),
   );
-  return html`<div id="tokens" class="strip show-${show} ${long ? "long" : ""}"
+  return html`<div id="tokens" class="strip show-${show} ${long ? "long" : ""} ${total > MANY ? "many" : ""}"
     role=${total ? "listbox" : "group"} aria-label="Tokens" tabindex="0" aria-orientation=${ifDefined(total ? "horizontal" : undefined)}
     aria-activedescendant=${ifDefined(inView ? `token-${selected}` : undefined)}
     @click=${onClick} @keydown=${onKey} ${ref(holdHeight)}>${content}</div>`;
@@ -39,7 +41,7 @@ function blocksOf(chips, first, show, selected) {
 
 /**
  * Each group is keyed by what it looks like, so a keystroke touches only the chips that change.
- * Each line is a box of its own, which the browser skips while it is out of view.
+ * Each line is a box of its own, so that of many the browser can skip those out of view.
  * @param {Chip[]} chips @param {number} first @param {string} show @param {number} [selected]
  */
 function chipsOf(chips, first, show, selected) {
