@@ -141,6 +141,8 @@ def test_a_file_is_read_as_saved_and_only_what_is_in_view_is_drawn(lab):
     expect(lab.alert).to_contain_text("at most 5 MB")
     assert lab.ids() == O200K.encode("one\r\ntwo")
 
+    lab.text.fill("a line\n" * 20_000)
+    lab.expect("#counts").to_contain_text("60,000 tokens")
     text = "".join(f"line {number} of many, " for number in range(15_000))
     expected = O200K.encode(text)
     lab.upload("a file…", {"long.txt": text.encode()})

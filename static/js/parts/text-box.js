@@ -7,6 +7,7 @@ import { checkSize, onDrop, readText } from "./files.js";
 import { number } from "./words.js";
 
 const EDITABLE = 200_000; // characters; a browser's text box is slow with more
+const MANY_AT_ONCE = 3000; // characters
 const MOST_ROWS = 4; // that a box grows to by itself
 
 let lastPaste = { label: "", whole: "" };
@@ -40,20 +41,30 @@ export function textBox(label, text, change, { rows = 2, hint = "", kind = "text
   /** A long paste goes round the box. @param {ClipboardEvent} event */
   function paste(event) {
     const pasted = event.clipboardData?.getData("text") ?? "";
-    const { value, selectionStart, selectionEnd } = fieldOf(event);
-    const whole = value.slice(0, selectionStart ?? 0) + pasted + value.slice(selectionEnd ?? 0);
+    const whole = withInserted(fieldOf(event), pasted);
     lastPaste = { label, whole };
     if (pasted.length <= EDITABLE) return;
     event.preventDefault();
     accept(whole);
   }
+  /** Chromium would insert these line by line, laying the box out after each.
+   * @param {InputEvent} event */
+  function insert(event) {
+    if (event.inputType !== "insertText" || (event.data?.length ?? 0) < MANY_AT_ONCE) return;
+    event.preventDefault();
+    accept(withInserted(fieldOf(event), asInBox(event.data ?? "")));
+  }
   // A spelling checker may send what it checks to a server.
   return html`<textarea aria-label=${label} rows=${Math.max(rows, text.split("\n", MOST_ROWS).length)} placeholder=${hint} dir="auto"
       spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"
-      .value=${live(asInBox(text))} @drop=${drop} @paste=${paste}
+      .value=${live(asInBox(text))} @drop=${drop} @paste=${paste} @beforeinput=${insert}
       @input=${(/** @type {Event} */ event) => accept(fieldOf(event).value)}></textarea>
     ${lineEnds(label, text, change)}`;
 }
+
+/** @param {HTMLInputElement} box @param {string} text */
+const withInserted = ({ value, selectionStart, selectionEnd }, text) =>
+  value.slice(0, selectionStart ?? 0) + text + value.slice(selectionEnd ?? 0);
 
 /** @param {string} text */
 const asInBox = (text) => text.replace(/\r\n?/g, "\n");
