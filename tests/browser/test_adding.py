@@ -89,6 +89,17 @@ def test_a_file_that_is_unclear_or_wrong(lab):
     assert lab.ids() == [3, 3, 4]
 
 
+def test_reading_a_file_can_be_cancelled(lab):
+    lab.open(text="b").page.locator("#picker").click()
+    lab.page.workers[0].evaluate(
+        "setTimeout(() => { onmessage = () => postMessage({ type: 'started' }) })"
+    )
+    lab.upload("Open its files…", {"vocab.txt": b"[UNK]\n"})
+    lab.expect(".addition").to_contain_text("Reading vocab.txt")
+    lab.click("Cancel").click("Close").text.fill("a")
+    assert lab.ids() == [97]
+
+
 def test_the_hub(lab, model):
     requests, files = [], {"tokenizer.json": model.to_str(), "tokenizer_config.json": CONFIG}
 

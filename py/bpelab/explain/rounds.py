@@ -1,6 +1,8 @@
 """One round of Unigram training: the pieces as they stand, and those about to be dropped."""
 
 import heapq
+import re
+from itertools import islice
 from math import exp
 from typing import Any
 
@@ -9,7 +11,8 @@ from bpelab.models.unigram import Unigram
 from bpelab.training.unigram import UnigramTrainer
 
 LONGEST_ROW = 96  # characters
-SEARCHED_WORDS = 600
+SOUGHT = 40  # of the doomed pieces
+SEARCHED_WORDS = 1000  # that hold the letters of one
 
 
 class RoundView:
@@ -39,9 +42,13 @@ class RoundView:
         ]
 
     def corpus(self, room: int) -> dict[str, Any]:
-        """About `room` tokens of common words. Those with a doomed piece, lit, come first."""
+        """About `room` tokens of words. Those with a doomed piece, lit, come first."""
         doomed = {self._model.ids[spelling] for spelling, _ in self._dropped}
-        words = heapq.nlargest(max(room, SEARCHED_WORDS), self._words, self._words.__getitem__)
+        costliest = "|".join(re.escape(spelling) for spelling, _ in self._dropped[-SOUGHT:])
+        holders = islice(filter(re.compile(costliest).search, self._words), SEARCHED_WORDS)
+        words = dict.fromkeys(
+            [*heapq.nlargest(room, self._words, self._words.__getitem__), *holders]
+        )
         encoded = [(word, self._model.encode(word[:LONGEST_ROW])) for word in words]
         encoded.sort(key=lambda each: doomed.isdisjoint(each[1]))
         rows: list[dict[str, Any]] = []
@@ -52,4 +59,5 @@ class RoundView:
             lit = [chip | {"lit" if chip["id"] in doomed else "plain": True} for chip in chips]
             rows.append({"chips": lit if doomed else chips, "count": self._words[word]})
             room -= len(chips)
-        return {"rows": rows, "reordered": bool(doomed), "more": len(rows) < len(self._words)}
+        reordered = any(not doomed.isdisjoint(ids) for _, ids in encoded[:1])
+        return {"rows": rows, "reordered": reordered, "more": len(rows) < len(self._words)}

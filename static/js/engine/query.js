@@ -99,6 +99,13 @@ export function isInUse(description) {
   return [...lanes.values()].some(({ key }) => key.includes(sought));
 }
 
+/** The only way to end a call that is not sliced. The views then ask again. */
+export function restart() {
+  engine().stop();
+  for (const lane of lanes.values()) lane.key = "";
+  set();
+}
+
 /** Call after each drawing: work for what is no longer shown is dropped. */
 export function dropUnused() {
   for (const name of lanes.keys()) {

@@ -2,7 +2,7 @@
 
 import { chooseTokenizer, tell } from "../../actions.js";
 import { withdraw } from "../../engine/crossing.js";
-import { askOnce } from "../../engine/query.js";
+import { askOnce, restart } from "../../engine/query.js";
 import { html, live } from "../../lit.js";
 import { fieldOf } from "../../parts/controls.js";
 import { closeDialog } from "../../parts/dialog.js";
@@ -49,7 +49,8 @@ export function addition() {
       setAdding({ doing: "" });
     };
     return html`<p class="addition" role="status">
-      ${adding.doing} <button class="link" @click=${cancel}>Cancel</button>
+      ${adding.doing} <progress aria-label="Adding the tokenizer"></progress>
+      <button class="link" @click=${cancel}>Cancel</button>
     </p>`;
   }
   if (adding.asked) return question(adding.asked.question, adding.asked.source);
@@ -114,6 +115,7 @@ async function identify(source, signal) {
   setAdding({ doing: `Reading ${source.title}…` });
   const description = describe(source);
   let name = "";
+  signal.addEventListener("abort", restart);
   try {
     const { fingerprint, question: asked } = await askOnce("identify", { tokenizer: description });
     signal.throwIfAborted();
@@ -123,6 +125,7 @@ async function identify(source, signal) {
     setAdding({ id: "" });
     closeDialog();
   } finally {
+    signal.removeEventListener("abort", restart);
     if (!name) Object.values(description.files).forEach(withdraw);
   }
 }
