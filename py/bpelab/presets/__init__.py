@@ -53,7 +53,7 @@ TEXTS = {
         "我们喜欢草莓和蓝莓。",
         130,
         file="chinese.txt",
-        note="Each character is three bytes. Merges build characters first, then words.",
+        note="Each character is three bytes, and a merge may cross from one into the next.",
     ),
 }
 
