@@ -17,7 +17,6 @@ from bpelab.web.shelf import Request, Shelf
 from bpelab.web.trainings import Trained
 
 _loaded: Shelf["Subject"] = Shelf("Reading the vocabulary", room=7)
-_trained: Shelf["Subject"] = Shelf("Training", room=6)
 
 
 @dataclass
@@ -60,7 +59,8 @@ class Subject:
 
 def find(description: Request) -> Subject:
     if "train" in description:
-        return _trained.get(description, lambda: _train(description["train"]))
+        trained = trainings.train(description["train"])
+        return Subject("trained", trained.title, trained.timeline, trained)
     if "files" in description:
         return _loaded.get(description, lambda: _open_files(description))
     name = description["name"]
@@ -90,8 +90,3 @@ def _open_files(description: Request) -> Subject:
     files = {name: shelf.supplied(key) for name, key in description["files"].items()}
     tokenizer = loading.read(files, title, **description.get("answers", {}))
     return Subject(title, title, timeline.of(tokenizer))
-
-
-def _train(recipe: Request) -> Subject:
-    trained = trainings.train(recipe)
-    return Subject("trained", trained.title, trained.timeline, trained)

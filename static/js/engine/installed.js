@@ -1,10 +1,13 @@
 // Keeps the files that micropip installed, so that the next visit can do without it.
 // Storage may be full, forbidden or stuck: then nothing is kept, and nothing else changes.
 
+import { storesOf } from "../stored/database.js";
+
 /** @typedef {Map<string, Uint8Array>} Files by absolute path */
 
 const STORE = "installed";
 const PATIENCE_MS = 1500;
+const engineStores = storesOf("bpelab-engine", [STORE], PATIENCE_MS);
 
 /**
  * @param {IDBTransactionMode} mode
@@ -12,24 +15,7 @@ const PATIENCE_MS = 1500;
  * @returns {Promise<unknown>} the request's result, or undefined if anything fails
  */
 function withStore(mode, act) {
-  return new Promise((resolve, reject) => {
-    setTimeout(reject, PATIENCE_MS);
-    const opening = indexedDB.open("bpelab-engine", 1);
-    opening.onerror = reject;
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-    opening.onsuccess = () => {
-      try {
-        const transaction = opening.result.transaction(STORE, mode);
-        const request = act(transaction.objectStore(STORE));
-        transaction.oncomplete = () => resolve(request.result);
-        transaction.onabort = reject;
-      } catch (error) {
-        reject(error);
-      } finally {
-        opening.result.close();
-      }
-    };
-  }).catch(() => undefined);
+  return engineStores(STORE, mode, act).catch(() => undefined);
 }
 
 /** @param {string} hash the wheel's @returns {Promise<Files | undefined>} */

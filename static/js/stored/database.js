@@ -1,34 +1,37 @@
 // IndexedDB, for what is too large for localStorage. docs/links.md describes what is stored.
 
-const PATIENCE_MS = 10_000;
-
 /**
- * Rejects when storage is full, forbidden or stuck.
- * @param {"texts" | "tokenizers"} name
- * @param {IDBTransactionMode} mode
- * @param {(store: IDBObjectStore) => IDBRequest} act
- * @returns {Promise<any>}
+ * Gives a function that makes one request of a store. That rejects when storage is full,
+ * forbidden or stuck.
+ * @template {string} Store
+ * @param {string} database
+ * @param {readonly Store[]} stores
+ * @param {number} patience in milliseconds
+ * @returns {(name: Store, mode: IDBTransactionMode, act: (store: IDBObjectStore) => IDBRequest) => Promise<any>}
  */
-export function withStore(name, mode, act) {
-  return new Promise((resolve, reject) => {
-    setTimeout(reject, PATIENCE_MS);
-    const opening = indexedDB.open("bpelab", 1);
-    opening.onerror = reject;
-    opening.onupgradeneeded = () => {
-      opening.result.createObjectStore("texts");
-      opening.result.createObjectStore("tokenizers");
-    };
-    opening.onsuccess = () => {
-      try {
-        const transaction = opening.result.transaction(name, mode);
-        const request = act(transaction.objectStore(name));
-        transaction.oncomplete = () => resolve(request.result);
-        transaction.onabort = reject;
-      } catch (error) {
-        reject(error);
-      } finally {
-        opening.result.close();
-      }
-    };
-  });
+export function storesOf(database, stores, patience) {
+  return (name, mode, act) =>
+    new Promise((resolve, reject) => {
+      setTimeout(reject, patience);
+      const opening = indexedDB.open(database, 1);
+      opening.onerror = reject;
+      opening.onupgradeneeded = () => {
+        for (const store of stores) opening.result.createObjectStore(store);
+      };
+      opening.onsuccess = () => {
+        try {
+          const transaction = opening.result.transaction(name, mode);
+          const request = act(transaction.objectStore(name));
+          transaction.oncomplete = () => resolve(request.result);
+          transaction.onabort = reject;
+        } catch (error) {
+          reject(error);
+        } finally {
+          opening.result.close();
+        }
+      };
+    });
 }
+
+/** The user's own things. */
+export const withStore = storesOf("bpelab", ["texts", "tokenizers"], 10_000);
