@@ -46,6 +46,12 @@ def test_every_stage_equals_the_references(reference):
     assert shown(found["decoded"]) == reference.decode(encoded, skip_special_tokens=False)
 
 
+def test_a_character_that_only_gains_spaces_is_not_marked_as_lost(reference):
+    found = ask("pipeline", uploaded("tokenizer.json", reference.to_str()), text="草莓")
+    assert "".join(faces(found["normalized"])) == reference.normalizer.normalize_str("草莓")
+    assert not any(each.get("was") for each in found["normalized"])
+
+
 def test_lowercase_training_collapses_userid():
     tokenizer = trained("own", text="UserID userid", lowercase=True)
     assert ask("ids", tokenizer, text="UserID") == ask("ids", tokenizer, text="userid") == [260]

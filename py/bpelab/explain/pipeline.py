@@ -85,7 +85,12 @@ def _before_and_after(text: str, normalized: Stretch) -> Iterator[tuple[str, str
     for (start, end), indexes in groupby(range(len(normalized.text)), source):
         if start > done:
             yield text[done:start], ""
-        yield text[max(start, done) : end], "".join(normalized.text[index] for index in indexes)
+        was, now = text[max(start, done) : end], "".join(normalized.text[at] for at in indexes)
+        if was and was in now:  # only added to, as a Chinese character is by BERT's spaces
+            before, _, after = now.partition(was)
+            yield from filter(any, [("", before), (was, was), ("", after)])
+        else:
+            yield was, now
         done = max(done, end)
     if done < len(text):
         yield text[done:], ""

@@ -31,7 +31,7 @@ export function pipeline(state) {
     const { titles, special, normalized, words, tokens, shortened } = stages;
     const found = special.filter(({ chip }) => chip).length;
     const unread = state.parse_special ? "None is in this text." : "Read as ordinary text.";
-    const changed = normalized.some(({ was }) => was) ? " What is struck out is lost." : "";
+    const changed = normalized.some(({ was }) => was?.length) ? " What is struck out is lost." : "";
     return html`${shortened ? html`<p class="note">The first ${number(shortened)} characters are shown.</p>` : nothing}
       <ol class="stages">
         ${stage("Special tokens", found ? `${number(found)} cut out whole.` : unread, special.map(segment))}
