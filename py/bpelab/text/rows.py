@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cache
 from reprlib import repr as brief
 from typing import NamedTuple
@@ -14,6 +15,7 @@ _QUOTED = r""""(?:[^"]|"")++"|'[^']++'|\u201c[^\u201d]++\u201d"""
 _COUNT_TITLE = r"(?i)[n#f]|(?:.*[\W_])?(?:counts?|freq\w*|occurrences?|times|number|total)(?:\W.*)?"
 _WORD_TITLE = r"(?i)(?:word|token|term|type|text)s?"
 _THOUSANDS = r"[1-9]\d{0,2}(?:[,'\u2019_ \xa0\u202f]\d{3}){1,5}"
+_SCIENTIFIC = r"\d(?:[.,]\d{1,17})?[eE]\+[01]\d"  # as a spreadsheet writes it: 1.2E+03
 _BAD_COUNT = r"(?i)[-+#?\d]\S*|n/?a|nan|none|null|inf\w*"
 _SAMPLE = 200  # rows that decide the separator
 _TOP = 8  # rows in which to look for a title and a header
@@ -76,8 +78,9 @@ def _lines(text: str) -> list[tuple[int, str]]:
 @cache
 def _cell_pattern(separator: str) -> re.Pattern[str]:
     ends = r" \t\xa0\u3000" if separator == " " else re.escape(separator)
-    # The comma in "low 1,234" parts nothing.
-    number = r"(?<=[^, ]) \d{1,3}(?:,\d{3})++$|" if separator == "," else ""
+    # The comma in "low 1,234" or "low 1,2E+03" parts nothing.
+    with_comma = r"\d{1,3}(?:,\d{3})++|\d,\d++[eE]\+\d\d"
+    number = rf"(?<=[^, ]) (?:{with_comma})$|" if separator == "," else ""
     return re.compile(rf"(?<![^{ends}]) *+(?:({_QUOTED}) *?(?![^{ends}])|((?:{number}[^{ends}])+))")
 
 
@@ -98,6 +101,9 @@ def _count(cell: str, separator: str) -> int | None:
         return int(found[1])
     if re.fullmatch(_THOUSANDS, cell) and not (separator == ";" and "," in cell):
         return int(re.sub(r"\D", "", cell))
+    if re.fullmatch(_SCIENTIFIC, cell):
+        value = Fraction(cell.replace(",", "."))
+        return int(value) if value.denominator == 1 and value < 10**18 else None
     return None
 
 

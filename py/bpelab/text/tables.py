@@ -16,7 +16,8 @@ from bpelab.text.rows import counted_rows
 
 _PRINTED = r"""\s*(?:\w+\s*=\s*)?(?:dict\(|(?:[\w.]+\((?:\w+, *)?)?[{\[]\s*["'\[({}\]])"""
 _ID_KEYS = ("input_ids", "ids", "token_ids", "tokens")
-_LIKE = "Write them like this: 13225 11 2375"
+_IGNORED = (-100, "-100")
+_BATCH = "These are several lists of ids, a batch. Give one list at a time."
 
 
 def word_counts(text: str) -> dict[str, int]:
@@ -76,7 +77,7 @@ def id_list(text: str) -> list[int]:
     while len(items) == 1 and isinstance(items[0], list):
         items = items[0]
     if any(isinstance(item, list) for item in items):
-        raise BpeLabError("These are several lists of ids, a batch. Give one list at a time.")
+        raise BpeLabError(_BATCH)
     return [_id(item, place) for place, item in enumerate(items, 1)]
 
 
@@ -86,7 +87,7 @@ def _typed_ids(text: str) -> list[int]:
     if text.count("[") != text.count("]"):
         raise BpeLabError("This list of ids is cut short: a bracket is missing. Copy it again.")
     if re.search(r"\][,\s]*\[", text):
-        raise BpeLabError("These are several lists of ids, a batch. Give one list at a time.")
+        raise BpeLabError(_BATCH)
     groups = text.strip("[]() \t\r\n").split()
     if len(groups) > 1 and all(re.fullmatch(r"\d+|\d{1,3},\d{3}", group) for group in groups):
         for group in groups:
@@ -101,8 +102,14 @@ def _id(item: object, place: int) -> int:
         return int(found[1])
     if isinstance(item, int | float) and _is_whole(item):
         return int(item)
+    if item in _IGNORED:
+        raise BpeLabError(
+            f"Item {place}, -100, is not an id. It is PyTorch's label for a place that the loss "
+            "ignores. Leave out every -100, or give the input_ids in place of the labels."
+        )
     raise BpeLabError(
-        f"Item {place}, {_shown(item)}, is not an id. Ids are whole numbers, 0 or more. {_LIKE}"
+        f"Item {place}, {_shown(item)}, is not an id. Ids are whole numbers, 0 or more. "
+        "Write them like this: 13225 11 2375"
     )
 
 
