@@ -9,6 +9,9 @@ import sentencepiece
 from hypothesis import given, settings
 
 from bpelab import BpeLabError
+from bpelab.explain.compare import sizes
+from bpelab.explain.compare.side import Side
+from bpelab.explain.reading import finish
 from bpelab.formats.fingerprint import fingerprint
 from bpelab.formats.loading import read
 from bpelab.text.unicode import well_formed
@@ -105,6 +108,15 @@ def test_pieces_of_equal_score_merge_from_the_left():
     level = re.sub(rb"(?s)\x15...[\xc1-\xc3](?=\n)", b"\x15\0\0\x80\xc2", train(model_type="bpe"))
     ours, _ = check(level, CORPUS)
     assert len(set(ours.model.merges.ranks.values())) < 20
+
+
+@pytest.mark.parametrize("byte_fallback", [False, True])
+def test_a_unigram_model_has_a_curve_of_sizes(byte_fallback):
+    ours, theirs = check(train(byte_fallback=byte_fallback), [])
+    side, text = Side.whole("test", ours), "the right"
+    points = finish(sizes.curves(side, [sizes.Series.of("given", side, [text])], []))["points"]
+    assert points[0]["tokens"] == [len("▁the▁right")]
+    assert (points[-1]["size"], points[-1]["tokens"]) == (len(theirs), [len(theirs.encode(text))])
 
 
 def test_a_configuration_chooses_the_markers():

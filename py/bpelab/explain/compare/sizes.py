@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from bpelab.errors import require_whole
@@ -111,7 +112,8 @@ def _pruned(side: Side) -> tuple[list[int], Iterator[Side]]:
     longer = [s for s in model.ids if len(s.removeprefix(model.prefix)) > 1 and s not in fixed]
     alphabet = model.ids.keys() - longer
     if isinstance(model, Unigram):
-        longer.sort(key=model.scores.__getitem__, reverse=True)
+        # A .model file gives no score to its unknown, byte and unused pieces.
+        longer.sort(key=lambda spelling: model.scores.get(spelling, -inf), reverse=True)
     else:
         longer.sort(key=model.ids.__getitem__)
 
@@ -121,7 +123,8 @@ def _pruned(side: Side) -> tuple[list[int], Iterator[Side]]:
         ids = {spelling: model.ids[spelling] for spelling in (*alphabet, *longer[:count])}
         smaller = replace(model, ids=ids)
         if isinstance(smaller, Unigram):
-            smaller = replace(smaller, scores={each: smaller.scores[each] for each in ids})
+            scores = {each: score for each, score in smaller.scores.items() if each in ids}
+            smaller = replace(smaller, scores=scores)
         return Side.whole(side.name, replace(tokenizer, model=smaller))
 
     steps = _steps(len(longer), PRUNED_POINTS)
