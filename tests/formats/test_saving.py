@@ -96,6 +96,19 @@ def test_a_rewound_file_lists_only_what_applies():
     assert (len(model["vocab"]), len(model["merges"])) == (256 + 7, 7)
 
 
+@pytest.mark.parametrize("split", ["cl100k", "whitespace"])
+def test_a_leading_space_before_a_split_that_is_not_gpt2s(split):
+    source = trained()
+    files = {
+        "vocab.json": json.dumps(source.model.ids).encode(),
+        "merges.txt": saving.render(source, ".txt").encode(),
+        "tokenizer_config.json": b'{"add_prefix_space": true}',
+    }
+    tokenizer = read(files, "spaced", split=split)
+    check_json(tokenizer, "tokenizer.json")
+    assert fingerprint(loaded(tokenizer, ".json")) == fingerprint(tokenizer)
+
+
 def test_a_rank_file_becomes_a_tokenizer_json():
     check_json(bpelab.load("r50k_base").with_merges(5000), "tokenizer.json", TEXTS[2:])
 

@@ -121,6 +121,7 @@ def _typed(kind: str, /, **settings: object) -> Json:
 _WRITERS: dict[type[Step], Callable[[Any], Json]] = {
     normalizers.BertClean: lambda _: _bert("clean_text"),
     normalizers.DropMarks: lambda _: _typed("StripAccents"),
+    normalizers.LeadingSpace: lambda _: _metaspace(" ", "always"),  # where no ByteLevel takes it
     normalizers.Lowercase: lambda _: _typed("Lowercase"),
     normalizers.MarkSpaces: lambda s: _metaspace(s.mark, s.scheme),
     normalizers.NmtClean: lambda _: _typed("Nmt"),
