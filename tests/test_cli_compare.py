@@ -122,6 +122,7 @@ def test_an_audit_of_files_and_folders(run):
         (["compare", "--price", "2", "text"], "--price does not apply"),
         (["compare", "-t", "gpt2", "--languages", "text"], "its own text"),
         (["compare", "-t", "gpt2", "--fit", "-1", "text"], "whole number"),
+        (["compare", "-t", "gpt2", "--against-file", "-"], "Only one of the two texts"),
         (["audit", "-t", "gpt2", "absent.txt"], "no file absent.txt"),
         (["audit", *TWO, "-t", "gpt2"], "one tokenizer, or two"),
     ],

@@ -106,6 +106,8 @@ def _languages(options: Namespace, sides: list[Side]) -> None:
 
 def _one_by_one(options: Namespace, sides: list[Side], question: str) -> None:
     """The questions that each tokenizer answers alone."""
+    if options.against_file == "-" and options.text is None and options.file in (None, "-"):
+        raise BpeLabError("Only one of the two texts can come from standard input. Name a file.")
     text = inputs.given_text(options)
     if options.against_file is not None:
         options.against, question = inputs.file_text(options.against_file), "against"
