@@ -13,9 +13,9 @@ from bpelab.errors import BpeLabError, require_whole
 from bpelab.explain import marks
 from bpelab.explain.compare import audit, boundaries, export
 from bpelab.explain.compare.audit import Audit
-from bpelab.explain.compare.prose import counted, flat, percent
 from bpelab.explain.compare.side import Answer
 from bpelab.explain.reading import finish
+from bpelab.explain.wording import counted, flat, percent
 from bpelab.presets import samples
 
 _HEADINGS = {

@@ -9,6 +9,8 @@ import bpelab
 from bpelab.cli import inputs
 from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError
+from bpelab.explain.wording import counted
+from bpelab.formats.saving import EXTENSIONS
 from bpelab.stages.normalizers import FORMS
 from bpelab.text.tables import word_counts
 from bpelab.training.settings import ALGORITHMS, CHOICES, CONVENTIONS, WORDPIECE_CHOICES
@@ -80,13 +82,13 @@ def _report(options: Namespace, training: Training) -> None:
             note("Note: The corpus repeats too few pieces to fill a vocabulary of that size.")
         else:
             note(f"Note: No pair{often} is left, so training ended early.")
-    count, unit = (size, "id") if unigram else (steps, "merge")
-    note(f"Saved {options.output}, with {count:,} {unit}{'' if count == 1 else 's'}.")
+    made = counted(size, "id") if unigram else counted(steps, "merge")
+    note(f"Saved {options.output}, with {made}.")
 
 
 def _check_output(output: Path, corpus: Path) -> None:
     """Better now than after a long run."""
-    if output.suffix.lower() not in (".json", ".tiktoken", ".txt"):
+    if output.suffix.lower() not in EXTENSIONS:
         raise BpeLabError(f"End {output} in .json, .tiktoken or .txt: that picks the format.")
     if not output.parent.is_dir():
         raise BpeLabError(f"There is no folder {output.parent}. Create it, or save elsewhere.")

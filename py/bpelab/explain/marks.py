@@ -53,6 +53,10 @@ def of_text(text: str) -> list[Part]:
     return parts
 
 
+def excerpt(text: str, most: int) -> list[Part]:
+    return of_text(text[:most]) + [("affix", "…")] * (len(text) > most)
+
+
 def direction(text: str) -> str:
     """ "rtl" or "ltr" by the first letter, or "" for a text that takes its neighbours'."""
     for character in text:

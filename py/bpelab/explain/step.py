@@ -16,6 +16,7 @@ LEADERS = 8
 SMALL_CORPUS = 400  # symbols; such a corpus is shown whole and in its own order
 LINE = 96  # symbols; a longer word is shown line by line
 WORDS_IN_SUM = 8
+LONGEST_WORD = 24  # characters shown of each
 
 Row = tuple[int, int, int]  # a word's number, and a range of places in it
 
@@ -75,7 +76,11 @@ class StepView:
         if len(shown) > WORDS_IN_SUM:
             shown = heapq.nlargest(WORDS_IN_SUM - 1, shown, lambda word: self._share(word, times))
         terms = [
-            {"word": _excerpt(words[word]), "times": times[word], "count": self._weights[word]}
+            {
+                "word": marks.excerpt(words[word], LONGEST_WORD),
+                "times": times[word],
+                "count": self._weights[word],
+            }
             for word in shown
         ]
         rest = self._counts[self.winner] - sum(self._share(word, times) for word in shown)
@@ -182,7 +187,3 @@ class ScoredStepView(StepView):
             for pair, count in self._counts.items()
             if trainer.may_merge(pair)
         }
-
-
-def _excerpt(word: str) -> list[marks.Part]:
-    return marks.of_text(word[:24]) + [("affix", "…")] * (len(word) > 24)

@@ -4,10 +4,10 @@
 ('·t + <e9>', 'twice')
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from bpelab.explain.marks import Part
+from bpelab.explain.marks import Part, excerpt
 
 
 def name(parts: Iterable[Part]) -> str:
@@ -18,6 +18,15 @@ def name(parts: Iterable[Part]) -> str:
         else:
             shown += f"<{text}>" if kind in ("byte", "mark") and len(text) > 1 else text
     return shown
+
+
+def flat(parts: Iterable[Part]) -> str:
+    """As `name` for a whole text: its spaces stay, and every mark is set apart."""
+    return "".join(f"⟨{text}⟩" if kind in ("mark", "byte") else text for kind, text in parts)
+
+
+def quoted(text: str) -> str:
+    return f"“{flat(excerpt(text, 40))}”"
 
 
 def pair_name(pair: Iterable[Iterable[Part]]) -> str:
@@ -44,5 +53,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def percent(share: float) -> str:
+    """Never 0% for some, nor 100% for not quite all."""
+    if 0 < share < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} and {last}" if most else last

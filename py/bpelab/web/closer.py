@@ -45,7 +45,7 @@ def decode(request: Request) -> dict[str, Any]:
         "left_out": len(ids) - len(known),
         "problems": list(problems.values())[:SHOWN_PROBLEMS],
         "chips": subject.timeline.labels(position).chips(known[:SHOWN_IDS]),
-        "parts": marks.of_text(text[:SHOWN_TEXT]) + [("affix", "…")] * (len(text) > SHOWN_TEXT),
+        "parts": marks.excerpt(text, SHOWN_TEXT),
         "text": text if request.get("whole") else None,
     }
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError, require_whole
-from bpelab.explain import round_trip
+from bpelab.explain import marks, round_trip
 from bpelab.explain.compare.progress import in_turn
-from bpelab.explain.compare.prose import counted, excerpt, listed, percent, quoted, ratio
-from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.compare.side import Answer, Side, ratio
 from bpelab.explain.reading import Work
+from bpelab.explain.wording import counted, listed, percent, quoted
 from bpelab.text.unicode import well_formed
 
 Categories = Mapping[str, Sequence[str]]
@@ -95,8 +95,8 @@ def page(audit: Audit, window: int, category: int, first: int = 0) -> Answer:
     texts = [
         facts(each, window - side.marker_count)
         | {
-            "original": excerpt(each.text, 600),
-            "decoded": excerpt(each.decoded, 600),
+            "original": marks.excerpt(each.text, 600),
+            "decoded": marks.excerpt(each.decoded, 600),
             "chips": side.chips(each.ids[: MOST_CHIPS + 3])[:MOST_CHIPS],
             "more": max(len(each.ids) - MOST_CHIPS, 0),
         }

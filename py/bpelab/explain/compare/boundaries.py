@@ -4,8 +4,8 @@ import re
 
 from bpelab.errors import BpeLabError
 from bpelab.explain import marks
-from bpelab.explain.compare.prose import counted, quoted
 from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.wording import counted, quoted
 
 JOINS = {
     "Leading space": ("The answer is", " yes"),

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from bpelab.explain.compare import causes
 from bpelab.explain.compare.causes import ORDINALS, Cause
 from bpelab.explain.compare.progress import in_turn
-from bpelab.explain.compare.prose import counted, quoted
 from bpelab.explain.compare.side import Answer, Side
 from bpelab.explain.reading import Layout, Work
 from bpelab.explain.round_trip import shared_length
+from bpelab.explain.wording import counted, quoted
 
 BEFORE, AFTER = 20, 40  # chips around the divergence
 

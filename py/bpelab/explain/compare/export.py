@@ -11,9 +11,9 @@ from typing import Any
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare import audit, boundaries
 from bpelab.explain.compare.audit import Audit
-from bpelab.explain.compare.prose import flat
 from bpelab.explain.compare.side import Answer
 from bpelab.explain.reading import Work
+from bpelab.explain.wording import flat
 
 FORMATS = ("json", "csv", "categories-csv")
 LONGEST_CELL = 32_000  # Excel spills a longer one into the rows below

@@ -5,9 +5,10 @@ from math import floor, log10
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError, require_whole
-from bpelab.explain.compare.prose import counted, excerpt
+from bpelab.explain import marks
 from bpelab.explain.compare.side import Answer, Side
 from bpelab.explain.reading import Layout, Work
+from bpelab.explain.wording import counted
 from bpelab.text import unicode
 
 CHARACTERS_PER_TOKEN = 4  # the usual rule of thumb
@@ -115,7 +116,7 @@ def _shown(kept: Layout, text: str, room: int, markers: int) -> Answer:
         "over": max(kept.total - room, 0),
         "first": first,
         "chips": kept.chips(first),
-        "dropped": {"characters": len(text) - end, "parts": excerpt(text[end:], 80)},
+        "dropped": {"characters": len(text) - end, "parts": marks.excerpt(text[end:], 80)},
     }
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import in_turn
-from bpelab.explain.compare.prose import counted, listed, ratio
-from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.compare.side import Answer, Side, ratio
 from bpelab.explain.reading import Work
+from bpelab.explain.wording import counted, listed
 from bpelab.text.byte_alphabet import CHARACTERS
 
 FILE = "udhr.json"

@@ -18,6 +18,10 @@ Answer = dict[str, Any]
 _WORDS_AT_ONCE = 128
 
 
+def ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
+
+
 class Side(NamedTuple):
     name: str
     timeline: Timeline

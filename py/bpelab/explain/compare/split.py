@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from bpelab.explain import marks
 from bpelab.explain.compare.progress import in_turn
-from bpelab.explain.compare.prose import counted, excerpt, listed
 from bpelab.explain.compare.side import Answer, Side
 from bpelab.explain.labels import Chip
 from bpelab.explain.reading import Layout, Work
+from bpelab.explain.wording import counted, listed
 from bpelab.tokenizer import Token
 
 MOST_CHIPS = 400  # for each tokenizer
@@ -90,7 +91,7 @@ def _segments(rows: list[list[_Placed]], text: str, horizon: int) -> list[Answer
         {
             "start": start,
             "end": end,
-            "parts": excerpt(text[start:end], 200),
+            "parts": marks.excerpt(text[start:end], 200),
             "differs": len({tuple(placed.shape for placed in cell) for cell in column}) > 1,
             "rows": [[placed.chip for placed in cell] for cell in column],
         }

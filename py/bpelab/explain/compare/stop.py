@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import stage
-from bpelab.explain.compare.prose import counted, quoted
 from bpelab.explain.compare.side import Answer, Side
 from bpelab.explain.reading import Layout, Work
+from bpelab.explain.wording import counted, quoted, times
 from bpelab.text import unicode
 from bpelab.text.memo import Memo
 from bpelab.tokenizer import Token
@@ -94,8 +94,7 @@ class Search:
         outcome = f"{'miss' if missed else 'find'} {'it' if count == 1 else 'them all'}"
         if 0 < missed < count:
             outcome = f"miss {missed:,} of them"
-        times = {1: "once", 2: "twice"}.get(count, f"{count:,} times")
-        return f"{quoted(self.stop)} occurs {times}; matching ids would {outcome}{wrongly}."
+        return f"{quoted(self.stop)} occurs {times(count)}; matching ids would {outcome}{wrongly}."
 
 
 def search(side: Side, text: str, stop: str, parse_special: bool = False) -> Work[Search]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bpelab.errors import BpeLabError
 from bpelab.explain import marks
 from bpelab.explain.compare.progress import stage
-from bpelab.explain.compare.prose import counted, excerpt, listed
 from bpelab.explain.compare.side import Answer, Side
 from bpelab.explain.reading import Work
+from bpelab.explain.wording import counted, listed
 
 EXAMPLES = 8
 MOST_CHIPS = 200
@@ -60,7 +60,7 @@ def misreading(old: Side, new: Side, ids: list[int]) -> Answer:
         "misread": sum(not alike[token_id] for token_id in ids),
         "more": len(ids) - len(shown),
         "rows": [
-            {"chips": side.chips(shown), "parts": excerpt(text, 2000)}
+            {"chips": side.chips(shown), "parts": marks.excerpt(text, 2000)}
             for side, text in zip((old, new), texts, strict=True)
         ],
     }
