@@ -50,11 +50,7 @@ def check(
         for name, convention in CONVENTIONS.items()
         if _follows(walks[alike(convention)], convention.ties, len(walk.lines))
     ]
-    # Under other settings, the tie rule is whichever the answer keeps to.
-    rule = settings.ties
-    if walk is not asked and rule not in walk.rules:
-        rule = next(iter(walk.rules), rule)
-    return homework_report.report(walk, rule, asked, conventions, _is_open(walk, asked, fixed))
+    return homework_report.report(walk, asked, conventions, _is_open(walk, asked, fixed))
 
 
 def _candidates(corpus: Corpus, settings: Settings, fixed: Collection[str]) -> list[Settings]:

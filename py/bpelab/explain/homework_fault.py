@@ -42,11 +42,8 @@ def _explain(fault: Fault, found: dict[str, Any], missing: str) -> str:
             f"Line {found['line']}, “{_as_typed(fault.line.text)}”, cannot be read as a merge. "
             "Write its two symbols, such as: e s. Put quotes around any that is punctuation."
         )
-    opening, taken, best = (
-        f"Step {found['step']} (line {found['line']})",
-        found["taken"],
-        found["best"],
-    )
+    opening = f"Step {found['step']} (line {found['line']})"
+    taken, best = found["taken"], found["best"]
     commonest = f" The commonest pair is {chips_name(best['pair'])}, {_seen(best)}." if best else ""
     if fault.kind == "missing":
         return f"{opening} is wrong: {missing}.{commonest}"

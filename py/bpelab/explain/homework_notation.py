@@ -11,6 +11,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 LONGEST_MERGE = 40  # atoms
@@ -137,28 +138,36 @@ def _is_heading(atoms: list[_Atom]) -> bool:
 def _groupings(atoms: list[_Atom]) -> Iterator[list[list[_Atom]]]:
     """The line as one merge, and then cut in each of the ways that people part several."""
     yield [atoms]
-    signs = [atom.text if atom.kind in ("sign", "arrow") else "" for atom in atoms] + [""] * 3
-    depth, outer_commas = 0, []
-    for at, sign in enumerate(signs):
-        depth += (sign == "(") - (sign == ")")
-        outer_commas += [at] * (sign == "," and depth <= 0)
-    places = range(len(atoms))
+    for cuts in filter(None, _ways_to_cut(atoms)):
+        yield [atoms[start:end] for start, end in pairwise([0, *cuts, len(atoms)])]
+
+
+def _ways_to_cut(atoms: list[_Atom]) -> Iterator[list[int]]:
+    """For each way, the places where a merge would begin. The surest way comes first."""
+    places, kinds = range(len(atoms)), [atom.kind for atom in atoms]
+    signs = [atom.text if atom.kind in ("sign", "arrow") else "" for atom in atoms] + [""]
+    # e s; es t
+    yield [at for at in places if signs[at] == ";"]
+    # Step 1: e s Step 2: es t
+    yield [at - (at > 0 and _is_title(atoms[at - 1])) for at in places if kinds[at] == "label"]
+    # 1) e s 2) es t
+    yield [at for at in places if kinds[at] == "number" and signs[at + 1] == ")"]
+    # (e, s) (es, t)
+    yield [at for at in places if signs[at] in ("(", "[") and _opens_pair(atoms[at + 1 : at + 5])]
+    # e s, es t
+    depths = list(accumulate((sign == "(") - (sign == ")") for sign in signs))
+    yield [at for at in places if signs[at] == "," and depths[at] <= 0]
+    # e+s es+t
+    yield [at for at in places if signs[at + 1] == "+"]
+    # e s → es es t → est
+    yield [at - 2 for at in places if at > 1 and kinds[at] == "arrow"]
+    # e s | es t, or e s → es t
+    yield [at for at in places if signs[at] == "|" or kinds[at] == "arrow"]
+    # e,s es,t
+    yield [at for at in places if atoms[at].spaced] if "," in signs else []
+    # e s es t
     symbols = [at for at in places if _is_symbol(atoms[at])]
-    for cuts in (
-        [at for at in places if signs[at] == ";"],
-        [at - _is_title(atoms[at - 1]) * (at > 0) for at in places if atoms[at].kind == "label"],
-        [at for at in places if atoms[at].kind == "number" and signs[at + 1] == ")"],
-        [at for at in places if signs[at] in ("(", "[") and _opens_pair(atoms[at + 1 : at + 5])],
-        outer_commas,
-        [at for at in places if signs[at + 1] == "+"],
-        [at - 2 for at in places if at > 1 and atoms[at].kind == "arrow"],
-        [at for at in places if signs[at] == "|" or atoms[at].kind == "arrow"],
-        [at for at in places if atoms[at].spaced] if "," in signs else [],
-        symbols[2::2] if len(symbols) % 2 == 0 else [],
-    ):
-        if cuts:
-            edges = zip([0, *cuts], [*cuts, len(atoms)], strict=True)
-            yield [atoms[start:end] for start, end in edges]
+    yield symbols[2::2] if len(symbols) % 2 == 0 else []
 
 
 def _opens_pair(atoms: list[_Atom]) -> bool:

@@ -27,20 +27,13 @@ _SETTINGS = {
 }
 
 
-def report(
-    walk: Walk, rule: str, asked: Walk, conventions: list[str], allowed: bool
-) -> dict[str, Any]:
+def report(walk: Walk, asked: Walk, conventions: list[str], allowed: bool) -> dict[str, Any]:
     """`asked` is the walk under the given settings; `allowed` says that `walk` may replace it."""
-    labels = Labels(walk.trainer.tokenizer())
-    steps = _steps(walk)
-    tie = _tie(walk, labels, rule)
+    rule = _tie_rule(walk, asked)
+    steps, tie = _steps(walk), _tie(walk, rule)
     fault = homework_fault.describe(walk) if walk.fault else None
     if fault:
-        verdict, sentences = fault["kind"], [fault["sentence"]]
-        if walk.lines:
-            legal = len(walk.lines)
-            before = {1: "Step 1 is", 2: "Steps 1 and 2 are"}.get(legal, f"Steps 1 to {legal} are")
-            sentences.insert(0, f"{before} right.")
+        verdict, sentences = fault["kind"], [*_right_so_far(walk), fault["sentence"]]
     else:
         verdict = "convention" if not allowed else "tie" if tie else "right"
         sentences = _praise(walk, tie, conventions)
@@ -69,6 +62,12 @@ def report(
     }
 
 
+def _tie_rule(walk: Walk, asked: Walk) -> str:
+    """Under other settings, it is whichever the answer keeps to."""
+    rule = asked.trainer.settings.ties
+    return rule if walk is asked or rule in walk.rules else next(iter(walk.rules), rule)
+
+
 def _steps(walk: Walk) -> list[dict[str, Any]]:
     labels = Labels(walk.trainer.tokenizer())
     return [
@@ -86,13 +85,20 @@ def _made(walk: Walk, labels: Labels, done: int) -> dict[str, Any]:
     }
 
 
-def _tie(walk: Walk, labels: Labels, rule: str) -> dict[str, Any] | None:
+def _tie(walk: Walk, rule: str) -> dict[str, Any] | None:
     """The first legal choice that the tie rule would not have made."""
     if rule not in walk.departures:
         return None
     step, pair = walk.departures[rule]
+    labels = Labels(walk.trainer.tokenizer())
     usual = list(map(labels.chip, pair))
     return {"step": step, "rule": rule, "usual": usual, **_made(walk, labels, step - 1)}
+
+
+def _right_so_far(walk: Walk) -> list[str]:
+    legal = len(walk.lines)
+    steps = {1: "Step 1 is", 2: "Steps 1 and 2 are"}.get(legal, f"Steps 1 to {legal} are")
+    return [f"{steps} right."] if legal else []
 
 
 def _praise(walk: Walk, tie: dict[str, Any] | None, conventions: list[str]) -> list[str]:
