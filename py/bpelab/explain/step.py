@@ -181,9 +181,8 @@ class ScoredStepView(StepView):
         trainer = self._past.trainer
         assert isinstance(trainer, WordPieceTrainer)
         self._token_counts = alone = trainer.token_counts(self._step)
-        scale = trainer.first_length**4  # enough for whole numbers to compare as the fractions do
         return {
-            pair: count * scale // (alone[pair[0]] * alone[pair[1]])
+            pair: count * trainer.scale // (alone[pair[0]] * alone[pair[1]])
             for pair, count in self._counts.items()
             if trainer.may_merge(pair)
         }

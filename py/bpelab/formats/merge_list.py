@@ -37,13 +37,8 @@ def with_vocabulary(
     word_end = _word_end(halves, answers)
     usual = () if in_bytes else ("<unk>", "[UNK]")
     unknowns = (config.named_tokens().get("unk_token") if usual else None, *usual)
-    model = Bpe(
-        ids=ids,
-        merges=read_models.merge_table(halves, ids),
-        unknown=next((token for token in unknowns if token in ids), None),
-        suffix="" if word_end == "none" else MARKER,
-        separate_suffix=word_end == "separate",
-    )
+    unknown = next((token for token in unknowns if token in ids), None)
+    model = _model(halves, ids, unknown, word_end)
     tokenizer = bare.tokenizer(name, model, bare.ask_split(answers), in_bytes)
     splitter = tokenizer.splitter
     if config.flag("add_prefix_space", False):
@@ -70,17 +65,21 @@ def alone(text: str, name: str, answers: Answers) -> Tokenizer:
     ends = {"none": [], "separate": [""], "fused": letters}[word_end]
     spellings = [*letters, *(end + MARKER for end in ends), *made, *filter(None, [unknown])]
     ids = {spelling: token_id for token_id, spelling in enumerate(dict.fromkeys(spellings))}
-    model = Bpe(
+    model = _model(halves, ids, unknown, word_end)
+    notice = "A merge list holds no ids, so they were counted off: the alphabet, then the merges."
+    if unknown:
+        notice += " A character that no merge uses is unknown."
+    return replace(bare.tokenizer(name, model, split, unknown is None), notices=(notice,))
+
+
+def _model(halves: list[str], ids: dict[str, int], unknown: str | None, word_end: str) -> Bpe:
+    return Bpe(
         ids=ids,
         merges=read_models.merge_table(halves, ids),
         unknown=unknown,
         suffix="" if word_end == "none" else MARKER,
         separate_suffix=word_end == "separate",
     )
-    notice = "A merge list holds no ids, so they were counted off: the alphabet, then the merges."
-    if unknown:
-        notice += " A character that no merge uses is unknown."
-    return replace(bare.tokenizer(name, model, split, unknown is None), notices=(notice,))
 
 
 def _halves(text: str) -> list[str]:

@@ -59,10 +59,8 @@ def _bpe(fields: Fields, separate_suffix: bool) -> Bpe:
     if fields.data.get("dropout"):
         raise unsupported('BPE "dropout", which skips merges at random,')
     halves = _halves(fields.get("merges", list))
-    ids, prefix = (
-        vocabulary(fields.get("vocab", dict)),
-        fields.text("continuing_subword_prefix", ""),
-    )
+    ids = vocabulary(fields.get("vocab", dict))
+    prefix = fields.text("continuing_subword_prefix", "")
     return Bpe(
         ids=ids,
         merges=merge_table(halves, ids, prefix),

@@ -1,4 +1,4 @@
-"""The ways in which a reader says no. `loading` puts the file's name in front."""
+"""The ways in which a reader says no. `recognition.blaming` puts the file's name in front."""
 
 from collections.abc import Mapping
 

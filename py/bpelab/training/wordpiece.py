@@ -32,10 +32,6 @@ class TrainedWordPiece(WordPiece):
 
     made: dict[str, int]  # the ids of all merges' tokens in order, applied or not
 
-    @property
-    def applied(self) -> int:
-        return len(self.made.keys() & self.ids.keys())
-
     def with_merges(self, count: int) -> "TrainedWordPiece":
         ids = dict(self.ids)
         for spelling in list(self.made)[count:]:
@@ -78,7 +74,7 @@ class WordPieceTrainer(MergeTrainer[ScoredStep]):
         self._index(self.pairs.counts)
         # Unequal scores differ by at least the inverse of this, so scaled down to whole numbers
         # they compare exactly as fractions do.
-        self._scale: int = self.first_length**4
+        self.scale: int = self.first_length**4
 
     @staticmethod
     def score(pair_count: int, left_count: int, right_count: int) -> Fraction:
@@ -124,7 +120,7 @@ class WordPieceTrainer(MergeTrainer[ScoredStep]):
 
     def _merit(self, pair: Pair) -> int:
         product = self._counts[pair[0]] * self._counts[pair[1]]
-        return self.pairs.counts[pair] * self._scale // product
+        return self.pairs.counts[pair] * self.scale // product
 
     def _step(self, pair: Pair, count: int) -> ScoredStep:
         (left, right), counts, length = pair, self._counts, self.pairs.length
