@@ -117,7 +117,9 @@ def _one_by_one(options: Namespace, sides: list[Side], question: str) -> None:
         print(json.dumps({"tokenizers": plain(answers)}))
         return
     for number, answer in enumerate(answers):
-        say(*[""] * bool(number), answer["name"], "")
+        if number:
+            print()
+        say(answer["name"], "")
         _report(options, answer, show)
 
 

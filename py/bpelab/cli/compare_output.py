@@ -35,33 +35,31 @@ def languages(answer: Answer) -> None:
 
 
 def swap(answer: Answer) -> None:
-    def example(group: Answer) -> str:
-        middle = group["examples"][len(group["examples"]) // 2 :][:1]
-        return "".join(
-            f"{each['id']}: " + " -> ".join(pieces([each[k]]) for k in ("old", "new") if each[k])
-            for each in middle
-        )
-
-    rows = ([label, example(answer[fate]), answer[fate]["count"]] for fate, label in _FATES.items())
+    rows = (
+        [label, _example(answer[fate]["examples"]), answer[fate]["count"]]
+        for fate, label in _FATES.items()
+    )
     table([["Ids", "for example", "count"], *rows, ["rows to add", "", answer["rows"]["add"]]], 2)
     if special := answer["special"]["examples"]:
-        rows = (
-            [
-                flat(each["parts"]),
-                *("none" if each[k] is None else str(each[k]) for k in ("old", "new")),
-            ]
-            for each in special
-        )
-        table(
-            [
-                [f"Special tokens that differ: {answer['special']['count']:,}", *answer["names"]],
-                *rows,
-            ]
-        )
+        heading = f"Special tokens that differ: {answer['special']['count']:,}"
+        table([[heading, *answer["names"]], *map(_special_row, special)])
     if reading := answer["reading"]:
         say(f"{reading['misread']:,} of your {counted(reading['count'], 'id')} would be misread.")
         texts = (flat(row["parts"]) + "…" * bool(reading["more"]) for row in reading["rows"])
         table(zip(answer["names"], texts, strict=True), 2)
+
+
+def _example(examples: list[Answer]) -> str:
+    if not examples:
+        return ""
+    middle = examples[len(examples) // 2]
+    meanings = (pieces([chip]) for chip in (middle["old"], middle["new"]) if chip)
+    return f"{middle['id']}: {' -> '.join(meanings)}"
+
+
+def _special_row(token: Answer) -> list[str]:
+    ids = ("none" if id_ is None else str(id_) for id_ in (token["old"], token["new"]))
+    return [flat(token["parts"]), *ids]
 
 
 def fit(answer: Answer) -> None:

@@ -59,7 +59,7 @@ def of_reading(reading: Reading) -> Work[RoundTrip]:
         found = check(tokenizer, passage, tokenizer.encode(passage, reading.parse_special))
         if found.verdict == "lossy":
             return found._replace(at=start + found.at)
-        if found.verdict != "exact" == worst.verdict:
+        if found.verdict == "normalized" and worst.verdict == "exact":
             worst = found._replace(at=start + found.at)
     return worst
 

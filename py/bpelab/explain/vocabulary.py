@@ -15,6 +15,9 @@ from bpelab.text import unicode
 _SCRIPTS = """Latin Han Cyrillic Arabic Hangul Hiragana Katakana Devanagari Greek Hebrew Thai
     Bengali Tamil Telugu Kannada Malayalam Gujarati Gurmukhi Oriya Sinhala Myanmar Khmer Lao
     Tibetan Georgian Armenian Ethiopic Mongolian"""
+# A token with no letter is filed under the first of these that it holds.
+_PARTS, _DIGITS, _SIGNS, _SPACE = "Parts of characters", "Digits", "Signs", "White space"
+_NO_SCRIPT = (_PARTS, _DIGITS, _SIGNS, _SPACE)
 _SLICE = 2000  # tokens between two reports of progress
 
 
@@ -104,21 +107,20 @@ def _script_of(text: str) -> str:
     """That of the first letter."""
     kinds = set()
     for character in text:
-        if (kind := _kind_of(character))[0] != "-":
+        if (kind := _kind_of(character)) not in _NO_SCRIPT:
             return kind
         kinds.add(kind)
-    order = ("-Parts of characters", "-Digits", "-Signs")
-    return next((kind[1:] for kind in order if kind in kinds), "White space")
+    return min(kinds, key=_NO_SCRIPT.index, default=_SPACE)
 
 
 @cache
 def _kind_of(character: str) -> str:
-    """A script, or after a dash what else the character is."""
+    """A script, or what else the character is."""
     if "\udc80" <= character <= "\udcff":
-        return "-Parts of characters"
+        return _PARTS
     if unicode.has("L", character) or unicode.has("M", character):
         script = next((name for name in _SCRIPTS.split() if unicode.has(name, character)), None)
-        return script or ("Other scripts" if unicode.has("L", character) else "-Signs")
+        return script or ("Other scripts" if unicode.has("L", character) else _SIGNS)
     if character.isspace():
-        return "-White space"
-    return "-Digits" if unicode.has("N", character) else "-Signs"
+        return _SPACE
+    return _DIGITS if unicode.has("N", character) else _SIGNS

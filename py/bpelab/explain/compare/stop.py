@@ -31,14 +31,13 @@ class Search:
         text, size = self.layout.reading.text, len(self.stop_ids)
         by_ids = _id_places(self.layout.ids(), self.stop_ids)
         match_starts = [self.starts[at] for at in by_ids]
+        match_ends = [self.ends[at + size - 1] for at in by_ids]
         # Some tokenizers keep no white space, so a match need only cover what is between it.
         core = self.stop.strip() or self.stop
         lead, used = self.stop.index(core), set()
         for start in _places(text, self.stop):
             latest = bisect_right(match_starts, start + lead) - 1
-            caught = latest >= 0 and self.ends[by_ids[latest] + size - 1] >= start + lead + len(
-                core
-            )
+            caught = latest >= 0 and match_ends[latest] >= start + lead + len(core)
             if caught:
                 used.add(latest)
             end = start + len(self.stop)
