@@ -13,7 +13,7 @@ import { BLANK, forgetWork, KEPT, keepWork, recallWork } from "./stored/work.js"
 let work = BLANK;
 /** @type {Linked | undefined} the user's state, while a lesson borrows the widgets */
 let aside;
-/** @type {Map<string, Linked>} */
+/** @type {Map<string, Linked>} each lesson as it was left, to go back to */
 const lessonsLeft = new Map();
 let borrowed = true; // the next change of state is not the user's own
 
@@ -48,10 +48,14 @@ export function openView(view, shown = {}) {
 
 export async function clearWork() {
   borrowed = true;
-  aside = undefined;
   work = BLANK;
   const unselected = { merges: null, take: "", token: null, first: 0 };
-  set({ ...pick(LINKED, PRIVATE), ...BLANK, ...unselected, audited: [] });
+  const cleared = { ...pick(LINKED, PRIVATE), ...BLANK, ...unselected, audited: [] };
+  aside &&= pick({ ...aside, ...cleared }, LINK_KEYS);
+  set(cleared);
+  // A lesson's prose speaks of the text and the tokenizer that it starts with.
+  if (current().view === "learn") openLesson(current().lesson);
+  lessonsLeft.clear();
   await forgetWork();
 }
 

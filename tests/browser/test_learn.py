@@ -83,3 +83,17 @@ def test_every_link_of_the_lesson_plan_opens(lab):
     for fragment in links:
         lab.follow(f"{lab.url}#{fragment}")
         assert not lab.alert.all_inner_texts(), fragment
+
+
+def test_clearing_ones_work_clears_the_lessons_and_leaves_them_usable(lab):
+    page = lab.open(view="learn", lesson="using").page
+    page.on("dialog", lambda dialog: dialog.accept())
+    first = lab.text.input_value()
+    lab.text.fill("typed in one lesson")
+    second = lab.click(re.compile("^Next: ")).text.input_value()
+    lab.text.fill("typed in another")
+    expect(lab.click("Clear it").text).to_have_value(second)
+    assert lab.ids() == GPT2.encode(second)
+    expect(lab.click("Previous lesson").text).to_have_value(first)
+    page.get_by_role("link", name="Tokenize").click()
+    expect(lab.text).to_have_value(presets.find("starter").text)
