@@ -25,7 +25,8 @@ export function mergeStep(state, step, more) {
     <div class="step">
       ${corpus(step, more.corpus, !hidden)}
       <section class="pairs" id="pairs">
-        <h2>${step.winner?.halves ? "Pair scores" : "Pair counts"}</h2>
+        <h2>${step.winner?.halves ? "Pair scores" : "Pair counts"}
+          ${hidden ? html`<span class="muted">are hidden: take a guess</span>` : nothing}</h2>
         ${hidden ? guessing(step) : step.winner ? counts : html`<p class="muted">None is left.</p>`}
       </section>
       ${mergeTable(state)}

@@ -109,8 +109,7 @@ export function guessing({ leaders, about }) {
   /** @param {Standing} [leader] */
   const reveal = (leader) =>
     set({ revealed: { step: about.position, guess: leader?.pair.map(({ id }) => id) } });
-  return html`<p class="muted">The counts are hidden. Take a guess:</p>
-    <div class="options">
+  return html`<div class="options">
       ${sorted.map(
         (leader) =>
           html`<button @click=${() => reveal(leader)}><span class="unseen">Guess</span>${pair(leader.pair)}</button>`,
