@@ -140,3 +140,11 @@ def test_edit_and_run(lab):
     assert "True" not in lab.shared_link()
     lab.click("Stop").expect("#verdict").to_have_text("Stopped.")
     lab.click("Restore the original").click("Run").expect("#verdict").to_contain_text("agrees")
+
+
+def test_the_size_of_the_three_can_be_put_right(lab):
+    page = lab.open(view="train", corpus="hug", panel="three", size=200_000).page
+    expect(lab.alert).to_contain_text("at most 50,000 merges")
+    page.get_by_label("Size of each vocabulary").fill("20")
+    page.keyboard.press("Enter")
+    lab.expect("#aligned").to_be_visible()
