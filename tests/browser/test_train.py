@@ -148,3 +148,16 @@ def test_the_size_of_the_three_can_be_put_right(lab):
     page.get_by_label("Size of each vocabulary").fill("20")
     page.keyboard.press("Enter")
     lab.expect("#aligned").to_be_visible()
+
+
+def test_a_right_to_left_word_begins_at_the_right(lab):
+    def runs_leftward(word):
+        chips = lab.settle().page.locator(word).locator(".chip").all()
+        places = [chip.bounding_box()["x"] for chip in chips]
+        return len(places) > 2 and places == sorted(places, reverse=True)
+
+    lab.open(corpus_text="אב גד גד", text="אב גד")
+    lab.page.locator("#tokens [data-token-id]").last.click()
+    assert runs_leftward(".replay .chips")
+    lab.open(view="train", corpus_text="אב גד גד", merges=0)
+    assert runs_leftward("#corpus li:has(.space)")

@@ -4,6 +4,7 @@ import { html, nothing, styleMap, svg } from "../lit.js";
 import { local, set } from "../store.js";
 import { colourOf, marked, row, token } from "./chips.js";
 import { iconButton } from "./controls.js";
+import { wordRow } from "./word-row.js";
 import { counted, decimal, number, percent } from "./words.js";
 
 /** @import { Lattice, Matching, Segmentation } from "../engine/replies.js" */
@@ -53,7 +54,7 @@ export function lattice(found, sample, seed) {
   const [lit, light] = choiceFor([found.segmentations, seed], sample ? all.length - 1 : 0);
   /** @param {Segmentation} each @param {number} at */
   const choice = (each, at) => html`<button aria-pressed=${at === lit} @click=${() => light(at)}>
-    ${row(each.chips)}<span class="times">${each === sample ? `seed ${seed}` : percent(each.probability)}</span>
+    ${wordRow(each.chips)}<span class="times">${each === sample ? `seed ${seed}` : percent(each.probability)}</span>
   </button>`;
   return html`<div class="replay" id="lattice">
     <h3>The likeliest of ${counted(found.count, "way")}</h3>

@@ -2,8 +2,9 @@
 
 import { html, nothing, styleMap } from "../lit.js";
 import { local } from "../store.js";
-import { pair, row, token } from "./chips.js";
+import { pair, token } from "./chips.js";
 import { iconButton } from "./controls.js";
+import { wordRow } from "./word-row.js";
 import { counted, number } from "./words.js";
 
 /** @import { Frame, Tree } from "../engine/replies.js" */
@@ -55,7 +56,7 @@ export function replayOf(frames) {
         ${iconButton("next", "Next join", () => go(at + 1), at === last)}
       </div>
     </div>
-    <div class="small-chips">${row(chips)}</div>
+    <div>${wordRow(chips)}</div>
     <p class="muted" aria-live="polite">${caption(frame, at, last)}</p>
   </div>`;
 }

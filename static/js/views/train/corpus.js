@@ -1,7 +1,7 @@
 // The corpus as it stands at a step.
 
 import { html, nothing } from "../../lit.js";
-import { row } from "../../parts/chips.js";
+import { wordRow } from "../../parts/word-row.js";
 import { counted, number } from "../../parts/words.js";
 
 /**
@@ -17,7 +17,7 @@ export function corpus({ corpus: { rows, reordered, more }, length, words, about
     <ul class="scrolls" tabindex="0" aria-label="The words of the corpus">
       ${sorted.map(
         ({ chips, count }) =>
-          html`<li>${row(chips)}<span class="times">×${number(count)}</span></li>`,
+          html`<li>${wordRow(chips)}<span class="times">×${number(count)}</span></li>`,
       )}
     </ul>
     ${
