@@ -137,3 +137,25 @@ def test_the_hub(lab, model):
         assert (request.method, request.post_data) == ("GET", None)
         assert "berries" not in request.url + str(request.headers)
         assert not request.headers.get("referer")
+
+
+def test_a_failed_download_ends_the_one_beside_it(lab):
+    held = []
+
+    def hub(route):
+        if route.request.url.endswith("/merges.txt"):
+            return held.append(route)
+        status = 503 if route.request.url.endswith("/vocab.json") else 404
+        return route.fulfill(status=status, headers=CORS)
+
+    page = lab.page
+    page.context.route("https://huggingface.co/**", hub)
+    lab.open().page.locator("#picker").click()
+    page.get_by_label("Hugging Face model id").fill("mock/half")
+    with page.expect_request("**/merges.txt"):
+        lab.click("Download")
+    expect(lab.alert).to_contain_text("error 503")
+    for route in held:
+        route.fulfill(headers=CORS, body="a b")
+    page.wait_for_timeout(500)  # for its bytes to come, if they still can
+    assert lab.button("Download").is_visible()

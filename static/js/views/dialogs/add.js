@@ -108,6 +108,7 @@ async function attempt(obtain) {
     if (!stop.signal.aborted) tell(error);
   }
   if (!stop.signal.aborted) setAdding({ doing: "" });
+  stop.abort(); // when one download has failed, the one beside it is still running
 }
 
 /** @param {Source} source @param {AbortSignal} signal */
