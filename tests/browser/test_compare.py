@@ -69,3 +69,12 @@ def test_auditing_ones_own_files(lab):
     lab.click("Back to the samples")
     lab.open(view="compare", question="audit", among="trained").click("Held-out text")
     lab.expect("main").to_contain_text("The texts: Held-out text")
+
+
+def test_another_list_of_texts_opens_on_its_first_page(lab):
+    page = lab.open(view="compare", question="audit", each="line").page
+    lab.upload("Audit your own files…", {"a.txt": b"".join(b"line %d\n" % n for n in range(12))})
+    lab.expect("#texts > li").to_have_count(10)
+    lab.click("Later texts").expect("#texts > li").to_have_count(2)
+    page.get_by_label("One text is a").select_option("file")
+    lab.expect("#texts > li").to_have_count(1)

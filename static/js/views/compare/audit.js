@@ -6,17 +6,19 @@ import { offer, withdraw } from "../../engine/crossing.js";
 import { ask, askOnce } from "../../engine/query.js";
 import { html, nothing } from "../../lit.js";
 import { marked, row, tokenWithId } from "../../parts/chips.js";
-import { iconButton, numberField, select } from "../../parts/controls.js";
+import { numberField, select } from "../../parts/controls.js";
 import { checkSize, fileButton, readText, saveFile } from "../../parts/files.js";
 import { answered } from "../../parts/waiting.js";
 import { counted } from "../../parts/words.js";
-import { current, local, set } from "../../store.js";
+import { current, set } from "../../store.js";
 import { auditTable, caveats } from "./audit-table.js";
 import { chooser, namesFor, sentence, sideOf } from "./inputs.js";
+import { pager } from "./paging.js";
 
 /** @import { State } from "../../state.js" */
 /** @import { Audit } from "./audit-table.js" */
 
+const WANTED = { least: 1, most: 2, labels: ["Tokenizer", "Beside"] };
 const UNITS = { paragraph: "paragraph", line: "line", file: "file" };
 const PAGE = 10; // texts, as in explain/compare/audit.py
 /** @type {Record<string, string>} */
@@ -25,50 +27,52 @@ const VERDICTS = {
   normalized: "comes back normalized",
   corrupted: "comes back corrupted",
 };
-const [paging, setPaging] = local({ first: 0 });
 
 /** @param {State} state */
 export function audit(state) {
-  const [example, wanted] = [
-    catalog.examples.audit,
-    { least: 1, most: 2, labels: ["Tokenizer", "Beside"] },
-  ];
-  const names = namesFor(state, example, wanted);
+  const example = catalog.examples.audit;
+  const names = namesFor(state, example, WANTED);
   const files = state.audited.map(({ name, key }) => ({ name, text: { key } }));
-  const window = state.budget ?? example.window;
   const request = {
     ...sideOf(state, names[0]),
     other: names[1] ? sideOf(state, names[1]) : null,
     ...(files.length > 0 && { files, each: state.each }),
-    window,
+    window: state.budget ?? example.window,
   };
+  const { category, each } = state;
+  const pages = pager([request.tokenizer, files, each, category], "texts", PAGE);
+  return html`${chooser(state, names, WANTED)}${fields(state, request.window)}
+    ${answered(
+      ask("audit", { ...request, category, first: pages.first }),
+      (/** @type {Audit} */ found) => html`${sentence(found.sentence)}
+        ${auditTable(found, (chosen) => set({ category: chosen }))}${exportButtons(request)}
+        ${caveats(found)}${boundaries(found)}${texts(found, pages.buttons(found.page))}`,
+    )}`;
+}
+
+/** @param {State} state @param {number} contextWindow */
+function fields(state, contextWindow) {
+  const forOwnFiles = html`${select("One text is a", UNITS, state.each, (each) => set({ each }))}
+    <button class="link" @click=${() => replace([])}>Back to the samples</button>`;
+  return html`<div class="fields backstage">
+    ${numberField("Context window", contextWindow, (budget) => set({ budget }), { min: 1 })}
+    ${fileButton("Audit your own files…", open, { multiple: true })}
+    ${state.audited.length ? forOwnFiles : nothing}
+  </div>`;
+}
+
+/** @param {object} request */
+function exportButtons(request) {
   /** @param {string} format */
   const save = (format) =>
     askOnce("audit_export", { ...request, format }).then(
       (text) => saveFile(`audit.${format}`, text),
       tell,
     );
-  /** @param {number} category */
-  function choose(category) {
-    setPaging({ first: 0 });
-    set({ category });
-  }
-  return html`${chooser(state, names, wanted)}
-    <div class="fields backstage">
-      ${numberField("Context window", window, (budget) => set({ budget }), { min: 1 })}
-      ${fileButton("Audit your own files…", open, { multiple: true })}
-      ${files.length ? select("One text is a", UNITS, state.each, (each) => set({ each })) : nothing}
-      ${files.length ? html`<button class="link" @click=${() => replace([])}>Back to the samples</button>` : nothing}
-    </div>
-    ${answered(
-      ask("audit", { ...request, category: state.category, ...paging }),
-      (/** @type {Audit} */ found) => html`${sentence(found.sentence)}${auditTable(found, choose)}
-        <div class="buttons backstage">
-          <button class="quiet" @click=${() => save("csv")}>Export CSV</button>
-          <button class="quiet" @click=${() => save("json")}>Export JSON</button>
-        </div>
-        ${caveats(found)}${boundaries(found)}${texts(found)}`,
-    )}`;
+  return html`<div class="buttons backstage">
+    <button class="quiet" @click=${() => save("csv")}>Export CSV</button>
+    <button class="quiet" @click=${() => save("json")}>Export JSON</button>
+  </div>`;
 }
 
 /** @param {File[]} files */
@@ -83,7 +87,6 @@ async function open(files) {
 /** @param {State["audited"]} audited */
 function replace(audited) {
   for (const { key } of current().audited) withdraw(key);
-  setPaging({ first: 0 });
   set({ audited, category: 0 });
 }
 
@@ -103,15 +106,10 @@ function boundaries({ boundaries: checks }) {
   </details>`;
 }
 
-/** @param {Audit} found */
-function texts({ page, categories }) {
-  const { first, more } = page;
+/** @param {Audit} found @param {unknown} pageButtons */
+function texts({ page, categories }, pageButtons) {
   return html`<div class="spread">
-      <h3>The texts: ${categories[page.category]?.name ?? "Held-out text"}</h3>
-      <div class="buttons" ?hidden=${!first && !more}>
-        ${iconButton("previous", "Earlier texts", () => setPaging({ first: first - PAGE }), first === 0)}
-        ${iconButton("next", "Later texts", () => setPaging({ first: first + PAGE }), more === 0)}
-      </div>
+      <h3>The texts: ${categories[page.category]?.name ?? "Held-out text"}</h3>${pageButtons}
     </div>
     <ol class="audited" id="texts">
       ${page.texts.map(

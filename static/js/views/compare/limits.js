@@ -5,11 +5,12 @@ import { carried } from "../../engine/crossing.js";
 import { ask, askOnce } from "../../engine/query.js";
 import { html, nothing } from "../../lit.js";
 import { marked, row, tokenWithId } from "../../parts/chips.js";
-import { checkbox, copyButton, iconButton, numberField, textField } from "../../parts/controls.js";
+import { checkbox, copyButton, numberField, textField } from "../../parts/controls.js";
 import { answered } from "../../parts/waiting.js";
 import { counted, number } from "../../parts/words.js";
-import { local, set } from "../../store.js";
+import { set } from "../../store.js";
 import { chooser, namesFor, sampleBox, sentence, sideOf } from "./inputs.js";
+import { pager } from "./paging.js";
 
 /** @import { Chip, Part } from "../../engine/replies.js" */
 /** @import { State } from "../../state.js" */
@@ -27,7 +28,6 @@ import { chooser, namesFor, sampleBox, sentence, sideOf } from "./inputs.js";
 
 const ONE = { least: 1, most: 1 };
 const PAGE = 20; // occurrences, as in explain/compare/stop.py
-const [paging, setPaging] = local({ of: "", first: 0 });
 
 /** @param {State} state */
 export function fit(state) {
@@ -87,22 +87,18 @@ export function stopping(state) {
     stop: sought.toWellFormed(),
     parse_special: state.parse_special,
   };
-  const of = JSON.stringify(request);
-  const first = paging.of === of ? paging.first : 0;
+  const pages = pager(request, "occurrences", PAGE);
   return html`${sampleBox(state, example.text)}
     <div class="fields">
       ${textField("Stop string", typed, (changed) => set({ stop: changed }))}
       <span class="note">Write \\n for a newline, \\t for a tab and \\\\ for a backslash.</span>
     </div>
     ${answered(
-      ask("stop", { ...request, first }),
+      ask("stop", { ...request, first: pages.first }),
       (/** @type {Stops} */ found) => html`${sentence(found.sentence)}
         <figure><figcaption>The stop string alone</figcaption>${row(found.stop.chips, tokenWithId)}</figure>
         <ol class="stack" id="occurrences">${found.occurrences.map(occurrence)}</ol>
-        <div class="buttons" ?hidden=${!first && !found.more}>
-          ${iconButton("previous", "Earlier occurrences", () => setPaging({ of, first: first - PAGE }), first === 0)}
-          ${iconButton("next", "Later occurrences", () => setPaging({ of, first: first + PAGE }), found.more === 0)}
-        </div>`,
+        ${pages.buttons(found)}`,
     )}`;
 }
 
