@@ -18,10 +18,8 @@ function ticks(top) {
  * @param {{name: string, values: number[]}[]} series
  */
 export function lineChart(title, across, xs, series) {
-  const [columns, rows] = [
-    ticks(Math.max(...xs)),
-    ticks(Math.max(...series.flatMap(({ values }) => values))),
-  ];
+  const columns = ticks(Math.max(...xs));
+  const rows = ticks(Math.max(...series.flatMap(({ values }) => values)));
   const x = (/** @type {number} */ value) => (value / (columns.at(-1) ?? 1)) * 100;
   const y = (/** @type {number} */ value) => 100 - (value / (rows.at(-1) ?? 1)) * 100;
   const ends = series.map(

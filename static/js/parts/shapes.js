@@ -27,10 +27,8 @@ export function shapesOf(root) {
     ...textsIn(root),
   ];
   const edges = all(".chip, .rank, .whole, .characters > span").filter(isShown).map(boundsOf);
-  const [left, top] = [
-    Math.min(...edges.map((each) => each.left)),
-    Math.min(...edges.map((each) => each.top)),
-  ];
+  const left = Math.min(...edges.map((each) => each.left));
+  const top = Math.min(...edges.map((each) => each.top));
   return {
     left: left - MARGIN,
     top: top - MARGIN,

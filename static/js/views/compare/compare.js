@@ -6,10 +6,11 @@ import { onStep } from "../../parts/keys.js";
 import { current, set } from "../../store.js";
 import { audit } from "./audit.js";
 import { diverge } from "./diverge.js";
+import { fit } from "./fit.js";
 import { languages } from "./languages.js";
-import { fit, stop } from "./limits.js";
 import { size } from "./size.js";
 import { split } from "./split.js";
+import { stop } from "./stop.js";
 import { swap } from "./swap.js";
 
 /** @import { State } from "../../state.js" */

@@ -10,57 +10,58 @@ import { textBox } from "../../parts/text-box.js";
 import { answered } from "../../parts/waiting.js";
 import { counted } from "../../parts/words.js";
 import { set } from "../../store.js";
-import { chooser, examples, namesFor, sentence, sideOf } from "./inputs.js";
+import { chooser, examples, namesFor, ONE, sentence, sideOf } from "./inputs.js";
 
-/** @import { Chip } from "../../engine/replies.js" */
+/** @import { Chip, Example } from "../../engine/replies.js" */
+/** @import { State } from "../../state.js" */
 /** @typedef {{count: number, first: number, chips: Chip[], more: number}} Row */
 /** @typedef {{sentence: string, at: number | null, rows: Row[]}} Divergence */
 
 const ORDINALS = ["First", "Second"];
+/** @type {Record<string, Example>} */
+const EXAMPLES = { "no-break space": catalog.examples.diverge, ...catalog.alternatives.diverge };
 
-/** @param {import("../../state.js").State} state */
+/** @param {State} state */
 export function diverge(state) {
-  const [example, wanted] = [catalog.examples.diverge, { least: 1, most: 1 }];
-  const all = { "no-break space": example, ...catalog.alternatives.diverge };
-  const names = namesFor(state, example, wanted);
-  const usual = state.as_ids ? (catalog.alternatives.diverge.ids.ids ?? []) : example.texts;
+  const example = catalog.examples.diverge;
+  const names = namesFor(state, example, ONE);
+  const usual = state.as_ids ? (EXAMPLES.ids.ids ?? []) : example.texts;
   const both = [state.one ?? usual[0], state.other ?? usual[1]];
   const request = {
     ...sideOf(state, names[0]),
     [state.as_ids ? "ids" : "texts"]: both.map(carried),
+    parse_special: state.parse_special,
   };
-  const entries = Object.entries(all).map(([name, { ids, texts }]) => ({
-    name,
-    ids,
-    pair: ids ?? texts,
-  }));
-  const chosen =
-    entries.find(({ pair }) => pair.every((each, at) => each === both[at]))?.name ?? "";
-  /** @param {string} name */
-  function choose(name) {
-    const { ids, pair } = entries.find((each) => each.name === name) ?? entries[0];
-    set({ one: pair[0], other: pair[1], as_ids: ids !== undefined });
-  }
+  const shown = exampleOf(both);
   /** An example gives way to one of the other kind; what the user pasted stays. @param {string} kind */
   const readAs = (kind) =>
-    set({ as_ids: kind === "ids", ...(chosen && { one: null, other: null }) });
+    set({ as_ids: kind === "ids", ...(shown && { one: null, other: null }) });
   const kind = state.as_ids ? "ids" : "text";
+  /** @param {"one" | "other"} key @param {number} at */
+  const box = (key, at) =>
+    html`<div>${textBox(`${ORDINALS[at]} ${kind}`, both[at], (typed) => set({ [key]: typed }))}</div>`;
   return html`<div class="fields">
-      ${chooser(state, names, wanted)}
+      ${chooser(state, names, ONE)}
       ${choices("Compare", { text: "Two texts", ids: "Two lists of ids" }, kind, readAs)}
     </div>
     <div class="sample">
-      <div class="workshop halves">
-        ${
-          /** @type {const} */ (["one", "other"]).map(
-            (key, at) =>
-              html`<div>${textBox(`${ORDINALS[at]} ${kind}`, both[at], (typed) => set({ [key]: typed }))}</div>`,
-          )
-        }
-      </div>
-      ${examples(Object.keys(all), chosen, choose)}
+      <div class="workshop halves">${box("one", 0)}${box("other", 1)}</div>
+      ${examples(Object.keys(EXAMPLES), shown, showExample)}
     </div>
-    ${answered(ask("diverge", { ...request, parse_special: state.parse_special }), picture)}`;
+    ${answered(ask("diverge", request), picture)}`;
+}
+
+/** @param {string} name of an example */
+const pairOf = (name) => EXAMPLES[name].ids ?? EXAMPLES[name].texts;
+
+/** @param {string[]} both @returns the name of the example that these are, or "" */
+const exampleOf = (both) =>
+  Object.keys(EXAMPLES).find((name) => pairOf(name).every((each, at) => each === both[at])) ?? "";
+
+/** @param {string} name */
+function showExample(name) {
+  const [one, other] = pairOf(name);
+  set({ one, other, as_ids: EXAMPLES[name].ids !== undefined });
 }
 
 /** @param {Divergence} found */

@@ -12,6 +12,15 @@ import { set } from "../../store.js";
 /** @import { Example } from "../../engine/replies.js" */
 /** @import { State } from "../../state.js" */
 
+/**
+ * @typedef {object} Wanted how many tokenizers a question takes
+ * @property {number} least
+ * @property {number} most
+ * @property {string[]} [labels] one for each place
+ * @property {boolean} [toy] the opening toy may lead too
+ */
+
+export const ONE = { least: 1, most: 1 };
 const ADD = "add";
 
 /** @param {string} text the answer */
@@ -22,7 +31,7 @@ export const sentence = (text) => html`<p class="sentence" id="sentence" role="s
  * unless that is still the opening toy.
  * @param {State} state
  * @param {Example} example
- * @param {{least: number, most: number, toy?: boolean}} wanted
+ * @param {Wanted} wanted
  */
 export function namesFor(state, example, { least, most, toy = false }) {
   const usual = (example.tokenizers ?? [example, example.other]).flatMap(
@@ -41,11 +50,7 @@ export function sideOf(state, name) {
   return { tokenizer: tokenizerOf(state, name), merges: shared ? state.merges : null };
 }
 
-/**
- * @param {State} state
- * @param {string[]} names
- * @param {{least: number, most: number, labels?: string[]}} wanted
- */
+/** @param {State} state @param {string[]} names @param {Wanted} wanted */
 export function chooser(state, names, { least, most, labels = [] }) {
   const offered = [
     "trained",
@@ -65,12 +70,13 @@ export function chooser(state, names, { least, most, labels = [] }) {
       else keep(names.with(at, value));
     }
     const label = labels[at] ?? (most === 1 ? "Tokenizer" : "");
+    const removable = labels.length ? at >= least : names.length > least;
     return html`<span class="field">
       ${label ? html`<span aria-hidden="true">${label}</span>` : nothing}
       <select aria-label=${label || `Tokenizer ${at + 1}`} @change=${change}>
         ${optionList({ ...Object.fromEntries(options), [ADD]: "Add your model…" }, known)}
       </select>
-      ${names.length > least && at >= (labels.length ? least : 0) ? iconButton("close", `Remove ${titleOf(state, name)}`, () => keep(names.toSpliced(at, 1))) : nothing}
+      ${removable ? iconButton("close", `Remove ${titleOf(state, name)}`, () => keep(names.toSpliced(at, 1))) : nothing}
     </span>`;
   }
   const next = offered.slice(1).find((name) => !names.includes(name)) ?? offered[0];

@@ -27,7 +27,7 @@ export function languages(state) {
   ];
 }
 
-/** @param {State} state */
+/** Without the choice of tokenizers, as a lesson shows it. @param {State} state */
 export function whoPays(state) {
   const names = namesFor(state, catalog.examples.languages, WANTED);
   const tokenizers = names.map((name) => sideOf(state, name));

@@ -19,13 +19,14 @@ import { chooser, namesFor, sampleBox, sentence, sideOf } from "./inputs.js";
  * @property {string[]} notes
  */
 
+const WANTED = { least: 1, most: 1, toy: true };
 /** @type {Record<string, string>} */
 const SERIES = { training: "training text", held_out: "held-out text", given: "this text" };
 
 /** @param {import("../../state.js").State} state */
 export function size(state) {
-  const [example, wanted] = [catalog.examples.vocabulary_size, { least: 1, most: 1, toy: true }];
-  const names = namesFor(state, example, wanted);
+  const example = catalog.examples.vocabulary_size;
+  const names = namesFor(state, example, WANTED);
   const dimension = state.width ?? example.dimension;
   /** @type {import("../../engine/query.js").Reply<Sizes>} */
   const reply = ask("vocabulary_size", {
@@ -37,7 +38,7 @@ export function size(state) {
   });
   const given = state.sample !== null || reply.result?.series.some(({ key }) => key === "given");
   const tying = { tied: "Tied", untied: "Untied" };
-  return html`${chooser(state, names, wanted)}${given ? sampleBox(state, example.text) : nothing}
+  return html`${chooser(state, names, WANTED)}${given ? sampleBox(state, example.text) : nothing}
     <div class="fields">
       ${numberField("Vocabulary V", state.size ?? reply.result?.embedding.size ?? 1, (value) => set({ size: value }), { min: 1, when: "input" })}
       ${numberField("Dimension d", dimension, (width) => set({ width }), { min: 1, when: "input" })}

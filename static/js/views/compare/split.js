@@ -16,12 +16,14 @@ import { chooser, namesFor, sampleBox, sentence, sideOf } from "./inputs.js";
 /** @typedef {{name: string, count: number, more: number}} Tally */
 /** @typedef {{sentence: string, differing: number, tokenizers: Tally[], segments: Segment[]}} Split */
 
+const WANTED = { least: 2, most: 6 };
+
 addEventListener("resize", redraw); // the lines are broken here, not by the browser
 
 /** @param {import("../../state.js").State} state */
 export function split(state) {
-  const [example, wanted] = [catalog.examples.split, { least: 2, most: 6 }];
-  const names = namesFor(state, example, wanted);
+  const example = catalog.examples.split;
+  const names = namesFor(state, example, WANTED);
   const tokenizers = names.map((name) => sideOf(state, name));
   const { parse_special } = state;
   const reply = ask("split", {
@@ -30,7 +32,7 @@ export function split(state) {
     parse_special,
   });
   return [
-    chooser(state, names, wanted),
+    chooser(state, names, WANTED),
     sampleBox(state, example.text, catalog.alternatives.split),
     answered(reply, (/** @type {Split} */ found) => [sentence(found.sentence), aligned(found)]),
   ];

@@ -31,19 +31,20 @@ const FATES = {
   new: "Are new",
   gone: "Are gone",
 };
+const WANTED = { least: 2, most: 2, labels: ["From", "To"] };
 const SHOWN = 4;
 
 /** @param {import("../../state.js").State} state */
 export function swap(state) {
-  const [example, wanted] = [catalog.examples.swap, { least: 2, most: 2, labels: ["From", "To"] }];
-  const names = namesFor(state, example, wanted);
+  const example = catalog.examples.swap;
+  const names = namesFor(state, example, WANTED);
   const given = state.as_ids
     ? { ids: carried(state.ids ?? "") }
     : { text: carried(state.sample ?? example.text) };
   const reply = ask("swap", { tokenizers: names.map((name) => sideOf(state, name)), ...given });
   const kinds = { text: "Try a text", ids: "Try your ids" };
   return html`<div class="fields">
-      ${chooser(state, names, wanted)}
+      ${chooser(state, names, WANTED)}
       ${choices("Try it on", kinds, state.as_ids ? "ids" : "text", (kind) => set({ as_ids: kind === "ids" }))}
     </div>
     ${state.as_ids ? textBox("Ids", state.ids ?? "", (ids) => set({ ids }), { hint: "Paste ids that the first one made" }) : sampleBox(state, example.text)}

@@ -3,6 +3,7 @@
 import { CONTENTS } from "../../../lessons/contents.js";
 import { LESSONS } from "../../../lessons/lessons.js";
 import { html, nothing } from "../../lit.js";
+import { colourOf } from "../../parts/chips.js";
 import { icon } from "../../parts/icons.js";
 import { onStep } from "../../parts/keys.js";
 import { openLesson } from "../../session.js";
@@ -36,7 +37,7 @@ function contents(state) {
     <ol>
       ${ORDER.map(
         (name, at) => html`<li><button @click=${() => openLesson(name)}>
-          <span class="chip c${(at * 3 + Math.floor(at / 4)) % 12}"><span class="face">${at + 1}</span></span>
+          <span class="chip ${colourOf(at)}"><span class="face">${at + 1}</span></span>
           <span>${CONTENTS[name].title}</span>${icon("arrow")}
         </button></li>`,
       )}

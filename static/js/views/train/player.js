@@ -42,10 +42,6 @@ export function player(state, about, curve, busy) {
     set({ playing: false });
     return step(direction);
   }
-  function toggle() {
-    if (!state.playing && position === total) moveTo(0, total);
-    set({ playing: !state.playing });
-  }
   onStep(byHand);
   // The next step waits for this one's reply, so a slow machine skips none.
   if (state.playing && !busy && !timer) {
@@ -54,27 +50,30 @@ export function player(state, about, curve, busy) {
       if (current().playing && !step(1)) set({ playing: false });
     }, STEP_MS / state.speed);
   }
+  const toStart = () => set({ merges: 0, playing: false, revealed: null });
   const before = [
-    iconButton(
-      "start",
-      "To the start",
-      () => set({ merges: 0, playing: false, revealed: null }),
-      position === 0,
-    ),
+    iconButton("start", "To the start", toStart, position === 0),
     iconButton("previous", "Back", () => byHand(-1), position === 0),
-    iconButton(
-      state.playing ? "pause" : "play",
-      state.playing ? "Pause" : "Play",
-      toggle,
-      total === 0,
-    ),
+    playButton(state.playing, position, total),
     iconButton("next", "Step", () => byHand(1), position === total),
   ];
-  const after = html`<select class="backstage" aria-label="Speed"
-    @change=${(/** @type {Event} */ event) => set({ speed: Number(fieldOf(event).value) })}>
-    ${optionList(SPEEDS, `${state.speed}`)}
-  </select>`;
   return html`<div class="player">
-    ${slider(state, about, { curve, of: "tokens in the corpus", before, after })}
+    ${slider(state, about, { curve, of: "tokens in the corpus", before, after: speedSelect(state.speed) })}
   </div>`;
 }
+
+/** @param {boolean} playing @param {number} position @param {number} total */
+function playButton(playing, position, total) {
+  function toggle() {
+    if (!playing && position === total) moveTo(0, total);
+    set({ playing: !playing });
+  }
+  return iconButton(playing ? "pause" : "play", playing ? "Pause" : "Play", toggle, total === 0);
+}
+
+/** @param {number} speed */
+const speedSelect = (speed) =>
+  html`<select class="backstage" aria-label="Speed"
+    @change=${(/** @type {Event} */ event) => set({ speed: Number(fieldOf(event).value) })}>
+    ${optionList(SPEEDS, `${speed}`)}
+  </select>`;
