@@ -49,6 +49,14 @@ def test_code_points_from_every_block(name):
     assert bpelab.load(name).encode(text) == tiktoken_encoding(name).encode_ordinary(text)
 
 
+@pytest.mark.parametrize("name", ["r50k_base", "cl100k_base", "o200k_base"])
+def test_each_character_in_and_around_the_latin_classes(name):
+    ours, theirs = bpelab.load(name), tiktoken_encoding(name)
+    for point in (*range(0x80, 0x380), *range(0x1FF0, 0x2100)):
+        text = f"a{chr(point)}B1{chr(point)}'s {chr(point)} "
+        assert ours.encode(text) == theirs.encode_ordinary(text), hex(point)
+
+
 def test_llama_cpp_vectors(shared):
     vectors = llama_cpp_vectors(shared, "gpt-2")
     assert len(vectors) == 46

@@ -3,11 +3,14 @@
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from tokenizers import Regex
 from tokenizers.pre_tokenizers import Split
 
 from bpelab import BpeLabError
 from bpelab.stages import cuts
+from bpelab.text import ranges
 from bpelab.text.pattern import Pattern
 
 # Shapes that current models use.
@@ -138,6 +141,12 @@ def test_random_patterns_are_refused_or_equal():
         check(source, chance, 12)
         compared += 1
     assert compared > 40
+
+
+@given(st.sets(st.integers(0, 30)), st.sets(st.integers(0, 30)))
+def test_ranges_intersect_as_sets_do(one, other):
+    first, second, both = (ranges.of(map(chr, each)) for each in (one, other, one & other))
+    assert ranges.intersection(first, second) == both
 
 
 def test_scraps_of_syntax_are_refused_or_run():

@@ -88,10 +88,9 @@ class Merges:
         last = len(ranks)
         while last and (best := min(ranks)) < limit:
             at = ranks.index(best)
-            del ranks[at]
+            parts[at] = token = parts[at] + (parts[at + 1][cut:] if cut else parts[at + 1])
+            del ranks[at], parts[at + 1]
             last -= 1
-            right = parts.pop(at + 1)
-            parts[at] = token = parts[at] + (right[cut:] if cut else right)
             if at:
                 ranks[at - 1] = table.get(parts[at - 1] + glue + token, NEVER)
             if at < last:

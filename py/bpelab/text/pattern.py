@@ -14,6 +14,8 @@ from bpelab.text import oniguruma, ranges
 from bpelab.text.ranges import Ranges
 
 ASCII: Ranges = ((0, 0x7F),)
+LATIN: Ranges = ((0, 0x24F), (0x2000, 0x206F), (0x20A0, 0x20CF))  # with punctuation and currencies
+NOT_LATIN = re.compile("[^\0-\u024f\u2000-\u206f\u20a0-\u20cf]")
 BASIC_PLANE: Ranges = ((0, 0xD7FF), (0xE000, 0xFFFF))
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 FIRST_STAND_IN, STAND_INS = 0xD800, 0x800
@@ -24,6 +26,7 @@ class Pattern:
 
     Ranges above U+FFFF make a class ten times slower in `re`. So each such character is first
     swapped for a surrogate, which well-formed text never holds, that is in the same classes.
+    Compiling takes a step for each member of a class, so the classes are cut to what a text needs.
     """
 
     def __init__(self, source: str, parts: oniguruma.Parts | None = None) -> None:
@@ -69,6 +72,8 @@ class Pattern:
     def _prepare(self, text: str) -> tuple[re.Pattern[str], str]:
         if text.isascii():
             return self._for_ascii, text
+        if not NOT_LATIN.search(text):
+            return self._for_latin, text
         return self._for_unicode, ASTRAL.sub(self._stand_in, text)
 
     def _stand_in(self, match: re.Match[str]) -> str:
@@ -89,6 +94,10 @@ class Pattern:
         if len(kinds) > STAND_INS:
             raise BpeLabError(f"The pattern {self.source[:80]!r} has too many character classes.")
         return starts, [chr(FIRST_STAND_IN + kind) for kind in runs]
+
+    @cached_property
+    def _for_latin(self) -> re.Pattern[str]:
+        return self._compile(lambda members: ranges.intersection(members, LATIN))
 
     @cached_property
     def _for_unicode(self) -> re.Pattern[str]:
@@ -119,12 +128,16 @@ def built_in(source: str) -> Pattern:
 
 
 def _spell(members: Ranges) -> str:
-    if not members:
-        return r"[^\s\S]"
+    """As a class, or as the opposite of one where that has fewer members to compile."""
+    if 0x8000 < sum(last - first + 1 for first, last in members) < 0x10000:
+        others = ranges.intersection(ranges.complement(members), ((0, 0xFFFF),))
+        return f"[^{_inside(others)}]"
+    return f"[{_inside(members)}]" if members else r"[^\s\S]"
+
+
+def _inside(members: Ranges) -> str:
     ends = ((re.escape(chr(first)), re.escape(chr(last))) for first, last in members)
-    return (
-        "[" + "".join(first if first == last else f"{first}-{last}" for first, last in ends) + "]"
-    )
+    return "".join(first if first == last else f"{first}-{last}" for first, last in ends)
 
 
 def _find_with_empty_matches(compiled: re.Pattern[str], text: str) -> list[tuple[int, int]]:

@@ -29,7 +29,13 @@ def complement(ranges: Ranges) -> Ranges:
 
 
 def intersection(one: Ranges, other: Ranges) -> Ranges:
-    return complement(union(complement(one), complement(other)))
+    """Quickest when `other` has the fewer ranges."""
+    common: list[tuple[int, int]] = []
+    for low, high in other:
+        start, end = (bisect_right(one, (point, LAST_CODE_POINT)) for point in (low, high))
+        near = one[max(start - 1, 0) : end]
+        common += [(max(first, low), min(last, high)) for first, last in near if last >= low]
+    return tuple(common)
 
 
 def contains(ranges: Ranges, point: int) -> bool:
