@@ -54,7 +54,17 @@ async function activate() {
   await worker.clients.claim();
 }
 
-worker.oninstall = (/** @type {any} */ event) => event.waitUntil(install());
+/** Lets a browser that can do so read the modules from the cache without asking this worker.
+ * @param {any} event */
+async function route(event) {
+  const urlPattern = new worker.URLPattern({ pathname: `${SCOPE.pathname}static/*`, search: "" });
+  await event.addRoutes({ condition: { urlPattern }, source: { cacheName: CACHE } });
+}
+
+worker.oninstall = (/** @type {any} */ event) => {
+  route(event).catch(() => {});
+  event.waitUntil(install());
+};
 worker.onactivate = (/** @type {any} */ event) => event.waitUntil(activate());
 worker.onmessage = () => worker.skipWaiting();
 worker.onfetch = (/** @type {any} */ event) => {

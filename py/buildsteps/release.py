@@ -28,12 +28,12 @@ def completed(files: Files) -> Files:
 
 def _with_preloads(files: Files) -> bytes:
     """A browser would find the first screen's modules one level, and one round trip, at a time."""
-    found = [_MAIN]
+    found = [_EARLY, _MAIN]
     for path in found:
         for name in _IMPORT.findall(files[path].decode()):
             if (target := posixpath.normpath(f"{path}/../{name}")) not in found:
                 found.append(target)
-    links = "".join(f'  <link rel="modulepreload" href="{path}">\n  ' for path in found[1:])
+    links = "".join(f'  <link rel="modulepreload" href="{path}">\n  ' for path in found[2:])
     main = f'<script type="module" src="{_MAIN}">'
     early = f'<script type="module" async src="{_EARLY}"></script>\n    '
     page = files["index.html"].decode().replace(main, early + main)

@@ -27,6 +27,8 @@ def test_after_one_visit_it_needs_no_network(page, host):
     lab.expect("#offline").to_contain_text("Works offline")
     problems = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
     assert {each["errorId"] for each in problems["installabilityErrors"]} <= {"in-incognito"}
+    page.evaluate("import('./static/js/engine/spawn.js').then((it) => it.prepareNextVisit())")
+    assert page.evaluate("import('./static/js/engine/installed.js').then((it) => it.hasSnapshot())")
     folder, host.folder = host.folder, host.folder / "nothing"
     page.context.set_offline(True)
     assert lab.reload().ids() == [15496]

@@ -132,7 +132,7 @@ def test_loading_reports_progress_and_then_ready(running):
     fractions = [status["fraction"] for status in loading]
     assert fractions == sorted(fractions)
     assert (fractions[0], fractions[-1], ready["phase"]) == (0, 1, "ready")
-    assert len(fractions) > 3
+    assert any(0 < fraction < 1 for fraction in fractions)
 
 
 def test_a_lone_surrogate_crosses_both_ways(running):
@@ -240,6 +240,25 @@ def test_a_repeat_visit_skips_micropip_until_the_wheel_changes(page, host, folde
     manifest = folder / "static/generated/manifest.js"
     manifest.write_text(manifest.read_text().replace('"hash": "', '"hash": "new'))
     assert uses_micropip()
+
+
+def test_a_later_start_resumes_a_snapshot_unless_that_is_damaged(page, host):
+    def restarted():
+        code = "import random, sys; request['echo'] = ['bpelab' in sys.modules, random.random()]"
+        return ask(start(page, host), run=code)["result"]
+
+    assert restarted()[0] is False
+    page.evaluate("import('./static/js/engine/spawn.js').then((it) => it.prepareNextVisit())")
+    (first, one_number), (second, another_number) = restarted(), restarted()
+    assert first and second
+    assert one_number != another_number
+    page.evaluate("""async () => {
+      const { keepSnapshot, recallSnapshot } = await import("./static/js/engine/installed.js");
+      const snapshot = await recallSnapshot();
+      snapshot.pages.get(0).fill(7);
+      await keepSnapshot(snapshot);
+    }""")
+    assert restarted()[0] is False
 
 
 def test_forbidden_storage_and_a_wrong_wasm_type_do_no_harm(page, host):

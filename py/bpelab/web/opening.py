@@ -10,21 +10,23 @@ from bpelab.presets import samples
 from bpelab.training import settings
 from bpelab.web.shelf import Request
 
+_STRAWBERRY: Request = {"op": "letters", "word": "strawberry", "letter": "r"}
+
 
 def answers(vocabularies: Path) -> dict[str, Any]:
     """The catalog, and the replies to the requests that the page makes when it opens."""
-    toy: Request = {"tokenizer": {"train": {"corpus": "starter"}}}
-    example = toy | {"text": presets.find("starter").text}
-    strawberry: Request = {"op": "letters", "word": "strawberry", "letter": "r"}
-    requests: list[Request] = [
-        *({"op": op, **example} for op in ("tokens", "summary", "inspect")),
-        strawberry | toy,
-        strawberry | {"tokenizer": {"name": "o200k_base"}},
-    ]
+    requests = [*_toy_requests(), _STRAWBERRY | {"tokenizer": {"name": "o200k_base"}}]
     return {
         "catalog": _catalog(vocabularies),
         "answers": [[request, result_of(request, vocabularies)] for request in requests],
     }
+
+
+def warm_up() -> None:
+    """Import and train what the first screen needs, for the snapshot that later visits resume."""
+    for request in _toy_requests():
+        while "progress" in web.answer(request):
+            pass
 
 
 def result_of(request: Request, vocabularies: Path) -> Any:
@@ -36,6 +38,12 @@ def result_of(request: Request, vocabularies: Path) -> Any:
             data = (vocabularies / key.removeprefix("vocab/")).read_bytes()
             web.answer({"op": "supply", "key": key}, data)
     return reply["result"]
+
+
+def _toy_requests() -> list[Request]:
+    toy: Request = {"tokenizer": {"train": {"corpus": "starter"}}}
+    example = toy | {"text": presets.find("starter").text}
+    return [*({"op": op, **example} for op in ("tokens", "summary", "inspect")), _STRAWBERRY | toy]
 
 
 def _catalog(vocabularies: Path) -> dict[str, Any]:

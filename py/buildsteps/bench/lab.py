@@ -69,8 +69,9 @@ def settle(page: Page) -> None:
 
 
 def warm_up(page: Page) -> None:
-    """Wait also for the service worker, which fetches the whole site once Python is up."""
-    page.wait_for_selector("#offline", state="attached")
+    """Wait also for what the page stores once Python is up: the whole site, and a snapshot."""
+    while not page.evaluate("probe.hasSnapshot"):
+        page.wait_for_timeout(100)
     settle(page)
 
 

@@ -1,37 +1,79 @@
-// Keeps the files that micropip installed, so that the next visit can do without it.
+// Keeps the files that micropip installed, and a snapshot of Python, for the next visit.
 // Storage may be full, forbidden or stuck: then nothing is kept, and nothing else changes.
 
+/** @import { PyodideAPI } from "pyodide" */
+/** @import { Snapshot } from "./snapshot.js" */
+
+import manifest from "../../generated/manifest.js";
 import { storesOf } from "../stored/database.js";
 
 /** @typedef {Map<string, Uint8Array>} Files by absolute path */
 
 const STORE = "installed";
+const BUILD = Object.values(manifest.parts).map((part) => part.hash);
+const [FILES, SNAPSHOT] = [`files ${BUILD}`, `snapshot ${BUILD}`];
 const PATIENCE_MS = 1500;
 const engineStores = storesOf("bpelab-engine", [STORE], PATIENCE_MS);
 
 /**
  * @param {IDBTransactionMode} mode
  * @param {(store: IDBObjectStore) => IDBRequest} act
- * @returns {Promise<unknown>} the request's result, or undefined if anything fails
+ * @returns {Promise<any>} the request's result, or undefined if anything fails
  */
 function withStore(mode, act) {
   return engineStores(STORE, mode, act).catch(() => undefined);
 }
 
-/** @param {string} hash the wheel's @returns {Promise<Files | undefined>} */
-export async function recall(hash) {
-  const files = await withStore("readonly", (store) => store.get(hash));
-  return files instanceof Map ? files : undefined;
-}
+/** @returns {Promise<Files | undefined>} */
+export const recallFiles = () => withStore("readonly", (store) => store.get(FILES));
 
-/** Replaces whatever was kept. @param {string} hash @param {Files} files */
-export function keep(hash, files) {
+/** @returns {Promise<Snapshot | undefined>} */
+export const recallSnapshot = () => withStore("readonly", (store) => store.get(SNAPSHOT));
+
+/** @returns {Promise<boolean>} */
+export const hasSnapshot = () =>
+  withStore("readonly", (store) => store.count(SNAPSHOT)).then(Boolean);
+
+/** Replaces all that was kept. @param {Files} files */
+export function keepFiles(files) {
   return withStore("readwrite", (store) => {
     store.clear();
-    return store.put(files, hash);
+    return store.put(files, FILES);
   });
+}
+
+/** @param {Snapshot} snapshot */
+export function keepSnapshot(snapshot) {
+  return withStore("readwrite", (store) => store.put(snapshot, SNAPSHOT));
 }
 
 export function forget() {
   return withStore("readwrite", (store) => store.clear());
+}
+
+/** @param {PyodideAPI} pyodide @returns {Files} */
+export function installedFiles(pyodide) {
+  return new Map(filesUnder(pyodide, pyodide.pyimport("sysconfig").get_path("purelib")));
+}
+
+/** @param {PyodideAPI} pyodide @param {Files} files */
+export function writeFiles(pyodide, files) {
+  for (const [path, bytes] of files) {
+    pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    pyodide.FS.writeFile(path, bytes);
+  }
+}
+
+/**
+ * @param {PyodideAPI} pyodide
+ * @param {string} folder
+ * @returns {Generator<[string, Uint8Array]>}
+ */
+function* filesUnder(pyodide, folder) {
+  for (const name of pyodide.FS.readdir(folder)) {
+    const path = `${folder}/${name}`;
+    if (name === "." || name === "..") continue;
+    if (pyodide.FS.isDir(pyodide.FS.stat(path).mode)) yield* filesUnder(pyodide, path);
+    else yield [path, pyodide.FS.readFile(path)];
+  }
 }

@@ -43,3 +43,14 @@ export function takeWorker(module) {
   isWanted = true;
   return made ?? spawn(module);
 }
+
+/** Has a worker of its own take a snapshot of Python, if there is none yet. */
+export async function prepareNextVisit() {
+  const { url, worker } = workerOf(new URL("snapshot-worker.js", import.meta.url));
+  await new Promise((resolve) => {
+    worker.onmessage = worker.onerror = resolve;
+    worker.postMessage("start");
+  });
+  worker.terminate();
+  URL.revokeObjectURL(url);
+}

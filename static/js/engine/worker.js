@@ -11,6 +11,8 @@ import { boot } from "./boot.js";
  *   | {type: "crashed"}} Report
  */
 
+const PROGRESS_MS = 200; // each report redraws the page, on cores that Python needs to start
+
 /** @param {Report} report */
 const post = (report) => postMessage(report);
 
@@ -45,11 +47,11 @@ function answer({ pyodide, handle }, { request, data }) {
 
 self.onmessage = async ({ data: { module } }) => {
   try {
-    let shown = -1;
+    let toldAt = -Infinity;
     const python = await boot(module, (done, total) => {
-      const percent = Math.floor((100 * done) / total);
-      if (percent > shown) post({ type: "loading", done, total });
-      shown = percent;
+      if (done < total && performance.now() - toldAt < PROGRESS_MS) return;
+      toldAt = performance.now();
+      post({ type: "loading", done, total });
     });
     self.onmessage = (event) => answer(python, event.data);
     post({ type: "ready" });

@@ -5,6 +5,7 @@
     /** @type {number[]} */ longTasks: [],
     /** @type {number[]} how long each call kept Python busy */ calls: [],
     workers: 0,
+    hasSnapshot: false,
   };
   globalThis.probe = probe;
 
@@ -87,8 +88,8 @@
   globalThis.Worker = class extends Worker {
     constructor(...given) {
       super(...given);
-      probe.workers++;
       this.addEventListener("message", ({ data }) => {
+        if (data === "done") probe.hasSnapshot = true;
         if (data.type !== "reply") return;
         probe.calls.push(performance.now() - calledAt);
         calledAt = 0;
@@ -98,6 +99,7 @@
     }
 
     postMessage(message, ...rest) {
+      if (message.module) probe.workers++;
       if (message.request) calledAt = performance.now();
       super.postMessage(message, ...rest);
     }

@@ -1,0 +1,86 @@
+// Starts Pyodide inside the worker.
+
+/** @import { PyodideAPI } from "pyodide" */
+/** @import { Asset } from "../../generated/manifest.js" */
+
+import manifest from "../../generated/manifest.js";
+import { download, failure, urlOf } from "./download.js";
+
+/** @typedef {(options?: object) => Promise<PyodideAPI>} Load */
+
+const { script, wasm, stdlib } = manifest.parts;
+
+/**
+ * Pyodide fetches its own files, reports no progress, and waits for ever when one fails.
+ * So they are fetched here, and handed over when it asks.
+ * @param {(count: number) => void} onBytes
+ * @param {(load: Load) => Promise<PyodideAPI>} start
+ * @returns {Promise<PyodideAPI>}
+ */
+export function startPython(onBytes, start) {
+  return new Promise((resolve, reject) => {
+    const { fetch } = globalThis;
+    const { instantiateStreaming } = WebAssembly;
+    /** @type {Promise<Response>} */
+    const binary = new Promise((respond) => {
+      download(wasm, onBytes, (response) => respond(asWasm(response.clone()))).catch(reject);
+    });
+    // Compiled as it arrives, and while Pyodide's scripts are still being read.
+    const compiled = WebAssembly.compileStreaming(binary);
+    // A download that was cut short fails to compile too, and is the better explanation.
+    const failLater = (/** @type {unknown} */ error) => setTimeout(reject, 500, error);
+    compiled.catch(failLater);
+    const library = download(stdlib, onBytes);
+    library.catch(reject);
+    globalThis.fetch = async (url, options) => {
+      if (String(url).endsWith(wasm.path)) return new Response();
+      return String(url).endsWith(stdlib.path) ? new Response(await library) : fetch(url, options);
+    };
+    WebAssembly.instantiateStreaming = (_, imports) => {
+      const made = compiled.then(async (module) => ({
+        module,
+        instance: await WebAssembly.instantiate(module, imports),
+      }));
+      made.catch(failLater);
+      return made;
+    };
+    loadScripts(onBytes)
+      .then(start)
+      .then(resolve, reject)
+      .finally(() => {
+        globalThis.fetch = fetch;
+        WebAssembly.instantiateStreaming = instantiateStreaming;
+      });
+  });
+}
+
+/** Some hosts give .wasm files the wrong type. @param {Response} response */
+function asWasm(response) {
+  const headers = { "Content-Type": "application/wasm" };
+  const right = response.headers.get("Content-Type") === headers["Content-Type"];
+  return right ? response : new Response(response.body, { headers });
+}
+
+/** @param {(count: number) => void} onBytes @returns {Promise<Load>} */
+async function loadScripts(onBytes) {
+  const indexURL = new URL(".", urlOf(script)).href;
+  /** @param {Asset} asset */
+  const load = (asset) =>
+    import(urlOf(asset)).catch((error) => {
+      throw error instanceof TypeError ? failure(asset, "failed") : error;
+    });
+  /** @type {[typeof import("pyodide"), {default: any}]} */
+  const [{ loadPyodide }, emscripten] = await Promise.all([
+    load({ ...script, path: script.path.replace(".asm", "") }),
+    load(script),
+  ]);
+  onBytes(script.size);
+  return (options) =>
+    loadPyodide({
+      indexURL,
+      packageBaseUrl: indexURL,
+      createPyodideModule: emscripten.default,
+      lockFileContents: { info: manifest.info, packages: {} },
+      ...options,
+    });
+}
