@@ -7,8 +7,8 @@ import pytest
 import bpelab
 from bpelab import presets
 from bpelab.explain.compare import holdout
-from bpelab.explain.reading import finish
 from bpelab.presets.samples import CATEGORIES
+from bpelab.work import finish
 from choices import GPT2, GPT4O, TOYS, trained
 from references import tiktoken_encoding
 

@@ -9,8 +9,8 @@ import tokenizers
 import bpelab
 from bpelab.explain.compare import audit, fit, languages, sizes, split, stop, swap
 from bpelab.explain.compare.side import Side
-from bpelab.explain.reading import finish
 from bpelab.presets import samples
+from bpelab.work import finish
 from references import ROOT
 
 VOCAB = ROOT / "build/site/vocab"

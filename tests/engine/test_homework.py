@@ -6,12 +6,12 @@ import pytest
 
 import bpelab
 from bpelab.explain import exercise, homework
-from bpelab.explain.reading import finish
 from bpelab.text.tables import word_counts
 from bpelab.textbook import bpe as textbook
 from bpelab.training.settings import CHOICES, CONVENTIONS, choose
 from bpelab.web import homework as requests
 from bpelab.web import shelf
+from bpelab.work import finish
 
 LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
 LOW_TEXT = " ".join(Counter(LOW).elements())

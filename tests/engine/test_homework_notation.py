@@ -5,9 +5,9 @@ import pytest
 
 import bpelab
 from bpelab.explain import homework
-from bpelab.explain.reading import finish
 from bpelab.text.byte_alphabet import spell
 from bpelab.training.settings import choose
+from bpelab.work import finish
 from references import ROOT
 
 LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}

@@ -10,13 +10,14 @@ import bpelab
 from asking import ask, trained
 from bpelab import web
 from bpelab.explain import reading, round_trip, timeline
-from bpelab.explain.reading import Reading, finish
+from bpelab.explain.reading import Reading
 from bpelab.formats import saving
 from bpelab.models import long_words
 from bpelab.stages import blocks
 from bpelab.training.corpus import Limits
 from bpelab.web import shelf, trainings
 from bpelab.web.shelf import Shelf
+from bpelab.work import finish
 from buildsteps.bench import inputs
 from buildsteps.workspace import SITE
 

@@ -17,7 +17,7 @@ ROWS = [
     {"tokenizer"},
     {"stages", "models"},
     {"text"},
-    {"errors"},
+    {"errors", "work"},
 ]
 SOURCES = sorted(PACKAGE.rglob("*.py"))
 

@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from bpelab import BpeLabError
 from bpelab.explain.compare import sizes
 from bpelab.explain.compare.side import Side
-from bpelab.explain.reading import finish
 from bpelab.formats.fingerprint import fingerprint
 from bpelab.formats.loading import read
 from bpelab.text.unicode import well_formed
+from bpelab.work import finish
 from references import ROOT, texts, tricky_inputs
 
 

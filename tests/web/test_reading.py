@@ -1,5 +1,7 @@
 """What the Tokenize view is told."""
 
+import json
+
 import pytest
 import tiktoken
 from hypothesis import given, settings
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 
 import bpelab
 from asking import GPT4O, ask, faces, ids_of, shown, trained
-from bpelab import presets
+from bpelab import presets, web
 from references import texts, tiktoken_encoding
 
 SENTENCE = "How many r's are in strawberry?"
@@ -153,3 +155,11 @@ def test_an_unknown_character_is_shown_as_unknown():
 def test_what_a_link_can_get_wrong_is_named(tokenizer, message):
     with pytest.raises(RuntimeError, match=message):
         ask("tokens", tokenizer, text="a")
+
+
+def test_each_distinct_chip_crosses_once():
+    request = {"op": "tokens", "tokenizer": GPT4O, "text": " to be or not to be"}
+    whole = ask(**request)
+    reply = json.loads(web.handle(json.dumps(request)))
+    assert reply["order"] == [0, 1, 2, 3, 0, 1]
+    assert reply["result"] == whole | {"chips": whole["chips"][:4]}

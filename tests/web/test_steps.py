@@ -27,6 +27,11 @@ def test_every_published_trace_is_a_preset_under_its_name(shared):
         ]
 
 
+@pytest.mark.parametrize(("limit", "onward"), [(0, 10), (300, 600), (30_000, 50_000)])
+def test_keeping_going_stays_within_the_pages_limit(limit, onward):
+    assert ask("step", trained("hug", limit=limit))["next_limit"] == onward
+
+
 def test_the_starter_corpus_teaches_the_ing_and_berry():
     steps = bpelab.train(presets.find("starter").corpus(), 400).steps
     assert {b" the", b"ing", b"berry"} <= {step.left + step.right for step in steps}

@@ -14,9 +14,9 @@ from bpelab.explain import marks
 from bpelab.explain.compare import audit, boundaries, export
 from bpelab.explain.compare.audit import Audit
 from bpelab.explain.compare.side import Answer
-from bpelab.explain.reading import finish
 from bpelab.explain.wording import counted, flat, percent
 from bpelab.presets import samples
+from bpelab.work import finish
 
 _HEADINGS = {
     "per_character": "per char",

@@ -9,10 +9,10 @@ from bpelab.cli.terminal import escaped, note
 from bpelab.cli.train import add_settings
 from bpelab.errors import BpeLabError
 from bpelab.explain import homework
-from bpelab.explain.reading import finish
 from bpelab.explain.wording import chips_name
 from bpelab.text.tables import word_counts
 from bpelab.training import settings
+from bpelab.work import finish
 
 WRONG, BAD_INPUT = 1, 2
 
@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     add("answer", metavar="ANSWER", help="a file of merges, such as `e s` or `1. (e, s) -> es`")
     add("--counts", action="store_true", help="CORPUS is a table of words and their counts")
     add("--json", action="store_true", help="print an object with the verdict")
-    add_settings(parser, settings.CHOICES)
+    add_settings(parser, settings.CHOICES, "any that fits the answer")
 
 
 def run(options: Namespace) -> int:

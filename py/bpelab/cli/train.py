@@ -41,12 +41,18 @@ def configure(parser: ArgumentParser) -> None:
         metavar="TOKEN",
         help="a special token; repeat the flag for more",
     )
-    add_settings(parser, {**CHOICES, "split": WORDPIECE_CHOICES["split"]})
+    add_settings(parser, {**CHOICES, "split": WORDPIECE_CHOICES["split"]}, "gpt2")
 
 
-def add_settings(parser: ArgumentParser, settings: Mapping[str, Collection[str]]) -> None:
+def add_settings(
+    parser: ArgumentParser, settings: Mapping[str, Collection[str]], default: str
+) -> None:
     add = parser.add_argument
-    add("--convention", choices=CONVENTIONS, help="a bundle of the settings below (default: gpt2)")
+    add(
+        "--convention",
+        choices=CONVENTIONS,
+        help=f"a bundle of the settings below (default: {default})",
+    )
     for name, choices in settings.items():
         add(f"--{name.replace('_', '-')}", choices=choices, help="in place of the convention's")
 
@@ -101,5 +107,5 @@ def _show_progress(done: int, total: int) -> None:
     live = sys.stderr.isatty()
     parts = 100 if live else 10
     if done * parts // total > (done - 1) * parts // total:
-        line = f"Training: {done:,} of {total:,}"
+        line = f"Training: {done * 100 // total}%"
         print(f"\r{line}" if live else f"{line}\n", end="", file=sys.stderr, flush=True)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from bpelab.errors import BpeLabError
-from bpelab.explain.reading import Reading, finish
+from bpelab.explain.reading import Reading
 from bpelab.explain.timeline import Timeline
 from bpelab.text.spans import Span
 from bpelab.tokenizer import Tokenizer
+from bpelab.work import finish
 
 # Noncharacters, which the page puts round each message in a second rendering.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"

@@ -7,12 +7,12 @@ from typing import Any
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.explain.labels import Labels
 from bpelab.explain.past import Past
-from bpelab.explain.reading import Work
 from bpelab.explain.step import StepView
 from bpelab.explain.wording import arithmetic, chips_name, counted, name, times
 from bpelab.textbook import bpe as textbook
 from bpelab.training.bpe import BpeTrainer
 from bpelab.training.settings import Settings
+from bpelab.work import Work
 
 MOST_MERGES = 12
 MOST_COUNT = 9

@@ -9,11 +9,11 @@ from bpelab.explain import homework_notation, homework_report
 from bpelab.explain.homework_notation import Line
 from bpelab.explain.homework_symbols import MARKER
 from bpelab.explain.homework_walk import Walk
-from bpelab.explain.reading import Work
 from bpelab.stages.steps import Rewrite
 from bpelab.training.bpe import BpeTrainer
 from bpelab.training.corpus import Corpus
 from bpelab.training.settings import CHOICES, CONVENTIONS, Settings
+from bpelab.work import Work
 
 
 def check(

@@ -1,7 +1,7 @@
 """What each token holds, and the chips that show a row of tokens."""
 
-import codecs
 from collections.abc import Mapping, Sequence
+from encodings import utf_8
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -93,10 +93,11 @@ class Labels:
 
 
 def _bracket_shared_characters(chips: list[Chip], data: list[bytes]) -> None:
-    decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+    decoder = utf_8.IncrementalDecoder("surrogateescape")
     first, shared = 0, ""
     for index, own in enumerate(data):
-        waiting = decoder.getstate()[0]
+        if not (waiting := decoder.buffer) and own.isascii():
+            continue
         text = decoder.decode(own)
         if waiting and text and text[0].encode(errors="ignore"):
             shared += text[0]

@@ -7,9 +7,10 @@ from typing import Any
 from bpelab.errors import BpeLabError
 from bpelab.explain import marks
 from bpelab.explain.labels import Chip
-from bpelab.explain.reading import Reading, finish
+from bpelab.explain.reading import Reading
 from bpelab.explain.timeline import Timeline
 from bpelab.text import unicode
+from bpelab.work import finish
 
 LONGEST_WORD = 60
 

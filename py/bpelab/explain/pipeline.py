@@ -6,10 +6,11 @@ from typing import Any
 
 from bpelab.explain import marks
 from bpelab.explain.labels import Labels
-from bpelab.explain.reading import Reading, finish
+from bpelab.explain.reading import Reading
 from bpelab.explain.timeline import Timeline
 from bpelab.text.spans import Span, Stretch
 from bpelab.tokenizer import Tokenizer
+from bpelab.work import finish
 
 LONGEST_TEXT = 400  # characters
 

@@ -1,15 +1,13 @@
-"""One text under one tokenizer: split once, then looked at through windows and along the slider.
-
-Whatever takes long on a large text is a generator, which yields (done, total) on its way.
-"""
+"""One text under one tokenizer: split once, then looked at through windows and along the slider."""
 
 from array import array
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Generator, Iterator
-from functools import cached_property
-from itertools import accumulate, chain, pairwise
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from itertools import accumulate, chain, filterfalse, pairwise
+from operator import mul
+from typing import NamedTuple
 
 from bpelab.explain.labels import Chip
 from bpelab.explain.timeline import BpeTimeline, Course, Timeline
@@ -18,23 +16,12 @@ from bpelab.stages.splitter import Run
 from bpelab.text import unicode
 from bpelab.text.spans import Span
 from bpelab.tokenizer import Markers, Token
+from bpelab.work import Work, reported
 
-Result = TypeVar("Result")
-Work = Generator[tuple[int, int], None, Result]
 Word = str | int  # an added token is its id
 
 LONG_WORD = 4000  # characters; a longer word is divided, where that changes no token
 AT_ONCE = 500  # characters encoded, or runs split, between two yields
-
-
-def finish(work: Work[Result]) -> Result:
-    """Run a generator to its end, for callers that have no use for its progress."""
-    try:
-        while True:
-            next(work)
-    except StopIteration as stop:
-        result: Result = stop.value
-        return result
 
 
 class Curve(NamedTuple):
@@ -100,8 +87,7 @@ class Reading:
         yield from self.split()
         lengths = dict.fromkeys(self.counts, 1)
         for done, words in self.batches():
-            for word in words:
-                lengths[word] = self._length(word, position)
+            lengths.update(zip(words, self._lengths(words, position), strict=True))
             if done < len(self.counts):
                 yield done, len(self.counts)
         return Layout(self, position, lengths)
@@ -124,14 +110,12 @@ class Reading:
 
     def batches(self) -> Iterator[tuple[int, list[str]]]:
         """The distinct words but for added tokens, a few at a time, with the number passed."""
-        batch, size = [], 0
-        for done, word in enumerate(self.counts, 1):
-            if isinstance(word, str):
-                batch.append(word)
-                if (size := size + len(word)) > AT_ONCE:
-                    yield done, batch
-                    batch, size = [], 0
-        yield len(self.counts), batch
+        words = [word for word in self.counts if isinstance(word, str)]
+        ends, start = list(accumulate(map(len, words), initial=0)), 0
+        while (end := bisect_right(ends, ends[start] + AT_ONCE)) < len(words):
+            yield end, words[start:end]
+            start = end
+        yield len(self.counts), words[start:]
 
     def place(self, index: int) -> tuple[Run, Span] | None:
         """A word's run and its span there. Start and end markers have none."""
@@ -142,13 +126,16 @@ class Reading:
             self._spans = number, self.runs[number].spans()
         return self.runs[number], self._spans[1][index - self._run_starts[number]]
 
-    def _length(self, word: str, position: int) -> int:
-        if position == self.timeline.total:
-            return len(self.ids(word, position))
-        if isinstance(self.timeline, BpeTimeline):  # for the others, a course costs much more
-            course = self._course(word)
-            return course.lengths[course.stage(position)]
-        return self.timeline.length(word, position)
+    def _lengths(self, words: list[str], position: int) -> Iterable[int]:
+        timeline = self.timeline
+        if position == timeline.total:  # every keystroke comes here, so no Python call for a word
+            new = list(filterfalse(self._ids.__contains__, words))
+            found = map(timeline.at(position).word_ids.__getitem__, new)
+            self._ids.update(zip(new, found, strict=True))
+            return map(len, map(self._ids.__getitem__, words))
+        if isinstance(timeline, BpeTimeline):  # for the others, a course costs much more
+            return [course.length(position) for course in map(self._course, words)]
+        return [timeline.length(word, position) for word in words]
 
     def _course(self, word: str) -> Course:
         if word not in self._courses:
@@ -164,20 +151,14 @@ class Reading:
                 places.append((start, end))
                 continue
             dividing = self.timeline.divide(word)
-            parts = yield from _from(done + start, len(self.text), dividing)
+            parts = yield from reported(dividing, partial(self._progress, done + start))
             self._ids.update(parts)
             places += pairwise(accumulate((len(part.text) for part in parts), initial=start))
         cut = Given(places)
         return Run(run.stretch, cut.words(run.stretch.text), cut)
 
-
-def _from(offset: int, total: int, work: Generator[int, None, Result]) -> Work[Result]:
-    try:
-        while True:
-            yield min(offset + next(work), total), total
-    except StopIteration as stop:
-        result: Result = stop.value
-        return result
+    def _progress(self, before: int, done: int) -> tuple[int, int]:
+        return min(before + done, len(self.text)), len(self.text)
 
 
 class Layout:
@@ -188,7 +169,7 @@ class Layout:
         self.position = position
         self.labels = reading.timeline.labels(position)
         self._lengths = lengths
-        self.total = sum(lengths[word] * count for word, count in reading.counts.items())
+        self.total = sum(map(mul, lengths.values(), reading.counts.values()))  # in one order
 
     @cached_property
     def starts(self) -> "array[int]":
@@ -204,7 +185,8 @@ class Layout:
             return []
         word = self.word_of(first)
         words = self.reading.words[word : self.word_of(end - 1) + 1]
-        ids = list(chain.from_iterable(map(self._word_ids, words)))
+        known = {each: self._word_ids(each) for each in set(words)}
+        ids = list(chain.from_iterable(map(known.__getitem__, words)))
         return ids[first - self.starts[word] : end - self.starts[word]]
 
     def tokens(self, first: int, end: int) -> Iterator[Token]:

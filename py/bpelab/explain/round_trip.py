@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from bpelab.explain.reading import Reading, Work
+from bpelab.explain.reading import Reading
 from bpelab.stages.decoders import FromBytes
 from bpelab.text.spans import Span, Stretch
 from bpelab.tokenizer import Tokenizer
+from bpelab.work import Work
 
 EXCERPT = 12
 PASSAGE = 20_000  # characters checked at once

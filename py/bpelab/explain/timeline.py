@@ -10,7 +10,7 @@ from bpelab.models import long_words
 from bpelab.models.bpe import Bpe, History
 from bpelab.models.long_words import Part
 from bpelab.models.merges import SHORT_WORD
-from bpelab.models.model import BYTE_TOKENS, Piece
+from bpelab.models.model import Piece
 from bpelab.models.wordpiece import WordPiece
 from bpelab.text.memo import Memo
 from bpelab.tokenizer import Tokenizer
@@ -32,6 +32,9 @@ class Course:
 
     def stage(self, position: int) -> int:
         return bisect_right(self.changes, position)
+
+    def length(self, position: int) -> int:
+        return self.lengths[bisect_right(self.changes, position)]
 
 
 class Timeline:
@@ -107,6 +110,7 @@ class BpeTimeline(Timeline):
         self.total = model.applied
         spell = tokenizer.splitter.spell
         self._long_histories = Memo(lambda word: model.history(spell(word)), room=300_000)
+        self._model_at = lru_cache(maxsize=2)(model.with_merges)
         self._rewound = lru_cache(maxsize=2)(tokenizer.with_merges)
 
     def at(self, position: int) -> Tokenizer:
@@ -123,18 +127,18 @@ class BpeTimeline(Timeline):
         course = self.courses[word]
         if (stage := course.stage(position)) not in course.ids:
             if len(word) > SHORT_WORD:
-                course.ids.clear()
-            course.ids[stage] = tuple([piece.id for piece in self.pieces(word, position)])
+                course.ids = {stage: tuple([piece.id for piece in self.pieces(word, position)])}
+            else:  # merging a short word again is quicker than cutting its record
+                course.ids[stage] = self.at(position).word_ids[word]
         return course.ids[stage]
 
     def length(self, word: str, position: int) -> int:
         if position == self.total:
             return len(self.ids(word, position))
-        course = self.courses[word]
-        return course.lengths[course.stage(position)]
+        return self.courses[word].length(position)
 
     def pieces(self, word: str, position: int) -> list[Piece]:
-        return self.model.with_merges(position).cut(self.history(word))
+        return self._model_at(position).cut(self.history(word))
 
     def divide(self, word: str) -> Generator[int, None, list[Part]]:
         if parts := (yield from long_words.divide(self.model, self.tokenizer.splitter.spell, word)):
@@ -151,13 +155,8 @@ class BpeTimeline(Timeline):
     def _vocabulary(self) -> tuple[int, list[int], int]:
         made = self.model.merges.made
         others = ordinary_spellings(self.tokenizer) - made.keys()
-        alphabet = sum(map(self.is_symbol, others))
+        alphabet = sum(map(self.model.is_symbol, others))
         return alphabet, sorted(made.values()), len(others) - alphabet
-
-    def is_symbol(self, spelling: str) -> bool:
-        model = self.model
-        core = spelling.removeprefix(model.prefix).removesuffix(model.suffix)
-        return len(core) <= 1 or (model.byte_fallback and spelling in BYTE_TOKENS)
 
     def _course(self, word: str) -> Course:
         history = self.history(word)

@@ -6,11 +6,11 @@ from functools import cache
 from typing import Any
 
 from bpelab.explain.labels import Labels
-from bpelab.explain.reading import Work
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import NEVER
 from bpelab.models.model import BYTE_TOKENS
 from bpelab.text import unicode
+from bpelab.work import Work
 
 _SCRIPTS = """Latin Han Cyrillic Arabic Hangul Hiragana Katakana Devanagari Greek Hebrew Thai
     Bengali Tamil Telugu Kannada Malayalam Gujarati Gurmukhi Oriya Sinhala Myanmar Khmer Lao

@@ -1,6 +1,5 @@
 """`Tokenizer.save`. The extension picks the format."""
 
-from collections.abc import Generator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,6 +13,7 @@ from bpelab.models.merges import Merges
 from bpelab.stages.sentencepiece import FromPieces
 from bpelab.text.files import write_atomically
 from bpelab.tokenizer import Tokenizer
+from bpelab.work import Work
 
 EXTENSIONS = (".json", ".tiktoken", ".txt")
 
@@ -44,7 +44,7 @@ def render(tokenizer: Tokenizer, extension: str) -> str:
     return (write_tables.merge_list if extension == ".txt" else write_tables.ranks)(tokenizer)
 
 
-def rendering(tokenizer: Tokenizer, extension: str) -> Generator[tuple[int, int], None, str]:
+def rendering(tokenizer: Tokenizer, extension: str) -> Work[str]:
     """As `render`, giving (done, total) while it finds the halves that a rank file omits."""
     tokenizer, extension = _prepared(tokenizer, extension)
     model = tokenizer.model

@@ -33,11 +33,6 @@ class History:
     def joins_made(self, merges: int) -> list[Join]:
         return self.joins[: bisect_right(self.joins, (merges, NEVER))]
 
-    def length(self, merges: int) -> int:
-        if merges >= self.whole_from:
-            return 1
-        return len(self.symbols) - bisect_right(self.joins, (merges, NEVER))
-
     def groups(self, merges: int) -> list[Span]:
         """Which symbols the joins have put into each token."""
         gone = {join.middle for join in self.joins_made(merges)}

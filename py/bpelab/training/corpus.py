@@ -1,7 +1,7 @@
 """What every trainer starts from: a pipeline, and the words that it finds in a corpus."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from bpelab.stages.steps import Rewrite
 from bpelab.text import unicode
 from bpelab.text.spans import Stretch
 from bpelab.tokenizer import Tokenizer
+from bpelab.work import Work
 
 Corpus = str | Mapping[str, int]
 
@@ -56,7 +57,7 @@ def with_model(pipeline: Tokenizer, model: Model) -> Tokenizer:
 
 def count_words(
     corpus: Corpus, pipeline: Tokenizer, limits: Limits | None = None
-) -> Generator[tuple[int, int], None, dict[str, int]]:
+) -> Work[dict[str, int]]:
     """The words, in the order first met, as the stages of `pipeline` hand them to a model."""
     if not isinstance(corpus, str | Mapping):
         raise BpeLabError(

@@ -3,12 +3,13 @@
 A request is JSON with an `op`. The reply is JSON with one of: `result`; `error`, a message for
 the user, with `refused` since asking again would not help; `progress`, when the same request must
 be sent again; or `need`, the key of bytes that must first be sent with the op `supply`. All that is
-kept here is a cache.
+kept here is a cache. A result's `chips` cross once each, and `order` then lists their indexes.
 """
 
 import json
 from collections.abc import Callable
 from importlib import import_module
+from itertools import count
 from typing import Any
 
 from bpelab.errors import BpeLabError
@@ -36,7 +37,20 @@ def _perform(request: Request) -> Any:
 
 
 def handle(request: str, data: bytes | None = None, perform: Op = _perform) -> str:
-    return json.dumps(answer(json.loads(request), data, perform), separators=(",", ":"))
+    reply = answer(json.loads(request), data, perform)
+    return json.dumps(_with_chips_once(reply), separators=(",", ":"))
+
+
+def _with_chips_once(reply: dict[str, Any]) -> dict[str, Any]:
+    """A text's tokens repeat, and their JSON would cost more than encoding them did."""
+    result = reply.get("result")
+    if not isinstance(result, dict) or "chips" not in result:
+        return reply
+    identities = list(map(id, result["chips"]))
+    distinct = dict(zip(identities, result["chips"], strict=True))
+    places = dict(zip(distinct, count()))
+    order = list(map(places.__getitem__, identities))
+    return {"result": result | {"chips": list(distinct.values())}, "order": order}
 
 
 def answer(request: Request, data: bytes | None = None, perform: Op = _perform) -> dict[str, Any]:

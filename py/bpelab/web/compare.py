@@ -13,13 +13,13 @@ from bpelab.explain.compare import split as splitting
 from bpelab.explain.compare import stop as stopping
 from bpelab.explain.compare import swap as swapping
 from bpelab.explain.compare.side import Answer
-from bpelab.explain.reading import Work
 from bpelab.presets import samples
 from bpelab.text import tables, unicode
 from bpelab.web import compare_inputs as inputs
 from bpelab.web import shelf
 from bpelab.web.compare_inputs import key
 from bpelab.web.shelf import Request, Shelf
+from bpelab.work import Work
 
 _answers: Shelf[Answer] = Shelf("Encoding", room=4)
 _migrations: Shelf[Answer] = Shelf("Comparing the vocabularies", room=4)

@@ -7,12 +7,12 @@ from bpelab.explain.compare import boundaries, export, holdout, sizes
 from bpelab.explain.compare.audit import WINDOW, Audit, Categories
 from bpelab.explain.compare.side import Answer
 from bpelab.explain.compare.sizes import Series
-from bpelab.explain.reading import Work
 from bpelab.presets import samples
 from bpelab.web import compare_inputs as inputs
 from bpelab.web import subjects
 from bpelab.web.compare_inputs import key
 from bpelab.web.shelf import Request, Shelf
+from bpelab.work import Work
 
 HELD_OUT = (
     "The same recipe was trained again without {} passages of the corpus, which are the held-out "

@@ -7,11 +7,11 @@ from bpelab.explain.compare import holdout
 from bpelab.explain.compare.holdout import Parts
 from bpelab.explain.compare.progress import stage
 from bpelab.explain.compare.side import Side
-from bpelab.explain.reading import Work
 from bpelab.explain.timeline import Timeline
 from bpelab.training.corpus import Corpus
 from bpelab.web import shelf, subjects, trainings
 from bpelab.web.shelf import Request, Shelf
+from bpelab.work import Work
 
 _gathered: Shelf[list[tuple[str, str]]] = Shelf("Reading", room=1)
 _twins: Shelf[tuple[Timeline, Parts] | str] = Shelf("Training without the held-out text", room=2)

@@ -6,11 +6,11 @@ from bpelab import presets
 from bpelab.errors import BpeLabError
 from bpelab.explain import exercise as exercises
 from bpelab.explain import homework
-from bpelab.explain.reading import Work, finish
 from bpelab.training import settings
 from bpelab.training.bpe import BpeTrainer
 from bpelab.web import shelf, trainings
 from bpelab.web.shelf import Request, Shelf
+from bpelab.work import Work, finish
 
 _checks: Shelf[dict[str, Any]] = Shelf("Checking", room=2)
 _exercises: Shelf[dict[str, Any]] = Shelf("Making an exercise", room=2)

@@ -5,11 +5,10 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
-from bpelab.explain.reading import Work
+from bpelab.work import Result, Work
 
-Result = TypeVar("Result")
 Request = dict[str, Any]
 
 SLICE_SECONDS = 0.1  # then other requests get their turn, and the page may cancel

@@ -4,9 +4,10 @@ from typing import Any
 
 from bpelab.explain import inspection, marks, round_trip
 from bpelab.explain import letters as letter_counting
-from bpelab.explain.reading import Curve, Layout, Reading, Work
+from bpelab.explain.reading import Curve, Layout, Reading
 from bpelab.web import shelf, subjects
 from bpelab.web.shelf import Request, Shelf
+from bpelab.work import Work
 
 ALL_AT_ONCE = 2000  # tokens; a longer text is sent in windows
 WINDOW = 750

@@ -28,6 +28,7 @@ def step(request: Request) -> dict[str, Any]:
     common = {
         "about": subject.about(position),
         "limit": trained.limit,
+        "next_limit": min(max(trained.limit * 2, 10), trainings.MOST_MERGES),
         "words": len(trainer.words),
         "length": lengths[position],
         "curve": _thinned(lengths),

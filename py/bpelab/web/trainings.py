@@ -9,7 +9,6 @@ from bpelab.errors import BpeLabError, require_whole
 from bpelab.explain import timeline
 from bpelab.explain.cousins import UnigramTimeline, WordPieceTimeline
 from bpelab.explain.past import Past
-from bpelab.explain.reading import Work
 from bpelab.explain.timeline import Timeline
 from bpelab.text import tables
 from bpelab.training import settings
@@ -20,6 +19,7 @@ from bpelab.training.unigram import UnigramTrainer
 from bpelab.training.wordpiece import WordPieceTrainer
 from bpelab.web import shelf
 from bpelab.web.shelf import Request, Shelf
+from bpelab.work import Work
 
 OWN_CORPUS = presets.Preset("Your corpus", text="", merges=300)
 AT_ONCE = 100_000  # characters

@@ -1,8 +1,7 @@
 // The page's way to Python. One call is in flight; each lane keeps only its newest request.
 
-import manifest from "../../generated/manifest.js";
 import { startProcess } from "./process.js";
-import { keptDownload } from "./vocabularies.js";
+import { fetchVocabulary } from "./vocabularies.js";
 
 /** @typedef {import("./process.js").Status} Status */
 /** @typedef {{label: string, done: number, total: number}} Progress */
@@ -31,26 +30,6 @@ export const LOST = {
 
 /** @param {unknown} error */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error));
-
-/** @param {string} key @param {(progress: Progress) => void} onProgress */
-async function fetchVocabulary(key, onProgress) {
-  const asset = manifest.vocab[key];
-  if (!asset) {
-    throw new Error(
-      `This copy of BPE Lab was built without ${key}. Choose another tokenizer, ` +
-        "or build the site again while online.",
-    );
-  }
-  let done = 0;
-  try {
-    return await keptDownload(asset, (count) => {
-      done += count;
-      onProgress({ label: "Downloading the vocabulary", done, total: asset.size });
-    });
-  } catch (error) {
-    throw new Error(`${messageOf(error)} Check your connection and try again.`);
-  }
-}
 
 /**
  * Starts Python at once.
@@ -212,7 +191,9 @@ export function createEngine({ onStatus, provide, module = "bpelab.web", patienc
 /** @param {string} json @returns {Answer & {progress?: Progress, need?: string}} */
 function parse(json) {
   try {
-    return JSON.parse(json);
+    const { order, ...reply } = JSON.parse(json);
+    if (order) reply.result.chips = order.map((/** @type {number} */ at) => reply.result.chips[at]);
+    return reply;
   } catch {
     return {
       error: "BPE Lab met a fault of its own (a reply that is not JSON). Try another input.",

@@ -167,6 +167,7 @@ export interface Winner extends Standing {
 export interface Progressed {
   about: About;
   limit: number;
+  next_limit: number;
   words: number;
   length: number;
   curve: Curve;

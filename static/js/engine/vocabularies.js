@@ -1,5 +1,6 @@
 // Keeps each vocabulary once it is used. Its address holds its hash, so releases can share it.
 
+import manifest from "../../generated/manifest.js";
 import { download, urlOf } from "./download.js";
 
 /** @import { Asset } from "../../generated/manifest.js" */
@@ -37,4 +38,24 @@ export function prune(wanted) {
     for (const request of await cache.keys())
       if (!wanted.includes(request.url)) await cache.delete(request);
   });
+}
+
+/** @param {string} key @param {(progress: import("./client.js").Progress) => void} onProgress */
+export async function fetchVocabulary(key, onProgress) {
+  const asset = manifest.vocab[key];
+  if (!asset) {
+    throw new Error(
+      `This copy of BPE Lab was built without ${key}. Choose another tokenizer, ` +
+        "or build the site again while online.",
+    );
+  }
+  let done = 0;
+  try {
+    return await keptDownload(asset, (count) => {
+      done += count;
+      onProgress({ label: "Downloading the vocabulary", done, total: asset.size });
+    });
+  } catch (error) {
+    throw new Error(`${/** @type {Error} */ (error).message} Check your connection and try again.`);
+  }
 }

@@ -70,6 +70,17 @@ export function byteRows({ characters = [], bytes = [] }) {
 export const row = (chips, draw = token) =>
   html`<span class="chips">${groups(chips).map((group) => drawGroup(group, draw))}</span>`;
 
+/** One word, with no text around it: a space or a word-end marker takes the word's direction.
+ * @param {Chip[]} chips */
+export function wordRow(chips) {
+  const leftward = chips.some(({ dir }) => dir === "rtl") && !chips.some(runsRightward);
+  return row(leftward ? chips.map((chip) => ({ ...chip, dir: "rtl" })) : chips);
+}
+
+/** Numbers run left to right in any script. @param {Chip} chip */
+const runsRightward = ({ dir, parts }) =>
+  dir === "ltr" || parts.some(([kind, text]) => kind === "text" && /\p{Nd}/u.test(text));
+
 /** @param {Chip[]} chips @param {boolean} turn right-to-left runs @returns {Group[]} */
 export function groups(chips, first = 0, turn = true) {
   const found = [];

@@ -34,7 +34,7 @@ export function iconButton(name, label, act, off = false) {
  * @param {Options} options
  * @param {string} chosen
  * @param {(value: string) => void} choose
- * @param {"segments" | "tabs" | "pills"} look
+ * @param {"segments" | "pills"} look
  */
 export function choices(label, options, chosen, choose, look = "segments") {
   return html`<div class=${look} role="group" aria-label=${label}>

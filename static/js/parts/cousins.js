@@ -2,9 +2,8 @@
 
 import { html, nothing, styleMap, svg } from "../lit.js";
 import { local, set } from "../store.js";
-import { colourOf, marked, row, token } from "./chips.js";
+import { colourOf, marked, row, token, wordRow } from "./chips.js";
 import { iconButton } from "./controls.js";
-import { wordRow } from "./word-row.js";
 import { counted, decimal, number, percent } from "./words.js";
 
 /** @import { Lattice, Matching, Segmentation } from "../engine/replies.js" */

@@ -17,9 +17,7 @@ function made(look, draw) {
   if (!models.has(look)) {
     const holder = document.createElement("div");
     render(draw(), holder);
-    const comments = document.createNodeIterator(holder, NodeFilter.SHOW_COMMENT);
-    for (let each = comments.nextNode(); each; each = comments.nextNode())
-      each.parentNode?.removeChild(each);
+    dropComments(holder);
     models.set(look, /** @type {Element} */ (holder.firstElementChild));
   }
   const child = /** @type {Element} */ (models.get(look)?.cloneNode(true));
@@ -27,13 +25,24 @@ function made(look, draw) {
   return child;
 }
 
+/** A NodeIterator would do, but each one slows every removal in the page until it is collected.
+ * @param {Node} node */
+function dropComments(node) {
+  for (let child = node.firstChild, next; child; child = next) {
+    next = child.nextSibling;
+    if (child instanceof Comment) child.remove();
+    else dropComments(child);
+  }
+}
+
 /** @param {Element} parent @param {string[]} wanted @param {(at: number) => unknown} draw */
 function fill(parent, wanted, draw) {
   const old = [...parent.children];
+  const had = old.map((child) => looks.get(child));
   let next = 0;
   for (const [at, look] of wanted.entries()) {
     // A change is a few tokens long, so the child that follows it is near.
-    const skipped = old.slice(next, next + 6).findIndex((child) => looks.get(child) === look);
+    const skipped = had.slice(next, next + 6).indexOf(look);
     if (skipped < 0) {
       parent.insertBefore(
         made(look, () => draw(at)),

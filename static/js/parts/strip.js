@@ -13,6 +13,8 @@ const MANY = 150; // tokens; more than are in view at once
 
 /** @type {{tokens?: Tokens, selected?: number}} what is drawn, for the listeners */
 let drawn = {};
+/** @type {WeakMap<Chip, string>} equal chips of one reply are one object */
+const keys = new WeakMap();
 
 /** @param {Tokens | undefined} tokens @param {string} show @param {number} [selected] */
 export function strip(tokens, show, selected) {
@@ -55,7 +57,7 @@ function chipsOf(chips, first, show, selected) {
   /** @param {Group} group */
   function look({ first: start, chips: own }) {
     const chosen = selected !== undefined && selected >= start && selected < start + own.length;
-    return `${show}${chosen ? selected : ""}${JSON.stringify(own)}`;
+    return `${show}${chosen ? selected : ""}${own.map(keyOf)}`;
   }
   /** @param {Group} group */
   const draw = (group) =>
@@ -63,6 +65,12 @@ function chipsOf(chips, first, show, selected) {
   return lines.map(
     (line) => html`<div class="line" role="none" ${keptChildren(line, look, draw)}></div>`,
   );
+}
+
+/** @param {Chip} chip */
+function keyOf(chip) {
+  if (!keys.has(chip)) keys.set(chip, JSON.stringify(chip));
+  return keys.get(chip);
 }
 
 /** @param {Chip} chip @param {string} show @param {number} [selected] its index, if it is */

@@ -2,9 +2,8 @@
 
 import { html, nothing, styleMap } from "../lit.js";
 import { local } from "../store.js";
-import { pair, token } from "./chips.js";
+import { pair, token, wordRow } from "./chips.js";
 import { iconButton } from "./controls.js";
-import { wordRow } from "./word-row.js";
 import { counted, number } from "./words.js";
 
 /** @import { Frame, Tree } from "../engine/replies.js" */

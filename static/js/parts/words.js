@@ -1,13 +1,18 @@
 // Numbers and plurals in sentences.
 
 const grouped = new Intl.NumberFormat("en-US");
+/** @type {Intl.NumberFormat[]} by digits; they are slow to make */
+const decimals = [];
 
 /** @param {number} value */
 export const number = (value) => grouped.format(value);
 
 /** @param {number} value @param {number} digits after the point */
-export const decimal = (value, digits) =>
-  value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+export function decimal(value, digits) {
+  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  decimals[digits] ??= new Intl.NumberFormat("en-US", options);
+  return decimals[digits].format(value);
+}
 
 /** @param {number} count @param {string} noun @param {string} nouns */
 export const plural = (count, noun, nouns = `${noun}s`) => (count === 1 ? noun : nouns);

@@ -9,9 +9,9 @@ from bpelab.errors import BpeLabError, require_whole
 from bpelab.explain import marks, round_trip
 from bpelab.explain.compare.progress import in_turn
 from bpelab.explain.compare.side import Answer, Side, ratio
-from bpelab.explain.reading import Work
 from bpelab.explain.wording import counted, listed, percent, quoted
 from bpelab.text.unicode import well_formed
+from bpelab.work import Work
 
 Categories = Mapping[str, Sequence[str]]
 
@@ -158,7 +158,8 @@ def _sentence(name: str, rows: list[Answer], window: int, other: Answer | None) 
         clauses = [f"corrupts {total('corrupted'):,} of {texts}{mild}"]
     else:
         how = "once normalized" if total("normalized") else "exactly"
-        clauses = [f"gives back {'the text' if total('texts') == 1 else 'all ' + texts} {how}"]
+        which = {1: "the text", 2: "both texts"}.get(total("texts"), f"all {texts}")
+        clauses = [f"gives back {which} {how}"]
     dearest = max(rows, key=lambda row: row["per_character"])
     rate = f"{dearest['per_character']:.2f} tokens a character"
     most = f"spends most on {quoted(dearest['name'])} ({rate})"

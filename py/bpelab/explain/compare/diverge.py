@@ -6,9 +6,10 @@ from bpelab.explain.compare import causes
 from bpelab.explain.compare.causes import ORDINALS, Cause
 from bpelab.explain.compare.progress import in_turn
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.reading import Layout, Work
+from bpelab.explain.reading import Layout
 from bpelab.explain.round_trip import shared_length
 from bpelab.explain.wording import counted, quoted
+from bpelab.work import Work
 
 BEFORE, AFTER = 20, 40  # chips around the divergence
 

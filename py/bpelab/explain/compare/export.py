@@ -12,8 +12,8 @@ from bpelab.errors import BpeLabError
 from bpelab.explain.compare import audit, boundaries
 from bpelab.explain.compare.audit import Audit
 from bpelab.explain.compare.side import Answer
-from bpelab.explain.reading import Work
 from bpelab.explain.wording import flat
+from bpelab.work import Work
 
 FORMATS = ("json", "csv", "categories-csv")
 LONGEST_CELL = 32_000  # Excel spills a longer one into the rows below

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.explain import marks
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.reading import Layout, Work
+from bpelab.explain.reading import Layout
 from bpelab.explain.wording import counted
 from bpelab.text import unicode
+from bpelab.work import Work
 
 CHARACTERS_PER_TOKEN = 4  # the usual rule of thumb
 KEPT_CHIPS = 120

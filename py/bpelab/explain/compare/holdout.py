@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from bpelab.explain.reading import Work
+from bpelab.work import Work
 
 # A line or a sentence; failing those, some words; failing those, some characters.
 _PASSAGE = re.compile(r".{1,400}?(?:[.!?](?= )|[。！？]+|\n+)|.{1,400}(?= |\Z)|.{1,400}", re.DOTALL)

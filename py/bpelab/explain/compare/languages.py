@@ -7,9 +7,9 @@ from typing import NamedTuple
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import in_turn
 from bpelab.explain.compare.side import Answer, Side, ratio
-from bpelab.explain.reading import Work
 from bpelab.explain.wording import counted, listed
 from bpelab.text.byte_alphabet import CHARACTERS
+from bpelab.work import Work
 
 FILE = "udhr.json"
 MOST_LOST = 0.01  # of a text, for a tokenizer still to count as writing its language

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable
 
-from bpelab.explain.reading import Result, Work
+from bpelab.work import Result, Work, reported
 
 
 def stage(work: Work[Result], number: int, stages: int) -> Work[Result]:
     """Reports the progress of `work` as that of one among several stages."""
     furthest = 0
-    try:
-        while True:
-            done, total = next(work)
-            furthest = max(furthest, done * 100 // max(total, 1))
-            yield number * 100 + furthest, stages * 100
-    except StopIteration as stop:
-        result: Result = stop.value
+
+    def overall(progress: tuple[int, int]) -> tuple[int, int]:
+        nonlocal furthest
+        done, total = progress
+        furthest = max(furthest, done * 100 // max(total, 1))
+        return number * 100 + furthest, stages * 100
+
+    result = yield from reported(work, overall)
     yield (number + 1) * 100, stages * 100
     return result
 

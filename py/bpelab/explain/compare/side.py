@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from bpelab.errors import BpeLabError
 from bpelab.explain import timeline
 from bpelab.explain.labels import Chip, Labels
-from bpelab.explain.reading import Layout, Reading, Work
+from bpelab.explain.reading import Layout, Reading
 from bpelab.explain.timeline import Timeline
 from bpelab.tokenizer import Tokenizer
+from bpelab.work import Work
 
 Answer = dict[str, Any]
 

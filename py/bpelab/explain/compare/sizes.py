@@ -9,12 +9,12 @@ from typing import NamedTuple
 from bpelab.errors import require_whole
 from bpelab.explain.compare.progress import in_turn, stage
 from bpelab.explain.compare.side import Answer, Side, ratio
-from bpelab.explain.reading import Work
 from bpelab.explain.wording import listed, percent
 from bpelab.models.bpe import Bpe
 from bpelab.models.model import BYTE_TOKENS
 from bpelab.models.unigram import Unigram
 from bpelab.text.unicode import well_formed
+from bpelab.work import Work
 
 DIMENSION = 4096
 POINTS = 24

@@ -9,9 +9,10 @@ from bpelab.explain import marks
 from bpelab.explain.compare.progress import in_turn
 from bpelab.explain.compare.side import Answer, Side
 from bpelab.explain.labels import Chip
-from bpelab.explain.reading import Layout, Work
+from bpelab.explain.reading import Layout
 from bpelab.explain.wording import counted, listed
 from bpelab.tokenizer import Token
+from bpelab.work import Work
 
 MOST_CHIPS = 400  # for each tokenizer
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import stage
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.reading import Layout, Work
+from bpelab.explain.reading import Layout
 from bpelab.explain.wording import counted, quoted, times
 from bpelab.text import unicode
 from bpelab.text.memo import Memo
 from bpelab.tokenizer import Token
+from bpelab.work import Work
 
 PAGE = 20  # occurrences
 CONTEXT = 4  # tokens on each side of one

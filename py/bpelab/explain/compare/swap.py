@@ -7,8 +7,8 @@ from bpelab.errors import BpeLabError
 from bpelab.explain import marks
 from bpelab.explain.compare.progress import stage
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.reading import Work
 from bpelab.explain.wording import counted, listed
+from bpelab.work import Work
 
 EXAMPLES = 8
 MOST_CHIPS = 200

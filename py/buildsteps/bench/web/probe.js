@@ -37,7 +37,12 @@
     });
 
   const chips = () => document.querySelectorAll("#tokens [data-token-id]");
-  const ids = () => Array.from(chips(), (chip) => chip.dataset.tokenId).join();
+  const idOf = (/** @type {Element} */ chip) => chip.getAttribute("data-token-id");
+  /** Stops at the first difference, since it runs within the time that is measured. */
+  const differs = (/** @type {string[]} */ ids) => {
+    const now = chips();
+    return now.length !== ids.length || ids.some((id, at) => id !== idOf(now[at]));
+  };
   const isBusy = () => document.querySelector("[aria-busy=true]");
 
   probe.ready = when(() => document.documentElement?.dataset.engine === "ready");
@@ -50,16 +55,16 @@
 
   /** Times the next input. Once the page has settled, `wait` gives that, or 0 if no id changed. */
   probe.watchInput = () => {
-    const before = ids();
+    const before = Array.from(chips(), idOf);
     let [start, isOver] = [0, false];
     const note = (/** @type {Event} */ event) => {
       start = event.timeStamp;
     };
     addEventListener("input", note, { capture: true, once: true });
-    const shown = when(() => isOver || ids() !== before, "#tokens").then(painted);
+    const shown = when(() => isOver || differs(before), "#tokens").then(painted);
     probe.wait = async () => {
       isOver = true;
-      return ids() === before ? 0 : (await shown) - start;
+      return differs(before) ? (await shown) - start : 0;
     };
   };
 

@@ -1,7 +1,7 @@
 // The corpus as it stands at a step.
 
 import { html, nothing } from "../../lit.js";
-import { wordRow } from "../../parts/word-row.js";
+import { wordRow } from "../../parts/chips.js";
 import { counted, number } from "../../parts/words.js";
 
 /**

@@ -42,11 +42,14 @@ function headline(state, step) {
     return `Training ends after ${done}: no pair is seen ${times(state.min_count ?? 1)}.`;
   }
   if (ending) {
-    const limit = Math.max(step.limit * 2, 10);
+    const limit = step.next_limit;
     const onward = () => set({ limit, vocab_size: null, merges: about.position });
     return html`Training stops at ${done}, as asked.
-      <button class="link" @click=${() => set({ merges: 0 })}>Watch from the start</button> or
-      <button class="link" @click=${onward}>keep going</button>.`;
+      <button class="link" @click=${() => set({ merges: 0 })}>Watch from the start</button>${
+        limit > about.position
+          ? html` or <button class="link" @click=${onward}>keep going</button>`
+          : nothing
+      }.`;
   }
   return html`${verdict(state, step)}<span class="muted">Next, merge ${number(about.position + 1)}:</span>
     ${pair(winner.pair)} → ${winner.token ? token(winner.token) : nothing}
