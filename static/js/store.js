@@ -10,7 +10,7 @@ let state = { ...LINKED, ...PASSING };
 const listeners = [];
 /** @type {State | undefined} what the listeners last heard, while a change awaits them */
 let heard;
-let frame = 0;
+let replies = 0; // since the last frame
 
 export const current = () => state;
 
@@ -21,12 +21,13 @@ export function set(changes = {}) {
   state = { ...state, ...changes };
 }
 
-/** Draws again in the next frame, so that replies which come together are drawn together. */
+/** The first reply in a frame is drawn at once. Any more are drawn together, in the next. */
 export function redraw() {
-  if (frame) return;
-  frame = requestAnimationFrame(() => {
-    frame = 0;
-    set();
+  if (replies++ > 0) return;
+  set();
+  requestAnimationFrame(() => {
+    if (replies > 1) set();
+    replies = 0;
   });
 }
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from encodings import utf_8
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from bpelab.explain import marks
@@ -48,7 +49,8 @@ class Labels:
             chips[index] = {**chips[index], "parts": marks.of_text(lost[:_LONGEST_LABEL])}
         if not all(map(bytes.isascii, data)):
             _bracket_shared_characters(chips, data)
-            _settle_directions(chips)
+            if "rtl" in map(dict.get, chips, repeat("dir")):
+                _settle_directions(chips)
         return _with_rows(chips, data) if rows else chips
 
     def _chip(self, token_id: int) -> Chip:

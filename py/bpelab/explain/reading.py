@@ -174,7 +174,8 @@ class Layout:
     @cached_property
     def starts(self) -> "array[int]":
         """The index of each word's first token."""
-        return array("i", accumulate(map(self._lengths.__getitem__, self.reading.words), initial=0))
+        lengths = map(self._lengths.__getitem__, self.reading.words)
+        return array("i", list(accumulate(lengths, initial=0)))  # a list fills it much faster
 
     def word_of(self, token: int) -> int:
         return bisect_right(self.starts, token) - 1

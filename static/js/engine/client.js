@@ -22,6 +22,7 @@ import { fetchVocabulary } from "./vocabularies.js";
 /** @type {Answer} */
 const STALE = { stale: true };
 const MOST_SUPPLIES = 3; // of one key for one request; more means that Python cannot hold it
+const LONGEST_FRAME_MS = 100;
 export const LOST = {
   hung: "That took too long, so Python was restarted. Try a shorter text or a simpler pattern.",
   crashed: "Python ran out of room on that, and was restarted. Try a smaller input.",
@@ -30,6 +31,13 @@ export const LOST = {
 
 /** @param {unknown} error */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** Frames may stop coming, so a timer acts too. @param {() => void} act must bear repeating */
+function afterPaint(act) {
+  if (document.hidden) return act();
+  requestAnimationFrame(() => setTimeout(act));
+  setTimeout(act, LONGEST_FRAME_MS);
+}
 
 /**
  * Starts Python at once.
@@ -88,11 +96,14 @@ export function createEngine({ onStatus, provide, module = "bpelab.web", patienc
     const job = /** @type {Job} */ (flying);
     flying = undefined;
     const { progress, need, ...answer } = parse(json);
-    if (!progress && need === undefined) settle(job, answer);
+    const isAnswer = !progress && need === undefined;
+    if (isAnswer) settle(job, answer);
     else if (!isWanted(job)) settle(job, STALE);
     else if (need !== undefined) awaitBytes(job, need);
     else queue.push(Object.assign(job, { sliced: true, needs: [] }));
-    pump();
+    // With few cores, Python's next call would hold up the painting of this answer.
+    if (isAnswer && job.lane !== undefined) afterPaint(pump);
+    else pump();
     if (progress && isWanted(job)) job.onProgress?.(progress);
   }
 
