@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 
 import bpelab
@@ -67,9 +68,10 @@ def run(options: Namespace) -> None:
     if not text:
         raise BpeLabError("The corpus is empty. Give a file with some text in it.")
     keywords = {name: value for name in _KEYWORDS if (value := getattr(options, name)) is not None}
+    progress = partial(_show_progress, options.algorithm != "unigram")
     try:
         training = bpelab.train(
-            word_counts(text) if options.counts else text, progress=_show_progress, **keywords
+            word_counts(text) if options.counts else text, progress=progress, **keywords
         )
     finally:
         if sys.stderr.isatty():
@@ -102,10 +104,12 @@ def _check_output(output: Path, corpus: Path) -> None:
         raise BpeLabError(f"Saving to {output} would replace the corpus. Choose another name.")
 
 
-def _show_progress(done: int, total: int) -> None:
+def _show_progress(merging: bool, done: int, total: int) -> None:
     """A terminal gets one line that changes a hundred times; a log gets ten lines."""
     live = sys.stderr.isatty()
     parts = 100 if live else 10
     if done * parts // total > (done - 1) * parts // total:
-        line = f"Training: {done * 100 // total}%"
+        line = (
+            f"Training: merge {done:,} of {total:,}" if merging else f"Training: {done / total:.0%}"
+        )
         print(f"\r{line}" if live else f"{line}\n", end="", file=sys.stderr, flush=True)

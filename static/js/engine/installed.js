@@ -11,7 +11,9 @@ import { storesOf } from "../stored/database.js";
 
 const STORE = "installed";
 const BUILD = Object.values(manifest.parts).map((part) => part.hash);
-const [FILES, SNAPSHOT] = [`files ${BUILD}`, `snapshot ${BUILD}`];
+const FILES = `files ${BUILD}`;
+// Python's memory records which features the browser had, and an update may change them.
+const SNAPSHOT = `snapshot ${BUILD} ${navigator.userAgent}`;
 const PATIENCE_MS = 1500;
 const engineStores = storesOf("bpelab-engine", [STORE], PATIENCE_MS);
 
@@ -42,9 +44,12 @@ export function keepFiles(files) {
   });
 }
 
-/** @param {Snapshot} snapshot */
+/** Replaces any other. @param {Snapshot} snapshot */
 export function keepSnapshot(snapshot) {
-  return withStore("readwrite", (store) => store.put(snapshot, SNAPSHOT));
+  return withStore("readwrite", (store) => {
+    store.delete(IDBKeyRange.lowerBound("snapshot"));
+    return store.put(snapshot, SNAPSHOT);
+  });
 }
 
 export function forget() {

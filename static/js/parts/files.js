@@ -16,7 +16,7 @@ const TOKENIZER = /(tokenizer\.json|vocab\.(json|txt)|merges\.txt|\.model|\.tikt
 export function checkSize({ name, size }, kind) {
   if (size <= LIMITS[kind] * MEGABYTE) return;
   throw new Error(
-    `${name} is ${decimal(size / MEGABYTE, 1)} MB, and the page takes a ${kind} of at most ` +
+    `${name} is ${decimal(Math.ceil((size / MEGABYTE) * 10) / 10, 1)} MB, and the page takes a ${kind} of at most ` +
       `${LIMITS[kind]} MB. Use ${kind === "tokenizer" ? "" : "a part of it, or "}the bpelab command.`,
   );
 }
