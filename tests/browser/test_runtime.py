@@ -253,6 +253,15 @@ def test_a_later_start_resumes_a_snapshot_unless_that_is_damaged(page, host):
     assert first and second
     assert one_number != another_number
     page.evaluate("""async () => {
+      const { storesOf } = await import("./static/js/stored/database.js");
+      const dropFiles = (store) => store.delete(IDBKeyRange.upperBound("snapshot"));
+      await storesOf("bpelab-engine", [], 10_000)("installed", "readwrite", dropFiles);
+    }""")
+    host.asked.clear()
+    assert restarted()[0] is True
+    assert any("micropip" in path for path in host.asked)
+    page.evaluate("import('./static/js/engine/spawn.js').then((it) => it.prepareNextVisit())")
+    page.evaluate("""async () => {
       const { keepSnapshot, recallSnapshot } = await import("./static/js/engine/installed.js");
       const snapshot = await recallSnapshot();
       snapshot.pages.get(0).fill(7);

@@ -36,11 +36,12 @@ export async function boot(module, onProgress) {
     getEngine(onBytes),
   ]);
   try {
-    if (engine instanceof Map) writeFiles(pyodide, engine);
-    else await install(pyodide, ...engine);
+    const isNew = Array.isArray(engine);
+    if (isNew) await install(pyodide, ...engine);
+    else writeFiles(pyodide, engine);
     /** @type {(request: string, data: unknown) => string} */
     const handle = pyodide.pyimport(`${module}.handle`);
-    if (!(engine instanceof Map)) await keepFiles(installedFiles(pyodide));
+    if (isNew) await keepFiles(installedFiles(pyodide));
     return { pyodide, handle };
   } catch (error) {
     await forget(); // what was kept may be damaged

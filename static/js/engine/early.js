@@ -1,9 +1,11 @@
-// Starts Python while the page's other modules are still loading. The build adds it to the page.
+// On a repeat visit, starts Python while the page's other modules are still loading. On a first
+// visit its download would only delay the first tokens. The build adds this to the page.
 
 import { spawnAhead } from "./spawn.js";
 
 try {
-  if (document.documentElement.dataset.engine !== "failed") spawnAhead();
+  const isRepeat = navigator.serviceWorker?.controller;
+  if (isRepeat && document.documentElement.dataset.engine !== "failed") spawnAhead();
 } catch {
   // The page will try again, and then say what is wrong.
 }

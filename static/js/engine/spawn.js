@@ -1,4 +1,4 @@
-// Makes the worker. The page's first one is made by early.js, before the page can listen to it.
+// Makes the worker. early.js may make the page's first one, before the page can listen to it.
 
 /** @typedef {{worker: Worker, url: string, missed: Event[]}} Spawned */
 
