@@ -99,7 +99,7 @@ def test_clearing_ones_work_clears_the_lessons_and_leaves_them_usable(lab):
     expect(lab.text).to_have_value(presets.find("starter").text)
 
 
-def test_a_phone_shows_the_whole_guess_and_the_whole_text(lab):
+def test_a_phone_shows_the_guess_the_slider_and_the_whole_text(lab):
     lab.page.set_viewport_size({"width": 360, "height": 740})
     touch = lab.page.context.new_cdp_session(lab.page)  # controls are larger under a finger
     touch.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
@@ -107,5 +107,6 @@ def test_a_phone_shows_the_whole_guess_and_the_whole_text(lab):
     assert lab.page.evaluate("matchMedia('(pointer: coarse)').matches")
     for part in ("#corpus", "#pairs .options"):
         lab.expect(part).to_be_in_viewport(ratio=1)
+    lab.open(view="learn", lesson="pieces").expect(".track input").to_be_in_viewport(ratio=0.5)
     lab.open(view="learn", lesson="cousins")
     assert lab.text.evaluate("box => box.scrollHeight <= box.clientHeight")

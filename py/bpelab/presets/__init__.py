@@ -32,7 +32,7 @@ TEXTS = {
         "How many r's are in strawberry?",
         400,
         file="starter.txt",
-        note="A short story about a berry farm. Watch for the, ing and berry.",
+        note="A short story about a berry farm. Watch for “the”, “ing” and “berry”.",
     ),
     "rare-name": Preset(
         "One rare name, repeated",
