@@ -27,8 +27,12 @@ def test_after_one_visit_it_needs_no_network(page, host):
     lab.expect("#offline").to_contain_text("Works offline")
     problems = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
     assert {each["errorId"] for each in problems["installabilityErrors"]} <= {"in-incognito"}
-    page.evaluate("import('./static/js/engine/spawn.js').then((it) => it.prepareNextVisit())")
-    assert page.evaluate("import('./static/js/engine/installed.js').then((it) => it.hasSnapshot())")
+    assert page.evaluate("""async () => {
+        const { needsSnapshot, recallSnapshot } = await import("./static/js/engine/installed.js");
+        for (let turn = 0; turn < 600 && (await needsSnapshot()); turn++)
+            await new Promise((go) => setTimeout(go, 100));
+        return (await recallSnapshot())?.size;
+    }""")
     folder, host.folder = host.folder, host.folder / "nothing"
     page.context.set_offline(True)
     assert lab.reload().ids() == [15496]

@@ -242,32 +242,38 @@ def test_a_repeat_visit_skips_micropip_until_the_wheel_changes(page, host, folde
     assert uses_micropip()
 
 
-def test_a_later_start_resumes_a_snapshot_unless_that_is_damaged(page, host):
-    def restarted():
-        code = "import random, sys; request['echo'] = ['bpelab' in sys.modules, random.random()]"
-        return ask(start(page, host), run=code)["result"]
+def call(page, module, function):
+    return page.evaluate(f"import('./static/js/engine/{module}.js').then({function})")
 
-    assert restarted()[0] is False
-    page.evaluate("import('./static/js/engine/spawn.js').then((it) => it.prepareNextVisit())")
-    (first, one_number), (second, another_number) = restarted(), restarted()
-    assert first and second
-    assert one_number != another_number
-    page.evaluate("""async () => {
-      const { storesOf } = await import("./static/js/stored/database.js");
-      const dropFiles = (store) => store.delete(IDBKeyRange.upperBound("snapshot"));
-      await storesOf("bpelab-engine", [], 10_000)("installed", "readwrite", dropFiles);
-    }""")
-    host.asked.clear()
-    assert restarted()[0] is True
-    assert any("micropip" in path for path in host.asked)
-    page.evaluate("import('./static/js/engine/spawn.js').then((it) => it.prepareNextVisit())")
-    page.evaluate("""async () => {
-      const { keepSnapshot, recallSnapshot } = await import("./static/js/engine/installed.js");
-      const snapshot = await recallSnapshot();
-      snapshot.pages.get(0).fill(7);
-      await keepSnapshot(snapshot);
-    }""")
-    assert restarted()[0] is False
+
+def resumed(page, host):
+    """Starts again. Says whether that was from a snapshot, and draws a random number."""
+    code = "import random, sys; request['echo'] = ['bpelab' in sys.modules, random.random()]"
+    return ask(start(page, host), run=code)["result"]
+
+
+def take_snapshot(page):
+    call(page, "spawn", "(it) => it.prepareNextVisit()")
+
+
+def test_later_starts_resume_a_snapshot_until_python_crashes(page, host):
+    assert not resumed(page, host)[0]
+    take_snapshot(page)
+    first = resumed(page, host)
+    call(page, "installed", "(it) => it.forgetFiles()")  # micropip must work after resuming too
+    second = resumed(page, host)
+    assert first[0] and second[0]
+    assert first[1] != second[1]
+    assert "restarted" in ask(page, run="import os; os._exit(1)")["error"]
+    take_snapshot(page)
+    assert not resumed(page, host)[0]
+
+
+def test_a_snapshot_that_does_not_load_is_given_up(page, host):
+    page.goto(f"{host.url}bare.html")
+    call(page, "installed", "(it) => it.keepSnapshot({size: 2 ** 25, pages: new Map()})")
+    assert not resumed(page, host)[0]
+    assert call(page, "installed", "async (it) => (await it.recallSnapshot()) === null")
 
 
 def test_forbidden_storage_and_a_wrong_wasm_type_do_no_harm(page, host):

@@ -109,7 +109,7 @@ class Reading:
         return Curve(changes, list(accumulate(map(moves.__getitem__, changes), initial=first)))
 
     def batches(self) -> Iterator[tuple[int, list[str]]]:
-        """The distinct words but for added tokens, a few at a time, with the number passed."""
+        """The distinct words but for added tokens, a few at a time, with how far that is."""
         words = [word for word in self.counts if isinstance(word, str)]
         ends, start = list(accumulate(map(len, words), initial=0)), 0
         while (end := bisect_right(ends, ends[start] + AT_ONCE)) < len(words):

@@ -70,8 +70,7 @@ def settle(page: Page) -> None:
 
 def warm_up(page: Page) -> None:
     """Wait also for what the page stores once Python is up: the whole site, and a snapshot."""
-    while not page.evaluate("probe.hasSnapshot"):
-        page.wait_for_timeout(100)
+    page.wait_for_selector("html[data-prepared]", state="attached")
     settle(page)
 
 

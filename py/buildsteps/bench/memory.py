@@ -27,7 +27,9 @@ def measure(lab: Lab) -> Iterator[Row]:
             page.wait_for_timeout(50)
             settle(page)
             starts = range(switch * EDITS, (switch + 1) * EDITS)
-            page.evaluate("(texts) => probe.edit(texts)", [text[at : at + SHOWN] for at in starts])
+            texts = [text[at : at + SHOWN] for at in starts]
+            calls = page.evaluate("(texts) => probe.edit(texts)", texts)
+            assert calls >= 3 * EDITS, "Each edit must get its tokens, inspection and summary"
             if switch % (SWITCHES // 2) == 0:
                 marks.append((_heap_megabytes(page), wasm_megabytes(page)))
     for kind, halfway, end in zip(("JavaScript heap", "WebAssembly memory"), *marks, strict=True):

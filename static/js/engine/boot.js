@@ -5,7 +5,7 @@
 import manifest from "../../generated/manifest.js";
 import { download } from "./download.js";
 import {
-  forget,
+  forgetFiles,
   installedFiles,
   keepFiles,
   recallFiles,
@@ -44,7 +44,7 @@ export async function boot(module, onProgress) {
     if (isNew) await keepFiles(installedFiles(pyodide));
     return { pyodide, handle };
   } catch (error) {
-    await forget(); // what was kept may be damaged
+    await forgetFiles(); // what was kept may be damaged
     throw error;
   }
 }

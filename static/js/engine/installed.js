@@ -14,46 +14,56 @@ const BUILD = Object.values(manifest.parts).map((part) => part.hash);
 const FILES = `files ${BUILD}`;
 // Python's memory records which features the browser had, and an update may change them.
 const SNAPSHOT = `snapshot ${BUILD} ${navigator.userAgent}`;
-const PATIENCE_MS = 1500;
-const engineStores = storesOf("bpelab-engine", [STORE], PATIENCE_MS);
+const WAITED_FOR_MS = 1500;
+const UNHURRIED_MS = 120_000;
 
 /**
  * @param {IDBTransactionMode} mode
  * @param {(store: IDBObjectStore) => IDBRequest} act
  * @returns {Promise<any>} the request's result, or undefined if anything fails
  */
-function withStore(mode, act) {
-  return engineStores(STORE, mode, act).catch(() => undefined);
+function withStore(mode, act, patience = WAITED_FOR_MS) {
+  return storesOf("bpelab-engine", [STORE], patience)(STORE, mode, act).catch(() => undefined);
 }
 
 /** @returns {Promise<Files | undefined>} */
 export const recallFiles = () => withStore("readonly", (store) => store.get(FILES));
 
-/** @returns {Promise<Snapshot | undefined>} */
-export const recallSnapshot = () => withStore("readonly", (store) => store.get(SNAPSHOT));
-
-/** @returns {Promise<boolean>} */
-export const hasSnapshot = () =>
-  withStore("readonly", (store) => store.count(SNAPSHOT)).then(Boolean);
-
-/** Replaces all that was kept. @param {Files} files */
+/** Replaces those of other releases. @param {Files} files */
 export function keepFiles(files) {
   return withStore("readwrite", (store) => {
-    store.clear();
+    store.delete(IDBKeyRange.upperBound(SNAPSHOT, true));
+    store.delete(IDBKeyRange.lowerBound(SNAPSHOT, true));
     return store.put(files, FILES);
   });
 }
 
+export const forgetFiles = () => withStore("readwrite", (store) => store.delete(FILES));
+
+/** @returns {Promise<Snapshot | null | undefined>} null, once it has been given up */
+export const recallSnapshot = () => withStore("readonly", (store) => store.get(SNAPSHOT));
+
+export const needsSnapshot = async () =>
+  (await withStore("readonly", (store) => store.count(SNAPSHOT))) === 0;
+
 /** Replaces any other. @param {Snapshot} snapshot */
 export function keepSnapshot(snapshot) {
-  return withStore("readwrite", (store) => {
+  /** @param {IDBObjectStore} store */
+  function replace(store) {
     store.delete(IDBKeyRange.lowerBound("snapshot"));
     return store.put(snapshot, SNAPSHOT);
-  });
+  }
+  return withStore("readwrite", replace, UNHURRIED_MS);
 }
 
-export function forget() {
-  return withStore("readwrite", (store) => store.clear());
+/** Python has failed, perhaps through its snapshot. Another might fail too, so none is taken until
+ * the release or the browser changes. */
+export function giveUpSnapshot() {
+  return withStore("readwrite", (store) => {
+    const counting = store.count(SNAPSHOT);
+    counting.onsuccess = () => counting.result && store.put(null, SNAPSHOT);
+    return counting;
+  });
 }
 
 /** @param {PyodideAPI} pyodide @returns {Files} */

@@ -1,5 +1,6 @@
 // One worker from start to end, under a watchdog.
 
+import { giveUpSnapshot } from "./installed.js";
 import { takeWorker } from "./spawn.js";
 
 /** @import { Report } from "./worker.js" */
@@ -64,12 +65,14 @@ export function startProcess(module, patience, { onStatus, onReply, onLost }) {
   /** @param {string} message */
   function fail(message) {
     end();
+    void giveUpSnapshot();
     onStatus({ phase: "failed", fraction: 0, label: "Python did not start", message });
   }
 
   /** @param {Parameters<Listener["onLost"]>[0]} how */
   function lose(how) {
     end();
+    if (how === "crashed") void giveUpSnapshot();
     onLost(how);
   }
 

@@ -1,12 +1,12 @@
 // Takes the snapshot for later visits, once for each release. This Python is never shown anything
 // of the user's, so nothing of theirs is stored.
 
-import { hasSnapshot, keepSnapshot, recallFiles, writeFiles } from "./installed.js";
+import { keepSnapshot, needsSnapshot, recallFiles, writeFiles } from "./installed.js";
 import { startPython } from "./runtime.js";
 import { snapshotOf } from "./snapshot.js";
 
 async function takeSnapshot() {
-  const files = !(await hasSnapshot()) && (await recallFiles());
+  const files = (await needsSnapshot()) && (await recallFiles());
   if (!files) return;
   const pyodide = await startPython(
     () => {},

@@ -1,10 +1,12 @@
 // Python's memory with the engine imported, which a later visit can go on from.
-// Snapshots are a private API of Pyodide, so nothing may depend on their working.
+// Snapshots are a private API of Pyodide, so one that may have failed is given up.
 
 /** @import { PyodideAPI } from "pyodide" */
 /** @import { Load } from "./runtime.js" */
 
 /** @typedef {{size: number, pages: Map<number, Uint8Array>}} Snapshot without its empty pages */
+
+import { giveUpSnapshot } from "./installed.js";
 
 const PAGE = 2 ** 16;
 
@@ -23,7 +25,7 @@ export function snapshotOf(pyodide) {
   return { size: memory.length, pages };
 }
 
-/** @param {Load} load @param {Snapshot} [snapshot] */
+/** @param {Load} load @param {Snapshot | null} [snapshot] */
 export async function resume(load, snapshot) {
   if (!snapshot) return undefined;
   try {
@@ -34,6 +36,7 @@ export async function resume(load, snapshot) {
     return pyodide;
   } catch (error) {
     console.warn("Python starts afresh, since its snapshot did not load.", error);
+    await giveUpSnapshot();
     return undefined;
   }
 }

@@ -13,7 +13,7 @@ const MANY = 150; // tokens; more than are in view at once
 
 /** @type {{tokens?: Tokens, selected?: number}} what is drawn, for the listeners */
 let drawn = {};
-/** @type {WeakMap<Chip, string>} equal chips of one reply are one object */
+/** @type {WeakMap<Chip, string>} most equal chips of one reply are one object */
 const keys = new WeakMap();
 
 /** @param {Tokens | undefined} tokens @param {string} show @param {number} [selected] */

@@ -5,7 +5,6 @@
     /** @type {number[]} */ longTasks: [],
     /** @type {number[]} how long each call kept Python busy */ calls: [],
     workers: 0,
-    hasSnapshot: false,
   };
   globalThis.probe = probe;
 
@@ -68,10 +67,13 @@
     };
   };
 
-  /** Each text in turn, as soon as Python has answered for the last. @param {string[]} texts */
+  /** Each text in turn, as soon as Python has answered for the last. Gives the number of calls.
+   * @param {string[]} texts */
   probe.edit = async (texts) => {
+    const before = probe.calls.length;
     const box = document.querySelector("textarea[aria-label=Text]");
     document.body.style.display = "none"; // still drawn, but painting would take most of the time
+    Object.defineProperty(document, "hidden", { value: true, configurable: true }); // waits for no frame
     for (const text of texts) {
       box.value = text;
       box.dispatchEvent(new Event("input", { bubbles: true }));
@@ -82,6 +84,8 @@
       while (calledAt);
     }
     document.body.style.display = "";
+    delete document.hidden;
+    return probe.calls.length - before;
   };
 
   new PerformanceObserver((list) => {
@@ -94,7 +98,7 @@
     constructor(...given) {
       super(...given);
       this.addEventListener("message", ({ data }) => {
-        if (data === "done") probe.hasSnapshot = true;
+        if (data === "done") document.documentElement.dataset.prepared = "";
         if (data.type !== "reply") return;
         probe.calls.push(performance.now() - calledAt);
         calledAt = 0;
