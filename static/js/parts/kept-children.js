@@ -18,7 +18,8 @@ function made(look, draw) {
     const holder = document.createElement("div");
     render(draw(), holder);
     dropComments(holder);
-    models.set(look, /** @type {Element} */ (holder.firstElementChild));
+    // Taken out, so that lit-html's record of the holder can be collected.
+    models.set(look, holder.removeChild(/** @type {Element} */ (holder.firstElementChild)));
   }
   const child = /** @type {Element} */ (models.get(look)?.cloneNode(true));
   looks.set(child, look);
