@@ -9,7 +9,7 @@ from buildsteps.bench.figures import Row, in_turns
 from buildsteps.bench.lab import Lab, warm_up
 
 BARE = "bench/bare.html"
-ROUNDS = 5
+ROUNDS = 9
 
 
 def measure(lab: Lab) -> Iterator[Row]:

@@ -19,9 +19,8 @@ export function failure(asset, cause) {
  * The whole file, or an error that names the cause.
  * @param {Asset} asset
  * @param {(count: number) => void} onBytes is told how many more have come
- * @param {(response: Response) => void} [onResponse] may clone the response, to stream it too
  */
-export async function download(asset, onBytes, onResponse) {
+export async function download(asset, onBytes) {
   const stop = new AbortController();
   const watch = () => setTimeout(() => stop.abort(), STALL_MS);
   let timer = watch();
@@ -32,7 +31,6 @@ export async function download(asset, onBytes, onResponse) {
     const response = await fetch(urlOf(asset), { signal: stop.signal });
     cause = response.ok ? "was cut short" : `was refused (error ${response.status})`;
     if (response.ok && response.body) {
-      onResponse?.(response);
       const reader = response.body.getReader();
       for (let part = await reader.read(); !part.done; part = await reader.read()) {
         clearTimeout(timer);

@@ -21,15 +21,8 @@ export function startPython(onBytes, start) {
   return new Promise((resolve, reject) => {
     const { fetch } = globalThis;
     const { instantiateStreaming } = WebAssembly;
-    /** @type {Promise<Response>} */
-    const binary = new Promise((respond) => {
-      download(wasm, onBytes, (response) => respond(asWasm(response.clone()))).catch(reject);
-    });
-    // Compiled as it arrives, and while Pyodide's scripts are still being read.
-    const compiled = WebAssembly.compileStreaming(binary);
-    // A download that was cut short fails to compile too, and is the better explanation.
-    const failLater = (/** @type {unknown} */ error) => setTimeout(reject, 500, error);
-    compiled.catch(failLater);
+    const compiled = download(wasm, onBytes).then((bytes) => WebAssembly.compile(bytes));
+    compiled.catch(reject);
     const library = download(stdlib, onBytes);
     library.catch(reject);
     globalThis.fetch = async (url, options) => {
@@ -41,7 +34,7 @@ export function startPython(onBytes, start) {
         module,
         instance: await WebAssembly.instantiate(module, imports),
       }));
-      made.catch(failLater);
+      made.catch(reject);
       return made;
     };
     loadScripts(onBytes)
@@ -52,13 +45,6 @@ export function startPython(onBytes, start) {
         WebAssembly.instantiateStreaming = instantiateStreaming;
       });
   });
-}
-
-/** Some hosts give .wasm files the wrong type. @param {Response} response */
-function asWasm(response) {
-  const headers = { "Content-Type": "application/wasm" };
-  const right = response.headers.get("Content-Type") === headers["Content-Type"];
-  return right ? response : new Response(response.body, { headers });
 }
 
 /** @param {(count: number) => void} onBytes @returns {Promise<Load>} */
