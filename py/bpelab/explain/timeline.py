@@ -34,7 +34,7 @@ class Course:
         return bisect_right(self.changes, position)
 
     def length(self, position: int) -> int:
-        return self.lengths[bisect_right(self.changes, position)]
+        return self.lengths[self.stage(position)]
 
 
 class Timeline:
@@ -110,7 +110,6 @@ class BpeTimeline(Timeline):
         self.total = model.applied
         spell = tokenizer.splitter.spell
         self._long_histories = Memo(lambda word: model.history(spell(word)), room=300_000)
-        self._model_at = lru_cache(maxsize=2)(model.with_merges)
         self._rewound = lru_cache(maxsize=2)(tokenizer.with_merges)
 
     def at(self, position: int) -> Tokenizer:
@@ -138,7 +137,9 @@ class BpeTimeline(Timeline):
         return self.courses[word].length(position)
 
     def pieces(self, word: str, position: int) -> list[Piece]:
-        return self._model_at(position).cut(self.history(word))
+        model = self.at(position).model
+        assert isinstance(model, Bpe)
+        return model.cut(self.history(word))
 
     def divide(self, word: str) -> Generator[int, None, list[Part]]:
         if parts := (yield from long_words.divide(self.model, self.tokenizer.splitter.spell, word)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
 from bpelab.formats import write_json, write_tables
-from bpelab.formats.snapshot import last_merge, snapshot
+from bpelab.formats.snapshot import finding_pairs, snapshot
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges
 from bpelab.stages.sentencepiece import FromPieces
@@ -49,11 +49,7 @@ def rendering(tokenizer: Tokenizer, extension: str) -> Work[str]:
     tokenizer, extension = _prepared(tokenizer, extension)
     model = tokenizer.model
     if isinstance(model, Bpe) and not model.merges.glue and extension != ".tiktoken":
-        pairs, ranks = [], model.merges.ranks
-        for done, token in enumerate(sorted(ranks, key=ranks.__getitem__)):
-            if halves := last_merge(model.merges, token):
-                pairs.append(halves)
-            yield done, len(ranks)
+        pairs = yield from finding_pairs(model.merges)
         tokenizer = replace(tokenizer, model=replace(model, merges=Merges.of_pairs(pairs)))
     return render(tokenizer, extension)
 

@@ -9,6 +9,7 @@ from bpelab.models.merges import NEVER, Merges
 from bpelab.models.model import WORD_END
 from bpelab.stages.decoders import WordEnds
 from bpelab.tokenizer import Tokenizer
+from bpelab.work import Work, finish
 
 
 def snapshot(tokenizer: Tokenizer) -> Tokenizer:
@@ -22,10 +23,17 @@ def snapshot(tokenizer: Tokenizer) -> Tokenizer:
 
 def pairs(model: Bpe) -> list[tuple[str, str]]:
     """The merges by their halves, in order, even if the model knows only what they make."""
-    if model.merges.glue:
-        return model.merges.pairs()
-    ordered = sorted(model.merges.ranks, key=model.merges.ranks.__getitem__)
-    return [halves for token in ordered if (halves := last_merge(model.merges, token))]
+    return model.merges.pairs() if model.merges.glue else finish(finding_pairs(model.merges))
+
+
+def finding_pairs(merges: Merges) -> Work[list[tuple[str, str]]]:
+    """The halves of merges that name only what they make, in order."""
+    found = []
+    for done, token in enumerate(sorted(merges.ranks, key=merges.ranks.__getitem__)):
+        if halves := last_merge(merges, token):
+            found.append(halves)
+        yield done, len(merges.ranks)
+    return found
 
 
 def last_merge(merges: Merges, token: str) -> tuple[str, str] | None:

@@ -15,7 +15,6 @@ from bpelab.text.ranges import Ranges
 
 ASCII: Ranges = ((0, 0x7F),)
 LATIN: Ranges = ((0, 0x24F), (0x2000, 0x206F), (0x20A0, 0x20CF))  # with punctuation and currencies
-NOT_LATIN = re.compile("[^\0-\u024f\u2000-\u206f\u20a0-\u20cf]")
 BASIC_PLANE: Ranges = ((0, 0xD7FF), (0xE000, 0xFFFF))
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 FIRST_STAND_IN, STAND_INS = 0xD800, 0x800
@@ -72,7 +71,7 @@ class Pattern:
     def _prepare(self, text: str) -> tuple[re.Pattern[str], str]:
         if text.isascii():
             return self._for_ascii, text
-        if not NOT_LATIN.search(text):
+        if not _NOT_LATIN.search(text):
             return self._for_latin, text
         return self._for_unicode, ASTRAL.sub(self._stand_in, text)
 
@@ -138,6 +137,9 @@ def _spell(members: Ranges) -> str:
 def _inside(members: Ranges) -> str:
     ends = ((re.escape(chr(first)), re.escape(chr(last))) for first, last in members)
     return "".join(first if first == last else f"{first}-{last}" for first, last in ends)
+
+
+_NOT_LATIN = re.compile(f"[^{_inside(LATIN)}]")
 
 
 def _find_with_empty_matches(compiled: re.Pattern[str], text: str) -> list[tuple[int, int]]:

@@ -25,8 +25,7 @@ def answers(vocabularies: Path) -> dict[str, Any]:
 def warm_up() -> None:
     """Import and train what the first screen needs, for the snapshot that later visits resume."""
     for request in _toy_requests():
-        while "progress" in web.answer(request):
-            pass
+        result_of(request, Path())  # the toy needs no vocabulary
 
 
 def result_of(request: Request, vocabularies: Path) -> Any:

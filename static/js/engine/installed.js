@@ -16,14 +16,16 @@ const FILES = `files ${BUILD}`;
 const SNAPSHOT = `snapshot ${BUILD} ${navigator.userAgent}`;
 const WAITED_FOR_MS = 1500;
 const UNHURRIED_MS = 120_000;
+const engineStores = storesOf("bpelab-engine", [STORE], WAITED_FOR_MS);
 
 /**
  * @param {IDBTransactionMode} mode
  * @param {(store: IDBObjectStore) => IDBRequest} act
+ * @param {number} [patience]
  * @returns {Promise<any>} the request's result, or undefined if anything fails
  */
-function withStore(mode, act, patience = WAITED_FOR_MS) {
-  return storesOf("bpelab-engine", [STORE], patience)(STORE, mode, act).catch(() => undefined);
+function withStore(mode, act, patience) {
+  return engineStores(STORE, mode, act, patience).catch(() => undefined);
 }
 
 /** @returns {Promise<Files | undefined>} */

@@ -6,11 +6,11 @@
  * @template {string} Store
  * @param {string} database
  * @param {readonly Store[]} stores
- * @param {number} patience in milliseconds
- * @returns {(name: Store, mode: IDBTransactionMode, act: (store: IDBObjectStore) => IDBRequest) => Promise<any>}
+ * @param {number} usualPatience in milliseconds
+ * @returns {(name: Store, mode: IDBTransactionMode, act: (store: IDBObjectStore) => IDBRequest, patience?: number) => Promise<any>}
  */
-export function storesOf(database, stores, patience) {
-  return (name, mode, act) =>
+export function storesOf(database, stores, usualPatience) {
+  return (name, mode, act, patience = usualPatience) =>
     new Promise((resolve, reject) => {
       setTimeout(reject, patience);
       const opening = indexedDB.open(database, 1);
