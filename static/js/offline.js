@@ -3,6 +3,7 @@
 import manifest from "../generated/manifest.js";
 import { tell } from "./actions.js";
 import { urlOf } from "./engine/download.js";
+import { needsSnapshot } from "./engine/installed.js";
 import { prepareNextVisit } from "./engine/spawn.js";
 import { isKept, keptDownload, prune } from "./engine/vocabularies.js";
 import { html, nothing } from "./lit.js";
@@ -35,7 +36,7 @@ export async function goOffline() {
     addEventListener("bpelab-kept", takeStock);
     await takeStock();
     setOffline({ ready: true });
-    await prepareNextVisit();
+    if (await needsSnapshot()) await prepareNextVisit();
   } catch {
     // Plain http and some private windows have no service workers. The page works online.
   }

@@ -70,7 +70,8 @@ def settle(page: Page) -> None:
 
 def warm_up(page: Page) -> None:
     """Wait also for what the page stores once Python is up: the whole site, and a snapshot."""
-    page.wait_for_selector("html[data-prepared]", state="attached")
+    page.wait_for_selector("#offline", state="attached")
+    page.evaluate("probe.snapshotKept()")
     settle(page)
 
 

@@ -52,6 +52,14 @@
     while (isBusy());
   };
 
+  probe.snapshotKept = async () => {
+    const { needsSnapshot } = await import("/static/js/engine/installed.js");
+    for (let turn = 0; await needsSnapshot(); turn++) {
+      if (turn > 600) throw new Error("The page has stored no snapshot of Python.");
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+  };
+
   /** Times the next input. Once the page has settled, `wait` gives that, or 0 if no id changed. */
   probe.watchInput = () => {
     const before = Array.from(chips(), idOf);
@@ -98,7 +106,6 @@
     constructor(...given) {
       super(...given);
       this.addEventListener("message", ({ data }) => {
-        if (data === "done") document.documentElement.dataset.prepared = "";
         if (data.type !== "reply") return;
         probe.calls.push(performance.now() - calledAt);
         calledAt = 0;
