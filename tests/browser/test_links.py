@@ -199,7 +199,7 @@ def test_fuzzed_links_never_break_the_page(lab):
     panels = ["pipeline", "decode", "vocabulary", "chat", "save", "three", "homework", "exercise"]
     questions = ["split", "diverge", "audit", "size", "swap", "fit", "stop"]
     dice = random.Random(7)
-    for _ in range(60):
+    for _ in range(120):
         link = {
             "view": dice.choice(["tokenize", "train", "compare"]),
             "corpus": "hug",
