@@ -174,3 +174,8 @@ def test_any_text_inside_pyodide(lab):
 
 def test_tricky_inputs_inside_pyodide(lab, shared):
     assert_equal_inside_pyodide(lab, tricky_inputs(shared, longest=5000))
+
+
+def test_a_presented_text_leaves_the_slider_in_view(lab):
+    lab.open(text="Strawberries 🍓 草莓里有几个字母？" * 3, present=1)
+    expect(lab.slider).to_be_in_viewport(ratio=1)
