@@ -1,0 +1,105 @@
+"""The documented Python calls of release 1.0, the files that it saved, and its exercise seeds."""
+
+import inspect
+import json
+from pathlib import Path
+
+import pytest
+
+import bpelab
+from asking import ask
+from bpelab.formats.fingerprint import fingerprint
+
+FOLDER = Path(__file__).parent / "1.0"
+SAVED = json.loads((FOLDER / "saved-files.json").read_text("utf-8"))
+EXERCISES = json.loads((FOLDER / "exercises.json").read_text("utf-8"))
+WORDS = {"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}
+
+
+def positional(function):
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.kind == each.POSITIONAL_OR_KEYWORD]
+
+
+def test_a_tokenizer():
+    tok = bpelab.load("gpt-4o")
+    assert tok.encode("Hello, world!") == [13225, 11, 2375, 0]
+    assert tok.encode("<|endoftext|>", parse_special=True, add_special=True) == [199999]
+    assert tok.decode([13225]) == "Hello"
+    assert tok.with_merges(500).encode("Hello") == [39, 596, 78]
+    assert tok.tokens("Hello, world") == [(13225, 0, 5), (11, 5, 6), (2375, 6, 12)]
+    assert tok.tokens("Hello")[0]._fields == ("id", "start", "end")
+    assert tok.notices == ()
+    with pytest.raises(bpelab.BpeLabError):
+        tok.decode([-1])
+
+
+def test_arguments_keep_their_names_and_places():
+    tok = bpelab.load("gpt2")
+    released = {
+        bpelab.load: ["name"],
+        bpelab.train: ["corpus", "merges", "convention"],
+        tok.encode: ["text", "parse_special", "add_special"],
+        tok.tokens: ["text", "parse_special"],
+        tok.decode: ["ids"],
+        tok.with_merges: ["count"],
+        tok.save: ["path"],
+    }
+    for function, names in released.items():
+        assert positional(function)[: len(names)] == names
+
+
+def test_a_bpe_run_with_every_keyword():
+    progress = []
+    run = bpelab.train(
+        {"Low": 5, "newest": 6},
+        merges=3,
+        convention="gpt2",
+        algorithm="bpe",
+        vocab_size=None,
+        alphabet="characters",
+        split="whitespace",
+        word_end="separate",
+        ties="first",
+        min_count=1,
+        drop=0.1,
+        lowercase=True,
+        normalize="nfc",
+        special_tokens=["<s>"],
+        progress=lambda done, total: progress.append((done, total)),
+    )
+    step = run.steps[0]
+    assert (step.left, step.right, step.count, step.length) == (b"n", b"e", 6, 56)
+    assert progress == [(1, 3), (2, 3), (3, 3)]
+    assert run.tokenizer.encode("NEW<s>", parse_special=True) == [9, 7, 12]
+
+
+def test_a_wordpiece_run():
+    step = bpelab.train(WORDS, merges=3, algorithm="wordpiece").steps[0]
+    found = step.left, step.right, step.count, step.left_count, step.right_count
+    assert found == (b"##g", b"##s", 5, 20, 5)
+
+
+def test_a_unigram_run():
+    progress = []
+    run = bpelab.train(
+        WORDS, algorithm="unigram", vocab_size=11, progress=lambda *both: progress.append(both)
+    )
+    last = run.steps[-1]
+    assert last.size_before - len(last.dropped) == last.size_after == 11
+    assert last.loss > 0 and last.length > 0
+    assert progress == [(percent, 100) for percent in range(1, 101)]
+
+
+@pytest.mark.parametrize("name", SAVED["files"])
+def test_a_saved_file_keeps_its_ids_and_the_fingerprint_that_links_name_it_by(name):
+    saved = SAVED["files"][name]
+    tokenizer = bpelab.load(FOLDER / name, **saved["settings"])
+    assert tokenizer.encode(SAVED["text"], parse_special=True) == saved["ids"]
+    assert fingerprint(tokenizer) == saved["fingerprint"]
+
+
+@pytest.mark.parametrize("made", EXERCISES, ids=lambda made: str(made["request"]))
+def test_a_seed_gives_the_same_exercise(made):
+    words = ask("exercise", **made["request"])["words"]
+    assert [[each["word"], each["count"]] for each in words] == made["words"]
