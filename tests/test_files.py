@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bpelab.errors import BpeLabError
-from bpelab.text.files import read_file, read_text, write_atomically
+from bpelab.inputs.files import read_file, read_text, write_atomically
 
 TEXT = "naïve café \u2013 “quoted”\r\nsecond line\r\n\r\n"
 
@@ -56,7 +56,7 @@ def test_windows_1252_is_read_with_a_notice(original):
         (zipped("word/document.xml"), "a Word document"),
         (zipped("xl/workbook.xml"), "an Excel workbook"),
         (zipped("corpus.txt"), "a zip archive"),
-        (gzip.compress(b"words"), "compressed"),
+        (gzip.compress(b"words", mtime=0), "compressed"),
         (b"{\\rtf1\\ansi words}", "RTF"),
         (b"\x89PNG\r\n\x1a\n", "an image"),
         (bytes(range(256)), "binary"),

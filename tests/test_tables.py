@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bpelab.errors import BpeLabError
-from bpelab.text.tables import id_list, word_counts
+from bpelab.inputs.tables import id_list, word_counts
 
 COUNTS = [("low", 5), ("lower", 2), ("newest", 6)]
 

@@ -3,12 +3,12 @@
 text -> added tokens -> normalizer -> splitter -> model -> markers -> ids
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from os import PathLike
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.models.model import Model, Piece
@@ -20,7 +20,7 @@ from bpelab.stages.splitter import Run, Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.text import byte_alphabet, unicode
 from bpelab.text.memo import Memo
-from bpelab.text.spans import Stretch
+from bpelab.text.spans import TrackedText
 
 MAX_GROWTH = 100
 
@@ -49,9 +49,6 @@ class Chat(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Tokenizer:
-    # Set by bpelab.formats, which builds on this module and so cannot be imported from it.
-    writer: ClassVar[Callable[["Tokenizer", str | PathLike[str]], None]]
-
     name: str
     model: Model
     added: tuple[AddedToken, ...] = ()
@@ -90,9 +87,9 @@ class Tokenizer:
             for word, (start, end) in zip(run.words, run.spans(), strict=True):
                 if run.added_id is None:
                     pieces = self.model.pieces(self.splitter.spell(word))
-                    tokens += self.locate(pieces, word, run.stretch, start)
+                    tokens += self.locate(pieces, word, run.tracked, start)
                 else:
-                    tokens.append(Token(run.added_id, *run.stretch.source(start, end)))
+                    tokens.append(Token(run.added_id, *run.tracked.source(start, end)))
         return tokens
 
     def decode(self, ids: Iterable[int]) -> str:
@@ -114,22 +111,27 @@ class Tokenizer:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .json, .tiktoken or .txt file; the extension picks the format."""
-        Tokenizer.writer(self, path)
+        # The formats are built on this class, so they cannot be imported before it exists.
+        from bpelab.formats.saving import save
+
+        save(self, path)
 
     def runs(self, text: str, parse_special: bool) -> Iterator[Run]:
         """All stages before the model, on well-formed text."""
         for block in self.blocks(text, parse_special):
             yield from self.runs_of(block, parse_special)
 
-    def blocks(self, text: str, parse_special: bool) -> Iterable[Stretch]:
+    def blocks(self, text: str, parse_special: bool) -> Iterable[TrackedText]:
         """A long text in parts that give the same words, as far as the stages allow."""
         steps = (*self.normalizer, *self.splitter.steps)
         if len(text) <= blocks.BLOCK or not all(map(blocks.is_local, steps)):
-            return (Stretch(text),)
+            return (TrackedText(text),)
         context = blocks.CONTEXT + max(map(len, self.added_spellings.values()), default=0)
-        return blocks.cut(Stretch(text), lambda part: self.runs_of(part, parse_special), context)
+        return blocks.cut(
+            TrackedText(text), lambda part: self.runs_of(part, parse_special), context
+        )
 
-    def runs_of(self, block: Stretch, parse_special: bool) -> Iterator[Run]:
+    def runs_of(self, block: TrackedText, parse_special: bool) -> Iterator[Run]:
         raw, normalized = self._finders
         for found in raw.cut(block, parse_special):
             if isinstance(found, Run):
@@ -138,20 +140,20 @@ class Tokenizer:
             for part in normalized.cut(self.normalize(found), parse_special):
                 yield from (part,) if isinstance(part, Run) else self.splitter.runs(part)
 
-    def normalize(self, stretch: Stretch) -> Stretch:
-        size = len(stretch.text)
+    def normalize(self, tracked: TrackedText) -> TrackedText:
+        size = len(tracked.text)
         for step in self.normalizer:
-            stretch = step.apply(stretch)
-            self._limit_growth("normalizer", size, len(stretch.text))
-        return stretch
+            tracked = step.apply(tracked)
+            self._limit_growth("normalizer", size, len(tracked.text))
+        return tracked
 
-    def locate(self, pieces: list[Piece], word: str, stretch: Stretch, at: int) -> list[Token]:
-        """Turn places in the spelling of the word at stretch.text[at] into places in the source."""
+    def locate(self, pieces: list[Piece], word: str, tracked: TrackedText, at: int) -> list[Token]:
+        """Turn places in the spelling of the word at tracked.text[at] into places in the source."""
         if self.splitter.spells_bytes and not word.isascii():
             owner = [index for index, character in enumerate(word) for _ in character.encode()]
             owner.append(len(word))
             pieces = [Piece(id_, owner[start], owner[end - 1] + 1) for id_, start, end in pieces]
-        return [Token(id_, *stretch.source(at + start, at + end)) for id_, start, end in pieces]
+        return [Token(id_, *tracked.source(at + start, at + end)) for id_, start, end in pieces]
 
     def spelling(self, token_id: int) -> str:
         spelling = self.added_spellings.get(token_id)
@@ -160,6 +162,11 @@ class Tokenizer:
         if spelling is None:
             raise BpeLabError(self._why_missing(token_id))
         return spelling
+
+    @cached_property
+    def id_count(self) -> int:
+        """How many ids are in use, the unknown token's and the special tokens' included."""
+        return len({*self.model.ids.values(), *self.added_spellings})
 
     @cached_property
     def space(self) -> str:
@@ -182,7 +189,7 @@ class Tokenizer:
     @cached_property
     def added_spellings(self) -> dict[int, str]:
         return {
-            token.id: self.normalize(Stretch(token.content)).text
+            token.id: self.normalize(TrackedText(token.content)).text
             if token.normalized
             else token.content
             for token in self.added

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import bpelab
 from bpelab import presets
-from bpelab.explain.student import source
+from bpelab.classroom.programs.comparison import source
 
 LOW = presets.find("sennrich").words
 

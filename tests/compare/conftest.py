@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bpelab.web import compare, compare_audit, shelf
+from bpelab.web import compare, compare_audit, jobs
 from references import ROOT
 
 
@@ -13,17 +13,17 @@ def ask():
     def send(op, request, supplies=None, progress=None):
         function = getattr(compare, op, None) or getattr(compare_audit, op)
         for _ in range(100_000):
-            shelf.start_slice()
+            jobs.start_slice()
             try:
                 return json.loads(json.dumps(function(request)))
-            except shelf.NeedsBytes as need:
+            except jobs.NeedsBytes as need:
                 path = ROOT / "build/site" / need.key
                 if need.key.startswith("vocab/") and not path.exists():
                     pytest.skip(f"the site was built without {need.key}")
-                shelf.supply(
+                jobs.supply(
                     need.key, supplies[need.key] if not path.exists() else path.read_bytes()
                 )
-            except shelf.Unfinished as unfinished:
+            except jobs.Unfinished as unfinished:
                 if progress is not None:
                     progress.append(unfinished.progress)
         pytest.fail("the request never ends")

@@ -4,9 +4,9 @@ import pytest
 import tokenizers
 
 import bpelab
-from bpelab.explain.labels import Labels
-from bpelab.explain.lattice import lattice, sample
-from bpelab.explain.longest_match import replay
+from bpelab.explain.display.labels import Labels
+from bpelab.explain.encoding.lattice import lattice, sample
+from bpelab.explain.encoding.longest_match import replay
 from references import ROOT
 
 TEXT = "Unbelievably tokenized strawberries, naïve Донау 草莓🍓🍓x ##ing a\U00011f04b <unk>"

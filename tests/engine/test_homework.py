@@ -5,12 +5,13 @@ from collections import Counter
 import pytest
 
 import bpelab
-from bpelab.explain import exercise, homework
-from bpelab.text.tables import word_counts
+from bpelab.classroom import exercise
+from bpelab.classroom.marking import homework
+from bpelab.inputs.tables import word_counts
 from bpelab.textbook import bpe as textbook
 from bpelab.training.settings import CHOICES, CONVENTIONS, choose
 from bpelab.web import homework as requests
-from bpelab.web import shelf
+from bpelab.web import jobs
 from bpelab.work import finish
 
 LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
@@ -23,10 +24,10 @@ def check(answer, corpus=LOW, convention="sennrich", fixed=CHOICES, **settings):
 
 def asked(op, **request):
     while True:
-        shelf.start_slice()
+        jobs.start_slice()
         try:
             return json.loads(json.dumps(op(request)))
-        except shelf.Unfinished:
+        except jobs.Unfinished:
             continue
 
 

@@ -4,7 +4,7 @@ import random
 import pytest
 
 import bpelab
-from bpelab.explain import homework
+from bpelab.classroom.marking import homework
 from bpelab.text.byte_alphabet import spell
 from bpelab.training.settings import choose
 from bpelab.work import finish

@@ -9,14 +9,14 @@ import tokenizers
 import bpelab
 from asking import ask, trained
 from bpelab import web
-from bpelab.explain import reading, round_trip, timeline
-from bpelab.explain.reading import Reading
+from bpelab.explain.encoding import round_trip, split_text, timeline
+from bpelab.explain.encoding.split_text import SplitText
 from bpelab.formats import saving
 from bpelab.models import long_words
 from bpelab.stages import blocks
 from bpelab.training.corpus import Limits
-from bpelab.web import shelf, trainings
-from bpelab.web.shelf import Shelf
+from bpelab.web import jobs, trainings
+from bpelab.web.jobs import JobCache
 from bpelab.work import finish
 from buildsteps.bench import inputs
 from buildsteps.workspace import SITE
@@ -46,7 +46,7 @@ def test_blocks_give_the_tokens_of_the_whole(name, monkeypatch):
 @pytest.mark.parametrize("margin", [0, 10])  # with none, many cuts are wrong and must be undone
 @pytest.mark.parametrize("kind", ["o200k", "bytes", "characters"])
 def test_a_divided_word_has_the_tokens_of_the_whole_at_any_position(kind, margin, monkeypatch):
-    monkeypatch.setattr(reading, "LONG_WORD", 100)
+    monkeypatch.setattr(split_text, "LONG_WORD", 100)
     monkeypatch.setattr(long_words, "WINDOW", 30)
     monkeypatch.setattr(long_words, "MARGIN", margin)
     if kind == "o200k":
@@ -55,7 +55,7 @@ def test_a_divided_word_has_the_tokens_of_the_whole_at_any_position(kind, margin
         tokenizer = bpelab.train(TRICKY, 200, split="none", alphabet=kind).tokenizer
         text = "".join(Random(1).choices([*BITS, "unseen"], k=2000))
     line = timeline.of(tokenizer)
-    read = Reading(line, text)
+    read = SplitText(line, text)
     curve = finish(read.curve())
     assert len(read.words) > 30
     for position in (0, 7, 150, line.total):
@@ -76,8 +76,8 @@ def test_a_round_trip_by_passages_finds_a_lone_loss(at, monkeypatch):
     monkeypatch.setattr(round_trip, "PASSAGE", 100)
     line = timeline.of(bpelab.train("low", 2, "sennrich").tokenizer)
     text = "low " * 99 + "low"
-    assert finish(round_trip.of_reading(Reading(line, text))).verdict == "exact"
-    found = finish(round_trip.of_reading(Reading(line, f"{text[: at + 3]}\t{text[at + 4 :]}")))
+    assert finish(round_trip.of_reading(SplitText(line, text))).verdict == "exact"
+    found = finish(round_trip.of_reading(SplitText(line, f"{text[: at + 3]}\t{text[at + 4 :]}")))
     assert found[:3] == ("lossy", "spacing", at + 3)
 
 
@@ -98,17 +98,17 @@ def test_a_corpus_past_a_limit_is_refused(recipe, message, monkeypatch):
     assert ask("step", trained("own", text="ab ab ab", **recipe))["words"]
 
 
-def test_a_shelf_lets_go_of_heavy_results_but_not_while_they_are_in_use(monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_WEIGHT", 100)
-    kept, made = Shelf("Testing", room=9), []
+def test_a_job_cache_lets_go_of_heavy_results_but_not_while_they_are_in_use(monkeypatch):
+    monkeypatch.setattr(jobs, "MOST_WEIGHT", 100)
+    kept, made = JobCache("Testing", capacity=9), []
 
     def want(*keys):
-        shelf.start_slice()
+        jobs.start_slice()
         for key in keys:
             kept.get({"key": key}, lambda key=key: made.append(key))
 
     for key, size in {"light": 10, "old": 150, "new": 80}.items():
-        shelf.supply(key, bytes(size))
+        jobs.supply(key, bytes(size))
     for keys in [("light", "old", "new")] * 40 + [("new",)] * 40:
         want(*keys)
     assert made == ["light", "old", "new"]
@@ -117,7 +117,7 @@ def test_a_shelf_lets_go_of_heavy_results_but_not_while_they_are_in_use(monkeypa
 
 
 def test_three_long_texts_are_read_side_by_side(monkeypatch):
-    monkeypatch.setattr(shelf, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
     texts = [inputs.code(size) for size in (21_000, 22_000, 23_000)]
     requests = [json.dumps({"op": "ids", "tokenizer": trained(), "text": text}) for text in texts]
     ask("tokens", trained())

@@ -6,8 +6,8 @@ from math import exp, sqrt
 import pytest
 
 import bpelab
-from bpelab.explain.labels import Labels
-from bpelab.explain.lattice import WINDOW, lattice, sample
+from bpelab.explain.display.labels import Labels
+from bpelab.explain.encoding.lattice import WINDOW, lattice, sample
 from bpelab.models.model import BYTE_TOKENS
 from bpelab.models.unigram import Unigram
 from bpelab.tokenizer import Tokenizer

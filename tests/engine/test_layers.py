@@ -12,13 +12,17 @@ ROWS = [
     {"__main__"},
     {"cli", "web"},
     {"__init__"},
+    {"classroom"},
     {"explain", "presets"},
     {"formats", "training"},
     {"tokenizer"},
     {"stages", "models"},
+    {"inputs"},
     {"text"},
     {"errors", "work"},
 ]
+# `tok.save(path)` is a method, so it has to reach up. It does so only once it is called.
+UPWARD = {("tokenizer", "bpelab.formats.saving.save")}
 SOURCES = sorted(PACKAGE.rglob("*.py"))
 
 
@@ -35,7 +39,7 @@ def allowed_rooms(room):
     if room == "textbook":
         return set()
     row = next(index for index, rooms in enumerate(ROWS) if room in rooms)
-    return {room}.union(*ROWS[row + 1 :]) | ({"textbook"} if row < 4 else set())
+    return {room}.union(*ROWS[row + 1 :]) | ({"textbook"} if row < 5 else set())
 
 
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: str(path.relative_to(PACKAGE)))
@@ -44,6 +48,8 @@ def test_imports_point_down(path):
     every_room = {"textbook"}.union(*ROWS)
     for name in imports(path):
         top, second, *_ = [*name.split("."), ""]
+        if (room, name) in UPWARD:
+            continue
         if top == "bpelab":
             assert (second if second in every_room else "__init__") in allowed_rooms(room), name
         else:

@@ -2,8 +2,8 @@ import random
 
 import tokenizers
 
-from bpelab.explain.labels import Labels
-from bpelab.explain.longest_match import MOST_STEPS, MOST_TRIES, replay
+from bpelab.explain.display.labels import Labels
+from bpelab.explain.encoding.longest_match import MOST_STEPS, MOST_TRIES, replay
 from bpelab.models.wordpiece import WordPiece
 from bpelab.tokenizer import Tokenizer
 

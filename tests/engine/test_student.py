@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from bpelab import presets, web
-from bpelab.explain.student_run import MOST_OUTPUT
+from bpelab.classroom.programs.runner import MOST_OUTPUT
 from bpelab.training.settings import CONVENTIONS
 from bpelab.web import student
 from references import ROOT

@@ -8,7 +8,7 @@ from tokenizers import models, normalizers, pre_tokenizers, processors
 
 from asking import GPT4O, ask, faces, ids_of, shown, trained
 from bpelab import web
-from bpelab.explain.chat import CLOSE, OPEN
+from bpelab.explain.encoding.chat import CLOSE, OPEN
 from references import tiktoken_encoding
 
 

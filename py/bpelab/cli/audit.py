@@ -10,11 +10,11 @@ from bpelab.cli import inputs
 from bpelab.cli.tables import pieces, say, table
 from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError, require_whole
-from bpelab.explain import marks
 from bpelab.explain.compare import audit, boundaries, export
 from bpelab.explain.compare.audit import Audit
 from bpelab.explain.compare.side import Answer
-from bpelab.explain.wording import counted, flat, percent
+from bpelab.explain.display import marks
+from bpelab.explain.display.wording import counted, flat, percent
 from bpelab.presets import samples
 from bpelab.work import finish
 

@@ -4,13 +4,13 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from bpelab.classroom.marking import homework
 from bpelab.cli import inputs
 from bpelab.cli.terminal import escaped, note
 from bpelab.cli.train import add_settings
 from bpelab.errors import BpeLabError
-from bpelab.explain import homework
-from bpelab.explain.wording import chips_name
-from bpelab.text.tables import word_counts
+from bpelab.explain.display.wording import chips_name
+from bpelab.inputs.tables import word_counts
 from bpelab.training import settings
 from bpelab.work import finish
 

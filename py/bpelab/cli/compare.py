@@ -14,9 +14,9 @@ from bpelab.errors import BpeLabError
 from bpelab.explain.compare import diverge, fit, languages, sizes, split, stop, swap
 from bpelab.explain.compare.export import plain
 from bpelab.explain.compare.side import Answer, Side
+from bpelab.inputs.files import read_file
+from bpelab.inputs.tables import id_list
 from bpelab.presets import samples
-from bpelab.text.files import read_file
-from bpelab.text.tables import id_list
 from bpelab.work import finish
 
 INCOMPATIBLE = 3  # the exit status; 1 and 2 mean that the check could not be made

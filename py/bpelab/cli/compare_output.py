@@ -2,7 +2,7 @@
 
 from bpelab.cli.tables import aligned, pieces, say, table
 from bpelab.explain.compare.side import Answer
-from bpelab.explain.wording import counted, flat, percent
+from bpelab.explain.display.wording import counted, flat, percent
 
 _FATES = {"kept": "keep their meaning", "changed": "change it", "new": "new", "gone": "gone"}
 

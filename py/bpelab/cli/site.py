@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError
-from bpelab.text.files import read_file, write_atomically
+from bpelab.inputs.files import read_file, write_atomically
 
 RECORD = ".bpelab-site.json"  # the hash of each file that this command wrote there
 

@@ -10,10 +10,10 @@ import bpelab
 from bpelab.cli import inputs
 from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError
-from bpelab.explain.wording import counted
+from bpelab.explain.display.wording import counted
 from bpelab.formats.saving import EXTENSIONS
+from bpelab.inputs.tables import word_counts
 from bpelab.stages.normalizers import FORMS
-from bpelab.text.tables import word_counts
 from bpelab.training.settings import ALGORITHMS, CHOICES, CONVENTIONS, WORDPIECE_CHOICES
 from bpelab.training.train import Training
 
@@ -82,7 +82,7 @@ def run(options: Namespace) -> None:
 
 def _report(options: Namespace, training: Training) -> None:
     tokenizer, steps = training.tokenizer, len(training.steps)
-    size = len({*tokenizer.model.ids.values(), *tokenizer.added_spellings})
+    size = tokenizer.id_count
     unigram = options.algorithm == "unigram"
     if steps < (options.merges or 0) or size < (options.vocab_size or 0):
         often = f" that is seen {options.min_count} times" if (options.min_count or 1) > 1 else ""

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from bpelab.formats import tokenizer_json
-from bpelab.formats.json_fields import Fields
+from bpelab.formats.tokenizer_json import read_json
+from bpelab.formats.tokenizer_json.json_fields import Fields
 from bpelab.stages.added import AddedToken
 from bpelab.tokenizer import Chat
 
@@ -32,7 +32,7 @@ class Config(Fields):
         ]
         names = (*usual, *self.named_tokens().values())
         tokens = {name: AddedToken(name, ids[name]) for name in names if name and name in ids}
-        tokens |= {token.content: token for token in tokenizer_json.added_tokens([*entries])}
+        tokens |= {token.content: token for token in read_json.added_tokens([*entries])}
         return tuple(sorted(tokens.values(), key=lambda token: token.id))
 
     def chat(self, template: str | None) -> Chat | None:

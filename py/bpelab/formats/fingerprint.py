@@ -4,8 +4,8 @@ import json
 from dataclasses import astuple
 from hashlib import sha256
 
-from bpelab.formats import write_json, write_stages
-from bpelab.formats.snapshot import snapshot
+from bpelab.formats.as_saved import as_saved
+from bpelab.formats.tokenizer_json import write_json, write_stages
 from bpelab.models.bpe import Bpe
 from bpelab.models.unigram import Unigram
 from bpelab.stages.sentencepiece import FromPieces
@@ -14,7 +14,7 @@ from bpelab.tokenizer import Tokenizer
 
 def fingerprint(tokenizer: Tokenizer) -> str:
     """Such as "1f0c-9a3e-77b2". The name, the notices and the chat template play no part."""
-    tokenizer = snapshot(tokenizer)
+    tokenizer = as_saved(tokenizer)
     model = tokenizer.model
     added = sorted(map(astuple, tokenizer.added))
     # A file may or may not list an added token in its model too.

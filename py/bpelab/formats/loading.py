@@ -8,7 +8,7 @@ from bpelab.errors import BpeLabError
 from bpelab.formats import bundled, catalog, limits
 from bpelab.formats.reading import read
 from bpelab.formats.refusals import Question
-from bpelab.text.files import read_file
+from bpelab.inputs.files import read_file
 from bpelab.tokenizer import Tokenizer
 
 __all__ = ["Question", "load", "read"]

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from operator import add
 
-from bpelab.formats import bare, limits, read_models
+from bpelab.formats import bare, limits
 from bpelab.formats.config import Config
 from bpelab.formats.refusals import Answers, ask, damaged, shown
+from bpelab.formats.tokenizer_json import read_models
 from bpelab.models.bpe import Bpe
 from bpelab.stages.normalizers import LeadingSpace
 from bpelab.text.byte_alphabet import CHARACTERS

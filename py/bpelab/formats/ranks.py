@@ -5,8 +5,9 @@ from binascii import a2b_base64
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bpelab.formats import bare, limits, read_models
+from bpelab.formats import bare, limits
 from bpelab.formats.refusals import damaged, shown
+from bpelab.formats.tokenizer_json import read_models
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges
 from bpelab.stages.added import AddedToken

@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import bare, merge_list, ranks, sentencepiece, tokenizer_json, vocab_txt
+from bpelab.formats import bare, merge_list, ranks, vocab_txt
 from bpelab.formats.config import Config
 from bpelab.formats.recognition import File, blaming, recognize
 from bpelab.formats.refusals import Answers, shown
 from bpelab.formats.seams import with_seams
+from bpelab.formats.sentencepiece import read_proto
+from bpelab.formats.tokenizer_json import read_json
 from bpelab.models.model import Model
 from bpelab.tokenizer import Tokenizer
 
@@ -73,9 +75,9 @@ def _main_files(found: list[File]) -> list[File]:
 def _tokenizer(used: list[File], name: str, config: Config, answers: Answers) -> Tokenizer:
     kind, content = used[0].kind, used[0].content
     if kind == "tokenizer.json":
-        return tokenizer_json.read(content, name)
+        return read_json.read(content, name)
     if kind == "sentencepiece":
-        return sentencepiece.read(content, name, config)
+        return read_proto.read(content, name, config)
     if kind == "vocab.txt":
         return vocab_txt.read(content, name, config, answers)
     if kind == "ranks":

@@ -7,9 +7,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import config, json_fields, limits, merge_list, ranks, sentencepiece, vocab_txt
+from bpelab.formats import config, limits, merge_list, ranks, vocab_txt
 from bpelab.formats.refusals import Question
-from bpelab.text.files import read_text
+from bpelab.formats.sentencepiece import read_proto
+from bpelab.formats.tokenizer_json import json_fields
+from bpelab.inputs.files import read_text
 
 _WEIGHTS = re.compile(rb'GGUF[\x01-\x09]\0\0\0|.{4}\0{4}\{"', re.DOTALL)
 
@@ -23,7 +25,7 @@ class File(NamedTuple):
 
 def recognize(name: str, data: bytes) -> File:
     limits.require_size(len(data), name)
-    if sentencepiece.begins(data):
+    if read_proto.begins(data):
         return File(name, "sentencepiece", data)
     if _WEIGHTS.match(data):
         raise BpeLabError(f"{name} holds a model's weights. Use the model's tokenizer.json.")

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import write_json, write_tables
-from bpelab.formats.snapshot import finding_pairs, snapshot
+from bpelab.formats import write_tables
+from bpelab.formats.as_saved import as_saved, finding_pairs
+from bpelab.formats.tokenizer_json import write_json
+from bpelab.inputs.files import write_atomically
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges
 from bpelab.stages.sentencepiece import FromPieces
-from bpelab.text.files import write_atomically
 from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work
 
@@ -69,4 +70,4 @@ def _prepared(tokenizer: Tokenizer, extension: str) -> tuple[Tokenizer, str]:
             "No other format normalizes and scores text exactly as a SentencePiece model does. "
             "Keep its .model file."
         )
-    return snapshot(tokenizer), extension
+    return as_saved(tokenizer), extension

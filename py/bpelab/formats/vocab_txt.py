@@ -2,9 +2,10 @@
 
 import re
 
-from bpelab.formats import limits, read_stages
+from bpelab.formats import limits
 from bpelab.formats.config import Config
 from bpelab.formats.refusals import Answers, ask
+from bpelab.formats.tokenizer_json import read_stages
 from bpelab.models.wordpiece import WordPiece
 from bpelab.stages.cuts import BertWords
 from bpelab.stages.decoders import Continuations

@@ -1,11 +1,11 @@
-"""Writes a snapshot's BPE table alone: as a .tiktoken file, or as a merge list."""
+"""Writes a as_saved's BPE table alone: as a .tiktoken file, or as a merge list."""
 
 import re
 from binascii import b2a_base64
 from itertools import pairwise
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import snapshot
+from bpelab.formats import as_saved
 from bpelab.formats.merge_list import HEADER, MARKER
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges
@@ -55,7 +55,7 @@ def listable(tokenizer: Tokenizer) -> Bpe:
 def merge_list(tokenizer: Tokenizer) -> str:
     """The header is subword-nmt's sign of a fused marker. It also fills an empty file."""
     model = listable(tokenizer)
-    lines = list(map(" ".join, snapshot.pairs(model)))
+    lines = list(map(" ".join, as_saved.pairs(model)))
     header = [HEADER] if (model.suffix and not model.separate_suffix) or not lines else []
     return "\n".join([*header, *lines, ""])
 
@@ -70,8 +70,8 @@ def _merges_by_id(model: Bpe, tokens: list[str]) -> bool:
     """Whether both rules make every token from the same halves, and in the same order."""
     by_id, ranks = Merges.of_tokens(tokens), []
     for token in tokens:
-        halves = snapshot.last_merge(model.merges, token)
-        if halves != snapshot.last_merge(by_id, token) or not (halves or model.whole_words):
+        halves = as_saved.last_merge(model.merges, token)
+        if halves != as_saved.last_merge(by_id, token) or not (halves or model.whole_words):
             return False
         if halves:
             ranks.append(model.merges.ranks[model.merges.glue.join(halves)])

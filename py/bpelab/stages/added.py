@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bpelab.stages.splitter import Run
 from bpelab.text import unicode
 from bpelab.text.longest import Longest
-from bpelab.text.spans import Stretch
+from bpelab.text.spans import TrackedText
 
 _WORD_PROPERTIES = ("Alphabetic", "M", "Nd", "Pc", "Join_Control")
 
@@ -30,12 +30,12 @@ class Finder:
         self._longest = Longest(tokens)
         self._all_special = all(token.special for token in tokens.values())
 
-    def cut(self, stretch: Stretch, parse_special: bool) -> Iterator[Run | Stretch]:
+    def cut(self, tracked: TrackedText, parse_special: bool) -> Iterator[Run | TrackedText]:
         """The added tokens, as runs, and the stretches between them."""
         if not self._tokens or (self._all_special and not parse_special):
-            yield stretch
+            yield tracked
             return
-        text, done = stretch.text, 0
+        text, done = tracked.text, 0
         for start, end in self._longest.find(text):
             token = self._tokens[text[start:end]]
             if token.special and not parse_special:
@@ -49,11 +49,11 @@ class Finder:
             if token.lstrip and (start := max(start, done)) >= end:
                 continue  # it lay in the whitespace that the last token took
             if start > done:
-                yield stretch.slice(done, start)
-            yield Run(stretch.slice(start, end), [text[start:end]], added_id=token.id)
+                yield tracked.slice(done, start)
+            yield Run(tracked.slice(start, end), [text[start:end]], added_id=token.id)
             done = end
         if done < len(text):
-            yield stretch.slice(done, len(text))
+            yield tracked.slice(done, len(text))
 
 
 def _touches_a_word(text: str, start: int, end: int) -> bool:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from bpelab.stages.cuts import PATTERNS, FixedLength, Split
 from bpelab.stages.normalizers import Replace
 from bpelab.stages.splitter import Run
-from bpelab.stages.steps import Step
-from bpelab.text.spans import Stretch
+from bpelab.stages.steps import StageStep
+from bpelab.text.spans import TrackedText
 
 BLOCK = 10_000  # characters, at least
 CONTEXT = 40  # characters on each side of a cut
@@ -19,7 +19,7 @@ _LIKELY = re.compile(r"(?<=\w)(?= \w)|(?<=\S\n)(?=\w)")
 _LOCAL_PATTERNS = {*PATTERNS.values(), " {2,}"}
 
 
-def is_local(step: Step) -> bool:
+def is_local(step: StageStep) -> bool:
     """Whether what this step does between two words follows from the characters near by."""
     if isinstance(step, Split | Replace):
         return len(step.pattern.text) == 1 or step.pattern.source in _LOCAL_PATTERNS
@@ -27,8 +27,8 @@ def is_local(step: Step) -> bool:
 
 
 def cut(
-    whole: Stretch, runs: Callable[[Stretch], Iterator[Run]], context: int
-) -> Iterator[Stretch]:
+    whole: TrackedText, runs: Callable[[TrackedText], Iterator[Run]], context: int
+) -> Iterator[TrackedText]:
     """`runs` applies local steps, so a cut that changes no word near it changes none at all."""
 
     def words(start: int, end: int) -> list[tuple[str, int | None]]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from bpelab.stages.normalizers import Replace
-from bpelab.stages.steps import Step
+from bpelab.stages.steps import StageStep
 from bpelab.text import byte_alphabet
-from bpelab.text.spans import Stretch
+from bpelab.text.spans import TrackedText
 
 BYTE_TOKEN = re.compile(r"<0x[0-9A-Fa-f+][0-9A-Fa-f]>")
 # Applied in this order, within each token.
@@ -21,7 +21,7 @@ _TIDIED = (
 )
 
 
-class Decoder(Step):
+class Decoder(StageStep):
     @abstractmethod
     def decode(self, tokens: list[str]) -> list[str]: ...
 
@@ -128,7 +128,7 @@ class ReplaceInTokens(Decoder):
     def decode(self, tokens: list[str]) -> list[str]:
         if literal := self.step.pattern.text:
             return [token.replace(literal, self.step.content) for token in tokens]
-        return [self.step.apply(Stretch(token)).text for token in tokens]
+        return [self.step.apply(TrackedText(token)).text for token in tokens]
 
 
 @dataclass(frozen=True)

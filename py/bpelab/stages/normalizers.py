@@ -1,6 +1,6 @@
 """Rewrites, each equal to its namesake in `tokenizers`.
 
->>> UnicodeForm("NFKC").apply(Stretch("ﬁ²")).text
+>>> UnicodeForm("NFKC").apply(TrackedText("ﬁ²")).text
 'fi2'
 """
 
@@ -13,7 +13,7 @@ from typing import Literal
 from bpelab.stages.steps import ByUnit, Rewrite
 from bpelab.text import byte_alphabet, unicode
 from bpelab.text.pattern import Pattern, built_in
-from bpelab.text.spans import Edit, Stretch
+from bpelab.text.spans import Edit, TrackedText
 
 Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
 FORMS: tuple[Form, ...] = ("NFC", "NFD", "NFKC", "NFKD")
@@ -52,10 +52,10 @@ class UnicodeForm(ByUnit):
     def convert(self, unit: str) -> str:
         return _normalized(self.form, unit)
 
-    def apply(self, stretch: Stretch) -> Stretch:
+    def apply(self, tracked: TrackedText) -> TrackedText:
         # What is normalized under Python's Unicode is so under the reference's older one too.
-        unchanged = unicodedata.is_normalized(self.form, stretch.text)
-        return stretch if unchanged else super().apply(stretch)
+        unchanged = unicodedata.is_normalized(self.form, tracked.text)
+        return tracked if unchanged else super().apply(tracked)
 
 
 @dataclass(frozen=True)
@@ -132,8 +132,8 @@ class Strip(Rewrite):
     left: bool
     right: bool
 
-    def edits(self, stretch: Stretch) -> Iterator[Edit]:
-        text, start, end = stretch.text, 0, len(stretch.text)
+    def edits(self, tracked: TrackedText) -> Iterator[Edit]:
+        text, start, end = tracked.text, 0, len(tracked.text)
         while self.left and start < end and unicode.has("White_Space", text[start]):
             start += 1
         while self.right and start < end and unicode.has("White_Space", text[end - 1]):
@@ -149,16 +149,16 @@ class Prepend(Rewrite):
     def title(self) -> str:
         return f"put {self.prefix!r} in front"
 
-    def edits(self, stretch: Stretch) -> list[Edit]:
-        return [(0, 0, self.prefix)] if stretch.text else []
+    def edits(self, tracked: TrackedText) -> list[Edit]:
+        return [(0, 0, self.prefix)] if tracked.text else []
 
 
 @dataclass(frozen=True)
 class LeadingSpace(Rewrite):
     title = "start with a space"
 
-    def edits(self, stretch: Stretch) -> list[Edit]:
-        return [] if stretch.text.startswith(" ") else [(0, 0, " ")]
+    def edits(self, tracked: TrackedText) -> list[Edit]:
+        return [] if tracked.text.startswith(" ") else [(0, 0, " ")]
 
 
 @dataclass(frozen=True)
@@ -177,15 +177,15 @@ class Replace(Rewrite):
     def space(self) -> str:
         return self.content if self.pattern.source == " " and len(self.content) == 1 else ""
 
-    def edits(self, stretch: Stretch) -> list[Edit]:
-        matches = self.pattern.find(stretch.text) if stretch.text else []
+    def edits(self, tracked: TrackedText) -> list[Edit]:
+        matches = self.pattern.find(tracked.text) if tracked.text else []
         return [(start, end, self.content) for start, end in matches]
 
-    def apply(self, stretch: Stretch) -> Stretch:
+    def apply(self, tracked: TrackedText) -> TrackedText:
         if not self.pattern.text:
-            return super().apply(stretch)
-        text = stretch.text.replace(self.pattern.text, self.content)
-        return stretch.become(text, self.edits, self.anchor)
+            return super().apply(tracked)
+        text = tracked.text.replace(self.pattern.text, self.content)
+        return tracked.become(text, self.edits, self.anchor)
 
 
 @dataclass(frozen=True)
@@ -203,15 +203,15 @@ class MarkSpaces(Rewrite):
     def space(self) -> str:
         return self.mark
 
-    def edits(self, stretch: Stretch) -> list[Edit]:
-        spaces = [(*space.span(), self.mark) for space in re.finditer(" ", stretch.text)]
-        return [(0, 0, self.mark), *spaces] if self._prefix(stretch) else spaces
+    def edits(self, tracked: TrackedText) -> list[Edit]:
+        spaces = [(*space.span(), self.mark) for space in re.finditer(" ", tracked.text)]
+        return [(0, 0, self.mark), *spaces] if self._prefix(tracked) else spaces
 
-    def apply(self, stretch: Stretch) -> Stretch:
-        text = self._prefix(stretch) + stretch.text.replace(" ", self.mark)
-        return stretch.become(text, self.edits)
+    def apply(self, tracked: TrackedText) -> TrackedText:
+        text = self._prefix(tracked) + tracked.text.replace(" ", self.mark)
+        return tracked.become(text, self.edits)
 
-    def _prefix(self, stretch: Stretch) -> str:
-        if self.scheme == "never" or stretch.text.startswith((" ", self.mark)):
+    def _prefix(self, tracked: TrackedText) -> str:
+        if self.scheme == "never" or tracked.text.startswith((" ", self.mark)):
             return ""
-        return self.mark if self.scheme == "always" or stretch.opens_source() else ""
+        return self.mark if self.scheme == "always" or tracked.opens_source() else ""

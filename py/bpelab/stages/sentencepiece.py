@@ -11,7 +11,7 @@ from bpelab.stages.steps import Cut, Rewrite
 from bpelab.text.charsmap import Rules
 from bpelab.text.longest import Longest
 from bpelab.text.memo import Memo
-from bpelab.text.spans import Edit, Span, Stretch
+from bpelab.text.spans import Edit, Span, TrackedText
 
 MARK = "▁"
 
@@ -39,8 +39,8 @@ class Normalize(Rewrite):
     def rules(self) -> Rules | None:
         return Rules(self.blob) if self.blob else None
 
-    def edits(self, stretch: Stretch) -> list[Edit]:
-        text, edits = stretch.text, []
+    def edits(self, tracked: TrackedText) -> list[Edit]:
+        text, edits = tracked.text, []
         after_space = blank = self.squeeze
         for start, end, new in self._units(text) if self.blob or self.squeeze else ():
             blank = blank and new == " "
@@ -138,7 +138,7 @@ class FromPieces(Decoder):
                     opening = opening and self.squeezed
                 opening = opening and not parts[-1]
         text = "".join(parts)
-        return [self.denormalizer.apply(Stretch(text)).text if self.denormalizer else text]
+        return [self.denormalizer.apply(TrackedText(text)).text if self.denormalizer else text]
 
     def _is_byte(self, token: str) -> bool:
         return self.byte_fallback and bool(BYTE_TOKEN.fullmatch(token))

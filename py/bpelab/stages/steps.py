@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from bpelab.text.memo import Memo
-from bpelab.text.spans import Anchor, Edit, Span, Stretch
+from bpelab.text.spans import Anchor, Edit, Span, TrackedText
 
 
-class Step(ABC):
+class StageStep(ABC):
     @property
     @abstractmethod
     def title(self) -> str:
         """A few words for a view of the pipeline."""
 
 
-class Rewrite(Step):
+class Rewrite(StageStep):
     """Changes characters. It gives edits, not a new string, so that source spans survive."""
 
     anchor: Anchor = "first"
@@ -26,10 +26,10 @@ class Rewrite(Step):
         return ""
 
     @abstractmethod
-    def edits(self, stretch: Stretch) -> Iterable[Edit]: ...
+    def edits(self, tracked: TrackedText) -> Iterable[Edit]: ...
 
-    def apply(self, stretch: Stretch) -> Stretch:
-        return stretch.rewrite(self.edits(stretch), self.anchor)
+    def apply(self, tracked: TrackedText) -> TrackedText:
+        return tracked.rewrite(self.edits(tracked), self.anchor)
 
 
 class ByUnit(Rewrite):
@@ -45,13 +45,13 @@ class ByUnit(Rewrite):
     def _converted(self) -> Memo[str]:
         return Memo(self.convert)
 
-    def apply(self, stretch: Stretch) -> Stretch:
-        text = "".join(map(self._converted.__getitem__, self.units(stretch.text)))
-        return stretch.become(text, self.edits, self.anchor)
+    def apply(self, tracked: TrackedText) -> TrackedText:
+        text = "".join(map(self._converted.__getitem__, self.units(tracked.text)))
+        return tracked.become(text, self.edits, self.anchor)
 
-    def edits(self, stretch: Stretch) -> Iterator[Edit]:
+    def edits(self, tracked: TrackedText) -> Iterator[Edit]:
         converted, end = self._converted, 0
-        for unit in self.units(stretch.text):
+        for unit in self.units(tracked.text):
             end += len(unit)
             if (new := converted[unit]) != unit:
                 # What stays at the end of a cluster keeps its own place.
@@ -61,7 +61,7 @@ class ByUnit(Rewrite):
                 yield end - len(unit), end - kept, new[: len(new) - kept]
 
 
-class Cut(Step):
+class Cut(StageStep):
     """Cuts text into words, none of them empty. No token crosses from one word to the next."""
 
     @abstractmethod

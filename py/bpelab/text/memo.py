@@ -11,15 +11,15 @@ MAX_CHARACTERS = 1_000_000
 class Memo(dict[str, Value]):
     """A hit costs one dict lookup. Once full it starts afresh, so memory levels off."""
 
-    def __init__(self, compute: Callable[[str], Value], room: int = MAX_CHARACTERS) -> None:
+    def __init__(self, compute: Callable[[str], Value], capacity: int = MAX_CHARACTERS) -> None:
         super().__init__()
         self._compute = compute
-        self._room = room
+        self._capacity = capacity
         self._used = 0
 
     def __missing__(self, word: str) -> Value:
         self._used += len(word)
-        if self._used > self._room:
+        if self._used > self._capacity:
             self.clear()
             self._used = len(word)
         value = self[word] = self._compute(word)

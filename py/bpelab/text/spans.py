@@ -1,6 +1,6 @@
 """Working text that remembers where in the source each character came from.
 
->>> lower = Stretch("a BIG b").slice(2, 7).rewrite([(0, 3, "large")])
+>>> lower = TrackedText("a BIG b").slice(2, 7).rewrite([(0, 3, "large")])
 >>> lower.text, lower.source(0, 5), lower.source(6, 7)
 ('large b', (2, 5), (6, 7))
 """
@@ -17,22 +17,22 @@ Edit = tuple[int, int, str]  # replace text[start:end] with this
 Anchor = Literal["first", "last", "shifted"]
 
 
-class Stretch:
+class TrackedText:
     __slots__ = ("_anchor", "_edits", "_offset", "_parent", "_pending", "_starts", "text")
 
-    def __init__(self, text: str, parent: "Stretch | None" = None, offset: int = 0) -> None:
+    def __init__(self, text: str, parent: "TrackedText | None" = None, offset: int = 0) -> None:
         self.text = text
         self._parent = parent
         self._offset = offset
         self._anchor: Anchor = "first"
-        self._pending: Callable[[Stretch], Iterable[Edit]] | None = None
+        self._pending: Callable[[TrackedText], Iterable[Edit]] | None = None
         self._edits: Sequence[Edit] = ()  # in the parent's positions
         self._starts: Sequence[int] = ()  # where each replacement starts in this text
 
-    def slice(self, start: int, end: int) -> "Stretch":
-        return Stretch(self.text[start:end], self, start)
+    def slice(self, start: int, end: int) -> "TrackedText":
+        return TrackedText(self.text[start:end], self, start)
 
-    def rewrite(self, edits: Iterable[Edit], anchor: Anchor = "first") -> "Stretch":
+    def rewrite(self, edits: Iterable[Edit], anchor: Anchor = "first") -> "TrackedText":
         """Apply edits, which must be in order and must not overlap."""
         listed = list(edits)
         parts: list[str] = []
@@ -43,12 +43,12 @@ class Stretch:
         return self.become("".join(parts) + self.text[done:], lambda _: listed, anchor)
 
     def become(
-        self, text: str, edits: Callable[["Stretch"], Iterable[Edit]], anchor: Anchor = "first"
-    ) -> "Stretch":
+        self, text: str, edits: Callable[["TrackedText"], Iterable[Edit]], anchor: Anchor = "first"
+    ) -> "TrackedText":
         """As `rewrite` with the result known. `edits(self)` is called only if a span is wanted."""
         if text == self.text:
             return self
-        result = Stretch(text, self)
+        result = TrackedText(text, self)
         result._pending, result._anchor = edits, anchor
         return result
 

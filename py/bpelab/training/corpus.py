@@ -15,7 +15,7 @@ from bpelab.stages.decoders import Decoder
 from bpelab.stages.splitter import Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.text import unicode
-from bpelab.text.spans import Stretch
+from bpelab.text.spans import TrackedText
 from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work
 
@@ -86,7 +86,7 @@ def _count_into(counts: Counter[str], corpus: Corpus, pipeline: Tokenizer) -> It
             yield (done := done + len(block.text))
         return
     for done, (word, count) in enumerate(corpus.items(), 1):
-        whole = pipeline.normalize(Stretch(unicode.well_formed(word))).text
+        whole = pipeline.normalize(TrackedText(unicode.well_formed(word))).text
         counts[whole] += require_whole(count, f"The count of {word!r}")
         if done % AT_ONCE == 0 or done == len(corpus):
             yield done

@@ -13,7 +13,7 @@ from bpelab.stages.normalizers import MarkSpaces
 from bpelab.stages.splitter import Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.text.pattern import Pattern
-from bpelab.text.spans import Stretch
+from bpelab.text.spans import TrackedText
 from bpelab.tokenizer import Tokenizer
 from bpelab.training.corpus import Corpus, Limits, count_words, empty_pipeline, with_model
 from bpelab.training.pieces import Pieces
@@ -148,6 +148,6 @@ def _marked(words: dict[str, int]) -> dict[str, int]:
     """A table's words are not split, but they get the marks that encoding will give them."""
     marked: dict[str, int] = {}
     for word, count in words.items():
-        spelled = MarkSpaces().apply(Stretch(word)).text
+        spelled = MarkSpaces().apply(TrackedText(word)).text
         marked[spelled] = marked.get(spelled, 0) + count
     return marked

@@ -13,8 +13,8 @@ from itertools import count
 from typing import Any
 
 from bpelab.errors import BpeLabError
-from bpelab.web import shelf
-from bpelab.web.shelf import Request
+from bpelab.web import jobs
+from bpelab.web.jobs import Request
 
 Op = Callable[[Request], Any]
 
@@ -55,14 +55,14 @@ def _with_chips_once(reply: dict[str, Any]) -> dict[str, Any]:
 
 def answer(request: Request, data: bytes | None = None, perform: Op = _perform) -> dict[str, Any]:
     if request["op"] == "supply":
-        shelf.supply(request["key"], bytes(data or b""))
+        jobs.supply(request["key"], bytes(data or b""))
         return {"result": True}
-    shelf.start_slice()
+    jobs.start_slice()
     try:
         return {"result": perform(request)}
-    except shelf.NeedsBytes as need:
+    except jobs.NeedsBytes as need:
         return {"need": need.key}
-    except shelf.Unfinished as unfinished:
+    except jobs.Unfinished as unfinished:
         return {"progress": unfinished.progress}
     except BpeLabError as error:
         return {"error": str(error), "refused": True}

@@ -13,21 +13,22 @@ from bpelab.explain.compare import split as splitting
 from bpelab.explain.compare import stop as stopping
 from bpelab.explain.compare import swap as swapping
 from bpelab.explain.compare.side import Answer
+from bpelab.inputs import tables
 from bpelab.presets import samples
-from bpelab.text import tables, unicode
+from bpelab.text import unicode
 from bpelab.web import compare_inputs as inputs
-from bpelab.web import shelf
+from bpelab.web import jobs
 from bpelab.web.compare_inputs import key
-from bpelab.web.shelf import Request, Shelf
+from bpelab.web.jobs import JobCache, Request
 from bpelab.work import Work
 
-_answers: Shelf[Answer] = Shelf("Encoding", room=4)
-_migrations: Shelf[Answer] = Shelf("Comparing the vocabularies", room=4)
-_declarations: Shelf[list[declarations.Language]] = Shelf("Reading", room=1)
-_costs: Shelf[list[declarations.Cost]] = Shelf("Encoding each language", room=12)
-_fits: Shelf[fitting.Fit] = Shelf("Encoding", room=2)
-_searches: Shelf[stopping.Search] = Shelf("Searching", room=2)
-_encoded: Shelf[list[int]] = Shelf("Encoding", room=1)
+_answers: JobCache[Answer] = JobCache("Encoding", capacity=4)
+_migrations: JobCache[Answer] = JobCache("Comparing the vocabularies", capacity=4)
+_declarations: JobCache[list[declarations.Language]] = JobCache("Reading", capacity=1)
+_costs: JobCache[list[declarations.Cost]] = JobCache("Encoding each language", capacity=12)
+_fits: JobCache[fitting.Fit] = JobCache("Encoding", capacity=2)
+_searches: JobCache[stopping.Search] = JobCache("Searching", capacity=2)
+_encoded: JobCache[list[int]] = JobCache("Encoding", capacity=1)
 
 
 def split(request: Request) -> Answer:
@@ -41,7 +42,7 @@ def split(request: Request) -> Answer:
 def diverge(request: Request) -> Answer:
     """Of `ids`, two lists as they were pasted, or else of two `texts`."""
     side = inputs.side(request)
-    pair = list(map(shelf.text_of, request.get("ids") or request["texts"]))
+    pair = list(map(jobs.text_of, request.get("ids") or request["texts"]))
     if len(pair) != 2:
         raise BpeLabError("Give two texts, or two lists of ids.")
     if request.get("ids"):
@@ -72,7 +73,7 @@ def swap(request: Request) -> Answer:
     work = partial(swapping.migration, old, new, samples.all_texts())
     answer = _migrations.work_on(request["tokenizers"], work)
     if request.get("ids"):
-        ids = tables.id_list(shelf.text_of(request["ids"]))
+        ids = tables.id_list(jobs.text_of(request["ids"]))
     else:
         text = unicode.well_formed(inputs.text(request))
         ids = _encoded.work_on(key(request, "tokenizers text"), partial(old.encode, text))
@@ -102,4 +103,4 @@ def stop(request: Request) -> Answer:
 
 def _languages() -> list[declarations.Language]:
     path = f"vocab/{declarations.FILE}"
-    return _declarations.get(path, lambda: declarations.read(shelf.supplied(path)))
+    return _declarations.get(path, lambda: declarations.read(jobs.supplied(path)))

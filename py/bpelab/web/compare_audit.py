@@ -11,7 +11,7 @@ from bpelab.presets import samples
 from bpelab.web import compare_inputs as inputs
 from bpelab.web import subjects
 from bpelab.web.compare_inputs import key
-from bpelab.web.shelf import Request, Shelf
+from bpelab.web.jobs import JobCache, Request
 from bpelab.work import Work
 
 HELD_OUT = (
@@ -19,9 +19,9 @@ HELD_OUT = (
     "text. It is as like the training text as text can be, so other text will cost more."
 )
 
-_audits: Shelf[Audit] = Shelf("Auditing", room=5)
-_exports: Shelf[str] = Shelf("Writing the file", room=1)
-_curves: Shelf[Answer] = Shelf("Encoding at each size", room=3)
+_audits: JobCache[Audit] = JobCache("Auditing", capacity=5)
+_exports: JobCache[str] = JobCache("Writing the file", capacity=1)
+_curves: JobCache[Answer] = JobCache("Encoding at each size", capacity=3)
 
 
 def audit(request: Request) -> Answer:

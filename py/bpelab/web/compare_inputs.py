@@ -7,14 +7,16 @@ from bpelab.explain.compare import holdout
 from bpelab.explain.compare.holdout import Parts
 from bpelab.explain.compare.progress import stage
 from bpelab.explain.compare.side import Side
-from bpelab.explain.timeline import Timeline
+from bpelab.explain.encoding.timeline import Timeline
 from bpelab.training.corpus import Corpus
-from bpelab.web import shelf, subjects, trainings
-from bpelab.web.shelf import Request, Shelf
+from bpelab.web import jobs, subjects, trainings
+from bpelab.web.jobs import JobCache, Request
 from bpelab.work import Work
 
-_gathered: Shelf[list[tuple[str, str]]] = Shelf("Reading", room=1)
-_twins: Shelf[tuple[Timeline, Parts] | str] = Shelf("Training without the held-out text", room=2)
+_gathered: JobCache[list[tuple[str, str]]] = JobCache("Reading", capacity=1)
+_twins: JobCache[tuple[Timeline, Parts] | str] = JobCache(
+    "Training without the held-out text", capacity=2
+)
 
 
 def key(request: Request, names: str) -> list[Any]:
@@ -38,14 +40,14 @@ def sides(request: Request, least: int, most: int) -> list[Side]:
 
 
 def text(request: Request) -> str:
-    return shelf.text_of(request.get("text", ""))
+    return jobs.text_of(request.get("text", ""))
 
 
 def files(request: Request) -> list[tuple[str, str]]:
     """Kept as they arrive, since there can be more of them than the shelf has room for."""
     got = _gathered.get(request["files"], list)
     for file in request["files"][len(got) :]:
-        got.append((file["name"], shelf.text_of(file["text"])))
+        got.append((file["name"], jobs.text_of(file["text"])))
     return got
 
 

@@ -5,16 +5,16 @@ from typing import Any
 from bpelab.formats import saving
 from bpelab.formats.fingerprint import fingerprint as fingerprint_of
 from bpelab.formats.loading import Question
-from bpelab.text import files
-from bpelab.web import shelf, subjects
-from bpelab.web.shelf import Request, Shelf
+from bpelab.inputs import files
+from bpelab.web import jobs, subjects
+from bpelab.web.jobs import JobCache, Request
 
-_fingerprints: Shelf[str] = Shelf("Taking the fingerprint", room=20)
-_saved: Shelf[str] = Shelf("Writing the file", room=1)
+_fingerprints: JobCache[str] = JobCache("Taking the fingerprint", capacity=20)
+_saved: JobCache[str] = JobCache("Writing the file", capacity=1)
 
 
 def read_text(request: Request) -> dict[str, Any]:
-    return files.read_text(shelf.supplied(request["key"]), request["name"])._asdict()
+    return files.read_text(jobs.supplied(request["key"]), request["name"])._asdict()
 
 
 def identify(request: Request) -> dict[str, Any]:

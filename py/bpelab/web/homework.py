@@ -3,22 +3,22 @@
 from typing import Any
 
 from bpelab import presets
+from bpelab.classroom import exercise as exercises
+from bpelab.classroom.marking import homework
 from bpelab.errors import BpeLabError
-from bpelab.explain import exercise as exercises
-from bpelab.explain import homework
 from bpelab.training import settings
 from bpelab.training.bpe import BpeTrainer
-from bpelab.web import shelf, trainings
-from bpelab.web.shelf import Request, Shelf
+from bpelab.web import jobs, trainings
+from bpelab.web.jobs import JobCache, Request
 from bpelab.work import Work, finish
 
-_checks: Shelf[dict[str, Any]] = Shelf("Checking", room=2)
-_exercises: Shelf[dict[str, Any]] = Shelf("Making an exercise", room=2)
+_checks: JobCache[dict[str, Any]] = JobCache("Checking", capacity=2)
+_exercises: JobCache[dict[str, Any]] = JobCache("Making an exercise", capacity=2)
 
 
 def check(request: Request) -> dict[str, Any]:
     recipe, answer = bpe_recipe(request), request["answer"]
-    report = _checks.work_on([recipe, answer], lambda: _start(recipe, shelf.text_of(answer)))
+    report = _checks.work_on([recipe, answer], lambda: _start(recipe, jobs.text_of(answer)))
     is_set = "limit" in recipe or recipe["corpus"] in presets.TEXTBOOK
     asked = trainings.train(recipe).timeline.total if is_set and report["right"] else 0
     return report | {"missing": max(asked - report["legal"], 0)}

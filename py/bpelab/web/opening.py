@@ -8,7 +8,7 @@ from bpelab import presets, web
 from bpelab.formats import catalog
 from bpelab.presets import samples
 from bpelab.training import settings
-from bpelab.web.shelf import Request
+from bpelab.web.jobs import Request
 
 _STRAWBERRY: Request = {"op": "letters", "word": "strawberry", "letter": "r"}
 

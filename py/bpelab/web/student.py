@@ -6,10 +6,10 @@ Requests and replies have the shapes that web/__init__.py describes.
 from typing import Any
 
 from bpelab import web
-from bpelab.explain import student
+from bpelab.classroom.programs import comparison
 from bpelab.web import trainings
 from bpelab.web.homework import bpe_recipe
-from bpelab.web.shelf import Request
+from bpelab.web.jobs import Request
 
 
 def handle(request: str, data: bytes | None = None) -> str:
@@ -21,4 +21,4 @@ def run(request: Request) -> dict[str, Any]:
     trained = trainings.train(recipe)
     # The textbook version has no lowest count, so it is told where that ended the run.
     merges = len(trained.trainer.steps) if recipe.get("min_count", 1) > 1 else trained.limit
-    return student.compare(request["code"], trained.past, merges)
+    return comparison.compare(request["code"], trained.past, merges)

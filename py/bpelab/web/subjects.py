@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import Any
 
 from bpelab.errors import BpeLabError
-from bpelab.explain import timeline
-from bpelab.explain.timeline import BpeTimeline, Timeline
-from bpelab.explain.trees import MergeTable
+from bpelab.explain.encoding import timeline
+from bpelab.explain.encoding.timeline import BpeTimeline, Timeline
+from bpelab.explain.encoding.trees import MergeTable
 from bpelab.formats import bundled, catalog, loading
-from bpelab.web import shelf, trainings
-from bpelab.web.shelf import Request, Shelf
+from bpelab.web import jobs, trainings
+from bpelab.web.jobs import JobCache, Request
 from bpelab.web.trainings import Trained
 
-_loaded: Shelf["Subject"] = Shelf("Reading the vocabulary", room=7)
+_loaded: JobCache["Subject"] = JobCache("Reading the vocabulary", capacity=7)
 
 
 @dataclass
@@ -80,13 +80,13 @@ def at_position(request: Request) -> tuple[Subject, int]:
 
 
 def _open_bundled(entry: catalog.Bundled) -> Subject:
-    data = shelf.supplied(f"vocab/{entry.download.file}")
-    config = shelf.supplied(f"vocab/{entry.config.file}") if entry.config else None
+    data = jobs.supplied(f"vocab/{entry.download.file}")
+    config = jobs.supplied(f"vocab/{entry.config.file}") if entry.config else None
     return Subject(entry.name, entry.title, timeline.of(bundled.read(entry, data, config)))
 
 
 def _open_files(description: Request) -> Subject:
     title = description["title"]
-    files = {name: shelf.supplied(key) for name, key in description["files"].items()}
+    files = {name: jobs.supplied(key) for name, key in description["files"].items()}
     tokenizer = loading.read(files, title, **description.get("answers", {}))
     return Subject(title, title, timeline.of(tokenizer))

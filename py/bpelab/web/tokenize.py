@@ -2,20 +2,21 @@
 
 from typing import Any
 
-from bpelab.explain import inspection, marks, round_trip
-from bpelab.explain import letters as letter_counting
-from bpelab.explain.reading import Curve, Layout, Reading
-from bpelab.web import shelf, subjects
-from bpelab.web.shelf import Request, Shelf
+from bpelab.explain.display import marks
+from bpelab.explain.encoding import inspection, round_trip
+from bpelab.explain.encoding.split_text import Curve, EncodedText, SplitText
+from bpelab.explain.letters import counting as letter_counting
+from bpelab.web import jobs, subjects
+from bpelab.web.jobs import JobCache, Request
 from bpelab.work import Work
 
 ALL_AT_ONCE = 2000  # tokens; a longer text is sent in windows
 WINDOW = 750
 
-_readings: Shelf[Reading] = Shelf("Splitting", room=2)
-_layouts: Shelf[Layout] = Shelf("Encoding", room=3)
-_curves: Shelf[Curve] = Shelf("Tracing the merges", room=2)
-_round_trips: Shelf[round_trip.RoundTrip] = Shelf("Checking the round trip", room=2)
+_readings: JobCache[SplitText] = JobCache("Splitting", capacity=2)
+_layouts: JobCache[EncodedText] = JobCache("Encoding", capacity=3)
+_curves: JobCache[Curve] = JobCache("Tracing the merges", capacity=2)
+_round_trips: JobCache[round_trip.RoundTrip] = JobCache("Checking the round trip", capacity=2)
 
 
 def tokens(request: Request) -> dict[str, Any]:
@@ -73,11 +74,11 @@ def letters(request: Request) -> dict[str, Any]:
     return letter_counting.count(subject.timeline, position, word, letter)
 
 
-def reading_of(request: Request) -> Reading:
-    def read() -> Work[Reading]:
-        return Reading(
+def reading_of(request: Request) -> SplitText:
+    def read() -> Work[SplitText]:
+        return SplitText(
             subjects.find(request["tokenizer"]).timeline,
-            shelf.text_of(request.get("text", "")),
+            jobs.text_of(request.get("text", "")),
             request.get("parse_special", False),
             request.get("add_special", False),
         ).split()
@@ -85,7 +86,7 @@ def reading_of(request: Request) -> Reading:
     return _readings.work_on(_source(request), read)
 
 
-def layout_of(request: Request, position: int) -> Layout:
+def layout_of(request: Request, position: int) -> EncodedText:
     key = [_source(request), position]
     return _layouts.work_on(key, lambda: reading_of(request).layout(position))
 
@@ -103,7 +104,7 @@ def _describe(found: round_trip.RoundTrip) -> dict[str, Any]:
     }
 
 
-def _special_token_in(reading: Reading) -> str | None:
+def _special_token_in(reading: SplitText) -> str | None:
     """Tools disagree on text that names a special token, so the page then asks what is meant."""
     added = reading.timeline.tokenizer.added
     named = (token.content for token in added if token.special and token.content in reading.text)

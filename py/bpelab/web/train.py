@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from bpelab.classroom.programs import comparison
 from bpelab.errors import BpeLabError
-from bpelab.explain import student
-from bpelab.explain.rounds import RoundView
-from bpelab.explain.step import ScoredStepView, StepView
+from bpelab.explain.training.rounds import RoundView
+from bpelab.explain.training.step import ScoredStepView, StepView
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.unigram import UnigramTrainer
 from bpelab.training.wordpiece import WordPieceTrainer
 from bpelab.web import subjects, trainings
-from bpelab.web.shelf import Request
+from bpelab.web.jobs import Request
 from bpelab.web.subjects import Subject
 from bpelab.web.trainings import Trained
 
@@ -67,12 +67,12 @@ def side_by_side(request: Request) -> dict[str, Any]:
     size = max(request.get("size", usual), least)
     tokenizers = [{"train": recipe | {"vocab_size": size}} for recipe in recipes]
     found = map(subjects.find, tokenizers)
-    sizes = [sum(each.timeline.sizes(each.timeline.total)) for each in found]
+    sizes = [each.timeline.tokenizer.id_count for each in found]
     return {"tokenizers": tokenizers, "size": size, "least": least, "sizes": sizes}
 
 
 def textbook_source(_: Request) -> str:
-    return student.source()
+    return comparison.source()
 
 
 def _merge(

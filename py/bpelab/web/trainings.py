@@ -1,24 +1,24 @@
 """Trains what a request's recipe describes, in slices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from bpelab import presets
-from bpelab.errors import BpeLabError, require_whole
-from bpelab.explain import timeline
-from bpelab.explain.cousins import UnigramTimeline, WordPieceTimeline
-from bpelab.explain.past import Past
-from bpelab.explain.timeline import Timeline
-from bpelab.text import tables
+from bpelab.errors import BpeLabError
+from bpelab.explain.encoding import timeline
+from bpelab.explain.encoding.timeline import Timeline
+from bpelab.explain.encoding.trained_timelines import UnigramTimeline, WordPieceTimeline
+from bpelab.explain.training.history import TrainingHistory
+from bpelab.inputs import tables
 from bpelab.training import settings
-from bpelab.training.bpe import BpeTrainer
 from bpelab.training.corpus import Corpus, Limits
-from bpelab.training.merging import MergeTrainer, Step
+from bpelab.training.merging import MergeTrainer
+from bpelab.training.recipe import Recipe, Run, Trainer
 from bpelab.training.unigram import UnigramTrainer
 from bpelab.training.wordpiece import WordPieceTrainer
-from bpelab.web import shelf
-from bpelab.web.shelf import Request, Shelf
+from bpelab.web import jobs
+from bpelab.web.jobs import JobCache, Request
 from bpelab.work import Work
 
 OWN_CORPUS = presets.Preset("Your corpus", text="", merges=300)
@@ -27,20 +27,20 @@ MOST_MERGES = 50_000
 MERGE_LIMITS = Limits(all_words=10_000_000, one_word=2_000_000)
 UNIGRAM_LIMITS = Limits(all_words=500_000, one_word=500_000)
 
-_runs: Shelf["Trained"] = Shelf("Training", room=6)
+_runs: JobCache["Trained"] = JobCache("Training", capacity=6)
 
 
 @dataclass
 class Trained:
     title: str
-    trainer: MergeTrainer[Step] | UnigramTrainer
+    trainer: Trainer
     limit: int  # of merges, or for Unigram of ids
     timeline: Timeline
 
     @cached_property
-    def past(self) -> Past:
+    def past(self) -> TrainingHistory:
         assert isinstance(self.trainer, MergeTrainer)
-        return Past(self.trainer)
+        return TrainingHistory(self.trainer)
 
     def merge(self, number: int) -> dict[str, Any] | None:
         trainer = self.trainer
@@ -75,74 +75,72 @@ def preset_of(recipe: Request) -> presets.Preset:
 def corpus_of(recipe: Request) -> Corpus:
     if recipe["corpus"] != "own":
         return presets.find(recipe["corpus"]).corpus()
-    text = shelf.text_of(recipe.get("text", ""))
+    text = jobs.text_of(recipe.get("text", ""))
     return tables.word_counts(text) if recipe.get("counts") and text.strip() else text
 
 
-def learn(recipe: Request, corpus: Corpus) -> Work[Trained]:
-    """Follow a recipe's settings, on any corpus."""
-    preset = preset_of(recipe)
-    algorithm = recipe.get("algorithm", "bpe")
-    settings.require_choice("algorithm", algorithm, settings.ALGORITHMS)
-    if algorithm == "unigram":
-        return (yield from _prune(recipe, corpus, preset))
-    trainer = _merge_trainer(recipe, preset)
-    yield from trainer.read(corpus, MERGE_LIMITS)
-    limit = require_whole(recipe.get("limit", preset.merges), "The number of merges to learn")
-    if "vocab_size" in recipe:
-        limit = max(recipe["vocab_size"] - trainer.alphabet_size, 0)
-    if limit > MOST_MERGES:
+def learn(request: Request, corpus: Corpus) -> Work[Trained]:
+    """Train on any corpus as a request describes, within the page's limits."""
+    recipe = yield from recipe_of(request, corpus)
+    run = Run(recipe)
+    is_unigram = recipe.algorithm == "unigram"
+    yield from run.read(corpus, UNIGRAM_LIMITS if is_unigram else MERGE_LIMITS)
+    if not is_unigram and run.target > MOST_MERGES:
         raise BpeLabError(
             f"The page learns at most {MOST_MERGES:,} merges. For more, use `bpelab train`."
         )
-    return (yield from _merge(recipe, trainer, limit, preset.title))
+    yield from run.learn()
+    return Trained(preset_of(request).title, run.trainer, run.target, _timeline_of(run.trainer))
 
 
-def _merge_trainer(recipe: Request, preset: presets.Preset) -> MergeTrainer[Step]:
-    kind: type[BpeTrainer | WordPieceTrainer]
-    if recipe.get("algorithm") == "wordpiece":
-        kind, chosen = WordPieceTrainer, settings.choose_wordpiece(ties=recipe.get("ties"))
-    else:
-        # A convention replaces the preset's settings, and single settings override either.
-        base = {"convention": recipe["convention"]} if "convention" in recipe else preset.settings
-        given = {name: recipe[name] for name in settings.CHOICES if name in recipe}
-        kind, chosen = BpeTrainer, settings.choose(**base | given)
-    special = settings.special_tokens(recipe.get("special", ()), chosen.alphabet == "bytes")
-    normalizer = settings.normalizer(recipe.get("lowercase", False), recipe.get("normalize"))
-    return kind(None, chosen, normalizer, special)
+def recipe_of(request: Request, corpus: Corpus) -> Work[Recipe]:
+    """The preset fills in what a request leaves out.
+
+    The page keeps every setting when the algorithm changes, so those of another are ignored.
+    """
+    preset = preset_of(request)
+    recipe = Recipe(
+        algorithm=request.get("algorithm", "bpe"),
+        vocab_size=request.get("vocab_size"),
+        lowercase=request.get("lowercase", False),
+        normalize=request.get("normalize"),
+        special_tokens=request.get("special", ()),
+    )
+    if recipe.algorithm == "unigram":
+        if recipe.vocab_size is not None:
+            return recipe
+        # This ends small enough for a short corpus to take several rounds.
+        fixed = (yield from _count_characters(corpus)) + len(recipe.special_tokens) + 2
+        return replace(recipe, vocab_size=fixed + preset.merges // 3)
+    recipe = replace(
+        recipe,
+        merges=request.get("limit", preset.merges) if recipe.vocab_size is None else None,
+        min_count=request.get("min_count", 1),
+        chosen_pairs={number: (left, right) for number, left, right in request.get("take", ())},
+    )
+    given = {name: request[name] for name in settings.CHOICES if name in request}
+    if recipe.algorithm == "wordpiece":
+        return replace(recipe, overrides={"ties": given["ties"]} if "ties" in given else {})
+    # A convention replaces the preset's settings, and single settings override either.
+    base = {"convention": request["convention"]} if "convention" in request else preset.settings
+    overrides = base | given
+    convention = overrides.pop("convention", "gpt2")
+    return replace(recipe, convention=convention, overrides=overrides)
 
 
-def _merge(recipe: Request, trainer: MergeTrainer[Step], limit: int, title: str) -> Work[Trained]:
-    min_count = require_whole(recipe.get("min_count", 1), "The lowest count", least=1)
-    taken = {number: (left, right) for number, left, right in recipe.get("take", ())}
-    while (done := len(trainer.steps)) < limit:
-        if pair := taken.get(done + 1):
-            if pair not in trainer.pairs.counts or not trainer.may_merge(pair):
-                raise BpeLabError(
-                    f"The pair chosen for merge {done + 1} is not in this corpus. Choose the "
-                    "corpus again to start afresh."
-                )
-            trainer.merge(pair)
-        elif not trainer.advance(min_count):
-            break
-        yield done + 1, limit
-    if isinstance(trainer, WordPieceTrainer):
-        return Trained(title, trainer, limit, WordPieceTimeline(trainer))
-    return Trained(title, trainer, limit, timeline.of(trainer.tokenizer()))
-
-
-def _prune(recipe: Request, corpus: Corpus, preset: presets.Preset) -> Work[Trained]:
-    normalizer = settings.normalizer(recipe.get("lowercase", False), recipe.get("normalize"))
-    special = settings.special_tokens(recipe.get("special", ()))
-    # Unless told, end small enough for a short corpus to take several rounds.
-    characters: set[str] = set()
+def _count_characters(corpus: Corpus) -> Work[int]:
+    """How many different ones there are. The space always counts, since Unigram marks it."""
+    characters = {" "}
     text = corpus if isinstance(corpus, str) else "".join(corpus)
     for start in range(0, len(text), AT_ONCE):
         characters.update(text[start : start + AT_ONCE])
         yield 0, len(text)
-    usual = len(characters | {" "}) + len(special) + 2 + preset.merges // 3
-    size = recipe.get("vocab_size", usual)
-    trainer = UnigramTrainer(None, size, normalizer=normalizer, special_tokens=special)
-    yield from trainer.read(corpus, UNIGRAM_LIMITS)
-    yield from trainer.work()
-    return Trained(preset.title, trainer, size, UnigramTimeline(trainer))
+    return len(characters)
+
+
+def _timeline_of(trainer: Trainer) -> Timeline:
+    if isinstance(trainer, UnigramTrainer):
+        return UnigramTimeline(trainer)
+    if isinstance(trainer, WordPieceTrainer):
+        return WordPieceTimeline(trainer)
+    return timeline.of(trainer.tokenizer())

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError, require_whole
-from bpelab.explain import marks, round_trip
 from bpelab.explain.compare.progress import in_turn
 from bpelab.explain.compare.side import Answer, Side, ratio
-from bpelab.explain.wording import counted, listed, percent, quoted
+from bpelab.explain.display import marks
+from bpelab.explain.display.wording import counted, listed, percent, quoted
+from bpelab.explain.encoding import round_trip
 from bpelab.text.unicode import well_formed
 from bpelab.work import Work
 

@@ -3,9 +3,9 @@
 import re
 
 from bpelab.errors import BpeLabError
-from bpelab.explain import marks
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.wording import counted, quoted
+from bpelab.explain.display import marks
+from bpelab.explain.display.wording import counted, quoted
 
 JOINS = {
     "Leading space": ("The answer is", " yes"),

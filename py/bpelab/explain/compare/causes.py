@@ -9,8 +9,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bpelab.explain import marks
-from bpelab.explain.round_trip import shared_length
+from bpelab.explain.display import marks
+from bpelab.explain.encoding.round_trip import shared_length
 from bpelab.text import unicode
 
 ORDINALS = ("first", "second")

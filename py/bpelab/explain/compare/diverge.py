@@ -6,9 +6,9 @@ from bpelab.explain.compare import causes
 from bpelab.explain.compare.causes import ORDINALS, Cause
 from bpelab.explain.compare.progress import in_turn
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.reading import Layout
-from bpelab.explain.round_trip import shared_length
-from bpelab.explain.wording import counted, quoted
+from bpelab.explain.display.wording import counted, quoted
+from bpelab.explain.encoding.round_trip import shared_length
+from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.work import Work
 
 BEFORE, AFTER = 20, 40  # chips around the divergence
@@ -46,7 +46,7 @@ def of_ids(side: Side, lists: Sequence[list[int]]) -> Answer:
     return _answer(side, lists, cause, same_text=first == second)
 
 
-def _from_last_agreement(layouts: list[Layout], at: int) -> list[str]:
+def _from_last_agreement(layouts: list[EncodedText], at: int) -> list[str]:
     """An earlier difference that a normalizer removed is not the cause, so start past it."""
     rests, gaps = [], []
     for layout in layouts:

@@ -12,7 +12,7 @@ from bpelab.errors import BpeLabError
 from bpelab.explain.compare import audit, boundaries
 from bpelab.explain.compare.audit import Audit
 from bpelab.explain.compare.side import Answer
-from bpelab.explain.wording import flat
+from bpelab.explain.display.wording import flat
 from bpelab.work import Work
 
 FORMATS = ("json", "csv", "categories-csv")

@@ -5,10 +5,10 @@ from math import floor, log10
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError, require_whole
-from bpelab.explain import marks
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.reading import Layout
-from bpelab.explain.wording import counted
+from bpelab.explain.display import marks
+from bpelab.explain.display.wording import counted
+from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.text import unicode
 from bpelab.work import Work
 
@@ -94,7 +94,7 @@ def _is_flag_letter(character: str) -> bool:
     return "\U0001f1e6" <= character <= "\U0001f1ff"
 
 
-def _cut(side: Side, whole: Layout, room: int) -> Work[Layout]:
+def _cut(side: Side, whole: EncodedText, room: int) -> Work[EncodedText]:
     """A beginning can split otherwise than it does within the whole, so encode it to be sure."""
     layout, text = whole, whole.reading.text
     while layout.total > room:
@@ -108,7 +108,7 @@ def _cut(side: Side, whole: Layout, room: int) -> Work[Layout]:
     return layout
 
 
-def _shown(kept: Layout, text: str, room: int, markers: int) -> Answer:
+def _shown(kept: EncodedText, text: str, room: int, markers: int) -> Answer:
     """The last tokens before a cut, and the text just after it."""
     first, end = max(kept.total - KEPT_CHIPS, 0), len(kept.reading.text)
     return {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import in_turn
 from bpelab.explain.compare.side import Answer, Side, ratio
-from bpelab.explain.wording import counted, listed
+from bpelab.explain.display.wording import counted, listed
 from bpelab.text.byte_alphabet import CHARACTERS
 from bpelab.work import Work
 

@@ -7,10 +7,10 @@ from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from bpelab.errors import BpeLabError
-from bpelab.explain import timeline
-from bpelab.explain.labels import Chip, Labels
-from bpelab.explain.reading import Layout, Reading
-from bpelab.explain.timeline import Timeline
+from bpelab.explain.display.labels import Chip, Labels
+from bpelab.explain.encoding import timeline
+from bpelab.explain.encoding.split_text import EncodedText, SplitText
+from bpelab.explain.encoding.timeline import Timeline
 from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work
 
@@ -72,9 +72,9 @@ class Side(NamedTuple):
                 chips += ({"id": token_id} | missing for token_id in run)
         return chips
 
-    def lay_out(self, text: str, parse_special: bool = False) -> Work[Layout]:
+    def lay_out(self, text: str, parse_special: bool = False) -> Work[EncodedText]:
         with self.named_in_errors():
-            return (yield from Reading(self.timeline, text, parse_special).layout(self.position))
+            return (yield from SplitText(self.timeline, text, parse_special).layout(self.position))
 
     def encode(self, text: str, parse_special: bool = False) -> Work[list[int]]:
         """`Tokenizer.encode` for well-formed text, in slices."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bpelab.errors import require_whole
 from bpelab.explain.compare.progress import in_turn, stage
 from bpelab.explain.compare.side import Answer, Side, ratio
-from bpelab.explain.wording import listed, percent
+from bpelab.explain.display.wording import listed, percent
 from bpelab.models.bpe import Bpe
 from bpelab.models.model import BYTE_TOKENS
 from bpelab.models.unigram import Unigram

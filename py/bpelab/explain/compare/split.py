@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from bpelab.explain import marks
 from bpelab.explain.compare.progress import in_turn
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.labels import Chip
-from bpelab.explain.reading import Layout
-from bpelab.explain.wording import counted, listed
+from bpelab.explain.display import marks
+from bpelab.explain.display.labels import Chip
+from bpelab.explain.display.wording import counted, listed
+from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.tokenizer import Token
 from bpelab.work import Work
 
@@ -52,7 +52,7 @@ def split(sides: Sequence[Side], text: str, parse_special: bool = False) -> Work
     }
 
 
-def _placed(layout: Layout) -> list[_Placed]:
+def _placed(layout: EncodedText) -> list[_Placed]:
     text, placed, anchor = layout.reading.text, [], 0
     window = (0, MOST_CHIPS + 1)
     for token, chip in zip(layout.tokens(*window), layout.chips(*window), strict=True):

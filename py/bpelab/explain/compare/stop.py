@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import stage
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.reading import Layout
-from bpelab.explain.wording import counted, quoted, times
+from bpelab.explain.display.wording import counted, quoted, times
+from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.text import unicode
 from bpelab.text.memo import Memo
 from bpelab.tokenizer import Token
@@ -19,7 +19,7 @@ MOST_CHIPS = 30
 
 
 class Search:
-    def __init__(self, side: Side, layout: Layout, tokens: list[Token], stop: str) -> None:
+    def __init__(self, side: Side, layout: EncodedText, tokens: list[Token], stop: str) -> None:
         self.side, self.layout, self.tokens, self.stop = side, layout, tokens, stop
         self.starts = [token.start for token in tokens]
         self.ends = [token.end for token in tokens]
@@ -106,14 +106,14 @@ def search(side: Side, text: str, stop: str, parse_special: bool = False) -> Wor
     return (yield from stage(work, 2, 3))
 
 
-def _all_tokens(layout: Layout) -> Work[list[Token]]:
+def _all_tokens(layout: EncodedText) -> Work[list[Token]]:
     """As `layout.tokens`, which is made for a window and would cut each word anew every time."""
     reading, tokens = layout.reading, []
     pieces = Memo(lambda word: reading.timeline.pieces(word, layout.position))
     locate = reading.timeline.tokenizer.locate
     for index, word in enumerate(reading.words):
         if isinstance(word, str) and (place := reading.place(index)):
-            tokens += locate(pieces[word], word, place[0].stretch, place[1][0])
+            tokens += locate(pieces[word], word, place[0].tracked, place[1][0])
         else:
             tokens += layout.tokens(*layout.starts[index : index + 2])
         if index % 64 == 63:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
-from bpelab.explain import marks
 from bpelab.explain.compare.progress import stage
 from bpelab.explain.compare.side import Answer, Side
-from bpelab.explain.wording import counted, listed
+from bpelab.explain.display import marks
+from bpelab.explain.display.wording import counted, listed
 from bpelab.work import Work
 
 EXAMPLES = 8

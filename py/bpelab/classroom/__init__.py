@@ -1,0 +1,1 @@
+"""What a lecturer needs: exercises, marking, and running students' programs."""

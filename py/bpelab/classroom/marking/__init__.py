@@ -1,0 +1,1 @@
+"""Marking merges that were worked out by hand."""

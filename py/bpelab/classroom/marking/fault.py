@@ -1,0 +1,95 @@
+"""The first wrong step of an answer, with the counts that show it to be wrong."""
+
+from typing import Any
+
+from bpelab.classroom.marking.walk import Fault, Walk
+from bpelab.explain.display import marks
+from bpelab.explain.display.labels import Labels
+from bpelab.explain.display.wording import arithmetic, chips_name, counted, name, times
+from bpelab.explain.training.history import TrainingHistory
+from bpelab.explain.training.step import StepView
+
+MOST_WRITTEN = 80  # characters
+
+
+def describe(walk: Walk) -> dict[str, Any]:
+    """This makes the faulty merge, so it is the last use of a walk."""
+    fault, trainer, done = walk.fault, walk.trainer, len(walk.lines)
+    assert fault
+    view = StepView(TrainingHistory(trainer), Labels(trainer.tokenizer()), done)
+    shown = {"leaders": view.leaders(), "best": view.arithmetic(), "corpus": view.corpus(300)}
+    missing = _why_missing(walk, fault) if fault.kind == "missing" else ""
+    taken = None
+    if fault.pair:
+        trainer.merge(fault.pair)
+        taken = StepView(TrainingHistory(trainer), Labels(trainer.tokenizer()), done).arithmetic()
+    found = {
+        "kind": fault.kind,
+        "step": done + 1,
+        "line": fault.line.number,
+        "text": _parts(fault.line.text),
+        "written": list(map(_parts, fault.reading.symbols)),
+        "stated": fault.stated,
+        "taken": taken,
+        **shown,
+    }
+    return found | {"sentence": _explain(fault, found, missing)}
+
+
+def _explain(fault: Fault, found: dict[str, Any], missing: str) -> str:
+    if fault.kind == "unreadable":
+        return (
+            f"Line {found['line']}, “{_as_typed(fault.line.text)}”, cannot be read as a merge. "
+            "Write its two symbols, such as: e s. Put quotes around any that is punctuation."
+        )
+    opening = f"Step {found['step']} (line {found['line']})"
+    taken, best = found["taken"], found["best"]
+    commonest = f" The commonest pair is {chips_name(best['pair'])}, {_seen(best)}." if best else ""
+    if fault.kind == "missing":
+        return f"{opening} is wrong: {missing}.{commonest}"
+    pair = chips_name(taken["pair"])
+    if fault.kind == "result":
+        joined = "".join(name(chip["parts"]) for chip in taken["pair"])
+        written = _as_typed(fault.reading.result or "")
+        return f"{opening} has the right pair, but {pair} makes {joined}, not {written}."
+    stated = "" if fault.stated in (None, taken["count"]) else f", not {fault.stated:,}"
+    counted_as = taken if fault.kind == "count" else best
+    overlap = " Pairs that overlap all count." * (counted_as["joins"] < counted_as["count"])
+    if fault.kind == "count":
+        return f"{opening} has the right pair, but {pair} is {_seen(taken)}{stated}.{overlap}"
+    return f"{opening} is a miscount: {pair} is {_seen(taken)}{stated}.{commonest}{overlap}"
+
+
+def _seen(pair: dict[str, Any]) -> str:
+    return f"seen {times(pair['count'])} ({arithmetic(pair)})"
+
+
+def _why_missing(walk: Walk, fault: Fault) -> str:
+    symbols, written = walk.symbols, fault.reading.symbols
+    if not walk.trainer.pairs.counts:
+        return f"no pair is left after {counted(len(walk.lines), 'merge')}"
+    if len(written) == 1:
+        return f"no two neighbouring symbols make {_as_typed(written[0])}"
+    for symbol in written:
+        if not symbols.ids(symbol):
+            return f"there is no symbol “{_as_typed(symbol)}” at this step"
+    pair = " + ".join(map(_as_typed, written))
+    for step, (left, right) in enumerate(walk.trainer.merged, 1):
+        if left in symbols.ids(written[0]) and right in symbols.ids(written[1]):
+            return f"{pair} was already merged in step {step}"
+    turned = symbols.pair(fault.reading._replace(symbols=written[::-1]))
+    return f"the pair {pair} is nowhere in the corpus at this step" + (
+        ", though it is the other way round" if turned else ""
+    )
+
+
+def _parts(text: str) -> list[marks.Part]:
+    shown = text[:MOST_WRITTEN].encode(errors="backslashreplace")
+    return marks.of_bytes(shown) + [("affix", "…")] * (len(text) > MOST_WRITTEN)
+
+
+def _as_typed(text: str) -> str:
+    spaces = " " if text == text.strip() else "·"
+    return "".join(
+        spaces * len(part[1]) if part[0] == "space" else name([part]) for part in _parts(text)
+    )

@@ -1,0 +1,90 @@
+"""A student's version of the textbook BPE, run on a corpus and held against the engine."""
+
+from importlib.resources import files
+from itertools import zip_longest
+from typing import Any
+
+from bpelab.classroom.programs import runner
+from bpelab.explain.display import marks
+from bpelab.explain.display.wording import counted, pair_name, times
+from bpelab.explain.training.history import TrainingHistory
+from bpelab.textbook.bpe import Pair, Word
+
+MOST_SHOWN = 500  # merges
+LONGEST_SYMBOL = 200  # bytes shown
+
+
+def source() -> str:
+    return files("bpelab.textbook").joinpath("bpe.py").read_text("utf-8")
+
+
+def compare(code: str, past: TrainingHistory, merges: int) -> dict[str, Any]:
+    """Ask the program for `merges` merges, on the corpus of a finished run of the engine."""
+    trainer = past.trainer
+    arguments = {
+        "words": _words(past),
+        "merges": merges,
+        "ties": trainer.settings.ties,
+        "alphabet": tuple(trainer.raw[: trainer.alphabet_size]),
+    }
+    output, theirs, error = runner.run(code, arguments)
+    difference = None if theirs is None else _difference(past, theirs)
+    if error:
+        sentence = (f"Line {error['line']}: " if error["line"] else "") + error["message"]
+    else:
+        sentence = _sentence(difference, len(trainer.steps))
+    return {
+        "output": output,
+        "error": error,
+        "merges": [_parts(past, pair) for pair in (theirs or [])[:MOST_SHOWN]],
+        "total": len(theirs or []),
+        "agrees": not error and not difference,
+        "difference": difference,
+        "sentence": sentence,
+    }
+
+
+def _words(past: TrainingHistory) -> dict[Word, int]:
+    trainer = past.trainer
+    words: dict[Word, int] = {}
+    for number, count in enumerate(trainer.words.values()):
+        start, end = past.word_span(number)
+        word = tuple(trainer.raw[symbol] for symbol in trainer.pairs.symbols[start:end])
+        words[word] = words.get(word, 0) + count
+    return words
+
+
+def _difference(past: TrainingHistory, theirs: list[Pair]) -> dict[str, Any] | None:
+    raw = past.trainer.raw
+    ours = [(step.left, step.right) for step in past.trainer.steps]
+    for done, pairs in enumerate(zip_longest(theirs, ours)):
+        if pairs[0] != pairs[1]:
+            counts = {(raw[left], raw[right]): n for (left, right), n in past.counts(done).items()}
+            student, engine = (
+                {"pair": _parts(past, pair), "count": counts.get(pair, 0)} if pair else None
+                for pair in pairs
+            )
+            tie = bool(student and engine and student["count"] == engine["count"])
+            return {"step": done + 1, "student": student, "engine": engine, "tie": tie}
+    return None
+
+
+def _parts(past: TrainingHistory, pair: Pair) -> list[list[marks.Part]]:
+    marker = b"" if past.trainer.settings.word_end == "none" else b"</w>"
+    return [
+        marks.of_bytes(symbol.removesuffix(marker)[:LONGEST_SYMBOL])
+        + [("affix", "…")] * (len(symbol.removesuffix(marker)) > LONGEST_SYMBOL)
+        + [("affix", "</w>")] * bool(marker and symbol.endswith(marker))
+        for symbol in pair
+    ]
+
+
+def _sentence(difference: dict[str, Any] | None, total: int) -> str:
+    if difference is None:
+        return f"Your code agrees with the engine at every step: {counted(total, 'merge')}."
+    student, engine = (
+        f"takes {pair_name(side['pair'])}, seen {times(side['count'])}" if side else "has stopped"
+        for side in (difference["student"], difference["engine"])
+    )
+    opening = f"Your code parts from the engine at merge {difference['step']}"
+    return f"{opening}{', on a tie' * difference['tie']}. It {student}; the engine {engine}."

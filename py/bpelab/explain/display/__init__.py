@@ -1,0 +1,1 @@
+"""How tokens and text are shown: chips, marks for what is invisible, and plain sentences."""

@@ -1,0 +1,1 @@
+"""How one text becomes tokens, at any position of the slider."""

@@ -1,0 +1,80 @@
+"""WordPiece encoding, replayed: at each place, what was looked up before a token fitted."""
+
+from bisect import bisect_right
+from typing import Any
+
+from bpelab.explain.display import marks
+from bpelab.explain.display.labels import Labels
+from bpelab.models.model import Piece
+from bpelab.models.wordpiece import WordPiece
+
+MOST_STEPS = 24
+MOST_TRIES = 12  # in one step; the longest are the ones left out
+MOST_CHARACTERS = 120  # of a word that is too long
+
+Match = tuple[int, Piece | None]  # a place, and the token taken there
+
+
+def replay(labels: Labels, model: WordPiece, word: str, at: int = 0) -> dict[str, Any]:
+    """A long word gets the steps around its dead end, or else around the place `at`."""
+    steps: list[Match]
+    if len(word) > model.longest_word:
+        steps, stuck, reason = [], None, "too long"
+        start, end = 0, min(len(word), MOST_CHARACTERS)
+    else:
+        steps, stuck = _walk(model, word)
+        reason = "" if stuck is None else "dead end"
+        steps = _around(steps, at if stuck is None else stuck)
+        start, end = (steps[0][0], _end(*steps[-1])) if steps else (0, 0)
+        if stuck is not None:
+            end = min(len(word), stuck + MOST_TRIES)
+    taken = [piece.id for _, piece in steps if piece]
+    return {
+        "window": {"start": start, "end": end, "length": len(word)},
+        "characters": [marks.of_bytes(labels.read(each).data) for each in word[start:end]],
+        "steps": [_step(labels, model, word, place, piece) for place, piece in steps],
+        "chips": labels.chips([model.unknown_id(word)] if reason else taken),
+        "unknown": {"reason": reason, "at": stuck, "limit": model.longest_word} if reason else None,
+    }
+
+
+def _walk(model: WordPiece, word: str) -> tuple[list[Match], int | None]:
+    """Each place with the token taken there, and the place where none fits."""
+    steps: list[Match] = []
+    place = 0
+    while place < len(word):
+        piece = model.longest_at(word, place)
+        steps.append((place, piece))
+        if piece is None:
+            return steps, place
+        place = piece.end
+    return steps, None
+
+
+def _around(steps: list[Match], at: int) -> list[Match]:
+    middle = bisect_right(steps, at, key=lambda step: step[0])
+    first = max(min(middle - MOST_STEPS // 2, len(steps) - MOST_STEPS), 0)
+    return steps[first : first + MOST_STEPS]
+
+
+def _end(place: int, piece: Piece | None) -> int:
+    return piece.end if piece else place
+
+
+def _step(
+    labels: Labels, model: WordPiece, word: str, place: int, piece: Piece | None
+) -> dict[str, Any]:
+    misses = range(len(word), _end(place, piece), -1)
+    prefix = [("affix", model.prefix)] if place and model.prefix else []
+    return {
+        "start": place,
+        "end": _end(place, piece),
+        "skipped": max(len(misses) - MOST_TRIES, 0),
+        "tried": [prefix + _parts(labels, word[place:end]) for end in misses[-MOST_TRIES:]],
+        "chip": labels.chip(piece.id) if piece else None,
+    }
+
+
+def _parts(labels: Labels, text: str) -> list[marks.Part]:
+    # One by one, so that a ## which is in the word is not taken for the prefix.
+    return marks.of_bytes(b"".join(labels.read(each).data for each in text))

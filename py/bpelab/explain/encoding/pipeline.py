@@ -1,0 +1,97 @@
+"""A text after each stage of a tokenizer."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from bpelab.explain.display import marks
+from bpelab.explain.display.labels import Labels
+from bpelab.explain.encoding.split_text import SplitText
+from bpelab.explain.encoding.timeline import Timeline
+from bpelab.text.spans import Span, TrackedText
+from bpelab.tokenizer import Tokenizer
+from bpelab.work import finish
+
+LONGEST_TEXT = 400  # characters
+
+# Either `chip`, for an added token, or `parts`, with `was` where a stage changed them.
+Segment = dict[str, Any]
+
+
+def stages(
+    timeline: Timeline, position: int, text: str, parse_special: bool, add_special: bool
+) -> dict[str, Any]:
+    reading = SplitText(timeline, text[:LONGEST_TEXT], parse_special)
+    tokenizer, labels = timeline.at(position), timeline.labels(position)
+    layout = finish(reading.layout(position))
+    cut = list(_cut_at_added_tokens(reading, position))
+    before, after = tokenizer.markers
+    ids = [*before, *layout.ids(), *after] if add_special else layout.ids()
+    return {
+        "shortened": LONGEST_TEXT if len(text) > LONGEST_TEXT else None,
+        "titles": {
+            "normalized": [step.title for step in tokenizer.normalizer],
+            "words": [step.title for step in tokenizer.splitter.steps],
+            "decoded": [step.title for step in tokenizer.decoder],
+        },
+        "special": [_segment(labels, each) for each in cut],
+        "normalized": [
+            segment
+            for each in cut
+            for segment in (
+                _changes(tokenizer, each) if isinstance(each, str) else [_segment(labels, each)]
+            )
+        ],
+        "words": [
+            _segment(labels, word if isinstance(word, str) else timeline.added_id(word, position))
+            for word in reading.words
+        ],
+        "algorithm": tokenizer.model.algorithm,
+        "tokens": layout.chips(),
+        "markers": [labels.chips(before), labels.chips(after)],
+        "decoded": marks.of_text(tokenizer.decode(ids)),
+    }
+
+
+def _segment(labels: Labels, content: str | int) -> Segment:
+    if isinstance(content, int):
+        return {"chip": labels.chip(content)}
+    return {"parts": marks.of_text(content)}
+
+
+def _cut_at_added_tokens(reading: SplitText, position: int) -> Iterator[str | int]:
+    done = 0
+    for run in reading.runs:
+        if run.added_id is not None:
+            start, end = run.tracked.source(*run.spans()[0])
+            yield from filter(None, [reading.text[done:start]])
+            yield reading.timeline.added_id(run.added_id, position)
+            done = end
+    yield from filter(None, [reading.text[done:]])
+
+
+def _changes(tokenizer: Tokenizer, text: str) -> Iterator[Segment]:
+    """The normalized text, in stretches that were kept and stretches that were changed."""
+    pairs = _before_and_after(text, tokenizer.normalize(TrackedText(text)))
+    for kept, group in groupby(pairs, lambda pair: pair[0] == pair[1]):
+        was, now = map("".join, zip(*group, strict=True))
+        yield {"parts": marks.of_text(now)} | ({} if kept else {"was": marks.of_text(was)})
+
+
+def _before_and_after(text: str, normalized: TrackedText) -> Iterator[tuple[str, str]]:
+    def source(index: int) -> Span:
+        return normalized.source(index, index + 1)
+
+    done = 0
+    for (start, end), indexes in groupby(range(len(normalized.text)), source):
+        if start > done:
+            yield text[done:start], ""
+        was, now = text[max(start, done) : end], "".join(normalized.text[at] for at in indexes)
+        if was and was in now:  # only added to, as a Chinese character is by BERT's spaces
+            before, _, after = now.partition(was)
+            yield from filter(any, [("", before), (was, was), ("", after)])
+        else:
+            yield was, now
+        done = max(done, end)
+    if done < len(text):
+        yield text[done:], ""

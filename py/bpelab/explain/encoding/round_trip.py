@@ -1,0 +1,112 @@
+"""Does a text come back from its ids?"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from bpelab.explain.encoding.split_text import SplitText
+from bpelab.stages.decoders import FromBytes
+from bpelab.text.spans import Span, TrackedText
+from bpelab.tokenizer import Tokenizer
+from bpelab.work import Work
+
+EXCERPT = 12
+PASSAGE = 20_000  # characters checked at once
+
+_LONE_SPACE = re.compile(r"(?<=\w) (?=\w)")
+_WITHIN_WORD = re.compile(r"(?<=\w)(?=\w)")
+
+
+class RoundTrip(NamedTuple):
+    """`verdict` is "exact", "normalized" (exact only after normalization) or "lossy"."""
+
+    verdict: str
+    cause: str = ""  # of a loss: "unknown", "spacing" or "other"
+    at: int = 0  # the first character that does not come back
+    was: str = ""
+    became: str = ""
+
+
+def check(tokenizer: Tokenizer, text: str, ids: list[int]) -> RoundTrip:
+    decoded = tokenizer.decode(ids)
+    if decoded == text:
+        return RoundTrip("exact")
+    expected = tokenizer.normalize(TrackedText(text))
+    found = tokenizer.normalize(TrackedText(decoded))
+    if expected.text == found.text:
+        at = shared_length(text, decoded)
+        return RoundTrip("normalized", "", at, text[at : at + EXCERPT], decoded[at : at + EXCERPT])
+    same = shared_length(expected.text, found.text)
+    at, back = _source(expected, same, text), _source(found, same, decoded)
+    model = tokenizer.model
+    cause = "other"
+    if _unspaced(expected.text, tokenizer) == _unspaced(found.text, tokenizer):
+        cause = "spacing"
+    elif model.unknown is not None and model.ids.get(model.unknown) in ids:
+        cause = "unknown"
+    return RoundTrip("lossy", cause, at, text[at : at + EXCERPT], decoded[back : back + EXCERPT])
+
+
+def of_reading(reading: SplitText) -> Work[RoundTrip]:
+    """A long text is checked passage by passage, up to the first that loses something."""
+    if (yield from _is_exact_word_by_word(reading)):
+        return RoundTrip("exact")
+    tokenizer, worst = reading.timeline.tokenizer, RoundTrip("exact")
+    for start, end in _passages(reading.text):
+        if start:
+            yield start, len(reading.text)
+        passage = reading.text[start:end]
+        found = check(tokenizer, passage, tokenizer.encode(passage, reading.parse_special))
+        if found.verdict == "lossy":
+            return found._replace(at=start + found.at)
+        if found.verdict == "normalized" and worst.verdict == "exact":
+            worst = found._replace(at=start + found.at)
+    return worst
+
+
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
+    """Of the beginning that both have."""
+    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))
+
+
+def _is_exact_word_by_word(reading: SplitText) -> Work[bool]:
+    """A shortcut. Where decoding only joins bytes, each distinct word can answer once."""
+    yield from reading.split()
+    tokenizer, total = reading.timeline.tokenizer, reading.timeline.total
+    if tokenizer.decoder != (FromBytes(),) or int in set(map(type, reading.counts)):
+        return False
+    if "".join(chain.from_iterable(run.words for run in reading.runs)) != reading.text:
+        return False
+    for done, words in reading.batches():
+        ids = [token_id for word in words for token_id in reading.ids(word, total)]
+        if tokenizer.decode(ids) != "".join(words):
+            return False
+        if done < len(reading.counts):
+            yield done, len(reading.counts)
+    return True
+
+
+def _passages(text: str) -> Iterator[Span]:
+    """They end at a word's end and overlap by that word, so no space is at the edge of one."""
+    start = 0
+    while len(text) - start > 2 * PASSAGE:
+        first, last = start + PASSAGE, start + 2 * PASSAGE
+        space = _LONE_SPACE.search(text, first, last)
+        if space and (later := _LONE_SPACE.search(text, space.end(), last)):
+            end, following = later.start(), space.end()
+        else:
+            within = _WITHIN_WORD.search(text, first, last)
+            end = following = within.start() if within else last
+        yield start, end
+        start = following
+    yield start, len(text)
+
+
+def _source(normalized: TrackedText, index: int, source: str) -> int:
+    return normalized.source(index, index + 1)[0] if index < len(normalized.text) else len(source)
+
+
+def _unspaced(text: str, tokenizer: Tokenizer) -> str:
+    return "".join(text.replace(tokenizer.space or " ", " ").split())

@@ -1,0 +1,189 @@
+"""A tokenizer at every position of its slider."""
+
+from bisect import bisect_right
+from collections.abc import Generator, Iterable
+from functools import cached_property, lru_cache
+
+from bpelab.errors import BpeLabError
+from bpelab.explain.display.labels import Labels
+from bpelab.models import long_words
+from bpelab.models.bpe import Bpe, History
+from bpelab.models.long_words import Part
+from bpelab.models.merges import SHORT_WORD
+from bpelab.models.model import Piece
+from bpelab.models.wordpiece import WordPiece
+from bpelab.text.memo import Memo
+from bpelab.tokenizer import Tokenizer
+
+# In characters, of a word that must be encoded at one go, and of one encoded at every position.
+LONGEST_WORD = 200_000
+LONGEST_REWOUND_WORD = 20_000
+
+
+class WordCurve:
+    """One word along the slider: the positions at which its tokens change, and how many then."""
+
+    __slots__ = ("changes", "ids", "lengths")
+
+    def __init__(self, changes: Iterable[int], lengths: Iterable[int]) -> None:
+        self.changes = tuple(changes)
+        self.lengths = tuple(lengths)  # before any change, and after each
+        self.ids: dict[int, tuple[int, ...]] = {}  # by stage, once asked for
+
+    def stage(self, position: int) -> int:
+        return bisect_right(self.changes, position)
+
+    def length(self, position: int) -> int:
+        return self.lengths[self.stage(position)]
+
+
+class Timeline:
+    """A tokenizer with no past on record: its slider has one position."""
+
+    total = 0
+    stops: list[int] | None = None  # the size at each position, where that is not a merge count
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self.courses = Memo(self._course)
+        self._labels = Labels(tokenizer)
+        self._last_pieces = lru_cache(maxsize=2)(self._pieces)  # one view asks several times
+
+    def clamp(self, position: int | None) -> int:
+        return self.total if position is None else min(position, self.total)
+
+    def at(self, position: int) -> Tokenizer:
+        return self.tokenizer
+
+    def labels(self, position: int) -> Labels:
+        return self._labels
+
+    def added_id(self, token_id: int, position: int) -> int:
+        return token_id
+
+    def ids(self, word: str, position: int) -> tuple[int, ...]:
+        return self.at(position).word_ids[word]
+
+    def length(self, word: str, position: int) -> int:
+        return len(self.ids(word, position))
+
+    def pieces(self, word: str, position: int) -> list[Piece]:
+        return self._last_pieces(word, position)
+
+    def divide(self, word: str) -> Generator[int, None, list[Part]]:
+        """A long word in parts that have its tokens at every position. Yields how far it is."""
+        model = self.tokenizer.model
+        if not (isinstance(model, WordPiece) and len(word) > model.longest_word):
+            _require_short(word, LONGEST_REWOUND_WORD if self.total else LONGEST_WORD)
+        yield 0
+        return [Part(word, self.ids(word, self.total))]
+
+    def sizes(self, position: int) -> tuple[int, int]:
+        """The distinct tokens reached, special ones apart: (from the start, made by merges)."""
+        return len(ordinary_spellings(self.at(position))), 0
+
+    def _pieces(self, word: str, position: int) -> list[Piece]:
+        return self.at(position).model.pieces(self.tokenizer.splitter.spell(word))
+
+    def _turning_points(self, word: str) -> Iterable[int]:
+        """The positions at which this word's tokens may change."""
+        return range(1, self.total + 1)
+
+    def _course(self, word: str) -> WordCurve:
+        def cuts(position: int) -> list[int]:
+            return [piece.end for piece in self.pieces(word, position)]
+
+        changes, states = [], [cuts(0)]
+        for position in self._turning_points(word):
+            if (state := cuts(position)) != states[-1]:
+                changes.append(position)
+                states.append(state)
+        return WordCurve(changes, map(len, states))
+
+
+class BpeTimeline(Timeline):
+    """Each word is encoded once; a position of the slider cuts that record."""
+
+    def __init__(self, tokenizer: Tokenizer, model: Bpe) -> None:
+        super().__init__(tokenizer)
+        self.model = model
+        self.total = model.applied
+        spell = tokenizer.splitter.spell
+        self._long_histories = Memo(lambda word: model.history(spell(word)), capacity=300_000)
+        self._rewound = lru_cache(maxsize=2)(tokenizer.with_merges)
+
+    def at(self, position: int) -> Tokenizer:
+        return self.tokenizer if position == self.total else self._rewound(position)
+
+    def history(self, word: str) -> History:
+        if len(word) > SHORT_WORD:
+            return self._long_histories[word]
+        return self.model.history(self.tokenizer.splitter.spell(word))
+
+    def ids(self, word: str, position: int) -> tuple[int, ...]:
+        if position == self.total:
+            return self.tokenizer.word_ids[word]
+        course = self.courses[word]
+        if (stage := course.stage(position)) not in course.ids:
+            if len(word) > SHORT_WORD:
+                course.ids = {stage: tuple([piece.id for piece in self.pieces(word, position)])}
+            else:  # merging a short word again is quicker than cutting its record
+                course.ids[stage] = self.at(position).word_ids[word]
+        return course.ids[stage]
+
+    def length(self, word: str, position: int) -> int:
+        if position == self.total:
+            return len(self.ids(word, position))
+        return self.courses[word].length(position)
+
+    def pieces(self, word: str, position: int) -> list[Piece]:
+        model = self.at(position).model
+        assert isinstance(model, Bpe)
+        return model.cut(self.history(word))
+
+    def divide(self, word: str) -> Generator[int, None, list[Part]]:
+        if parts := (yield from long_words.divide(self.model, self.tokenizer.splitter.spell, word)):
+            return parts
+        _require_short(word, LONGEST_WORD)
+        return [Part(word, self.ids(word, self.total))]
+
+    def sizes(self, position: int) -> tuple[int, int]:
+        alphabet, ranks, unreached = self._vocabulary
+        made = bisect_right(ranks, position - 1)
+        return alphabet, made + (unreached if position == self.model.merges.count else 0)
+
+    @cached_property
+    def _vocabulary(self) -> tuple[int, list[int], int]:
+        made = self.model.merges.made
+        others = ordinary_spellings(self.tokenizer) - made.keys()
+        alphabet = sum(map(self.model.is_symbol, others))
+        return alphabet, sorted(made.values()), len(others) - alphabet
+
+    def _course(self, word: str) -> WordCurve:
+        history = self.history(word)
+        size = len(history.symbols)
+        joins = history.joins_made(min(self.total, history.whole_from - 1))
+        lengths = {0: size} | {join.needs: size - made for made, join in enumerate(joins, 1)}
+        if history.whole_from <= self.total and size - len(joins) != 1:
+            lengths[history.whole_from] = 1
+        return WordCurve(list(lengths)[1:], lengths.values())
+
+
+def of(tokenizer: Tokenizer) -> Timeline:
+    if isinstance(tokenizer.model, Bpe):
+        return BpeTimeline(tokenizer, tokenizer.model)
+    return Timeline(tokenizer)
+
+
+def _require_short(word: str, limit: int) -> None:
+    if len(word) > limit:
+        raise BpeLabError(
+            f"This tokenizer takes {len(word):,} characters of this text as one word, and for it "
+            f"the page's limit is {limit:,}. Use a part of the text, another tokenizer, or "
+            "`bpelab encode`."
+        )
+
+
+def ordinary_spellings(tokenizer: Tokenizer) -> set[str]:
+    special = {token.content for token in tokenizer.added if token.special}
+    return tokenizer.model.ids.keys() - special - {tokenizer.model.unknown}

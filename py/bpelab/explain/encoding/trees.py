@@ -1,0 +1,109 @@
+"""How BPE built a token: its merge tree, and its word replayed merge by merge."""
+
+import itertools
+from typing import Any
+
+from bpelab.explain.display.labels import Chip
+from bpelab.explain.encoding.timeline import BpeTimeline
+from bpelab.models.bpe import History
+from bpelab.models.merges import Join
+from bpelab.text.spans import Span
+
+Node = dict[str, Any]  # a chip; with `merge` (counted from 1) and `from` where it was joined
+
+DEEPEST = 12  # a longer token's tree is cut off here
+REPLAYED_SYMBOLS = 48
+
+
+class WordStory:
+    def __init__(self, timeline: BpeTimeline, history: History, position: int) -> None:
+        self._model = timeline.model
+        self._labels = timeline.labels(position)
+        self._history = history
+        self._joins = {(join.start, join.end): join for join in history.joins_made(position)}
+        self._groups = history.groups(position)
+        # Only worth telling where the merges alone do not arrive at the same token.
+        self.looked_up = position >= history.whole_from and len(self._groups) != 1
+
+    def tree(self, token: int) -> Node:
+        """For the word's token of this index."""
+        if self.looked_up:
+            branches = [self._node(group, DEEPEST) for group in self._groups]
+            return {**self._whole(), "lookup": True, "from": branches}
+        return self._node(self._groups[token], DEEPEST)
+
+    def replay(self, token: int) -> list[dict[str, Any]]:
+        """The word after each join. Of a long word, only the tokens near this one."""
+        first, end = self._surroundings(token)
+        if end - first > 4 * REPLAYED_SYMBOLS:
+            return []
+        edges = list(range(first, end + 1))
+        frames = [self._frame(edges, None)]
+        for join in self._joins.values():
+            if first <= join.start < end:
+                edges.remove(join.middle)
+                frames.append(self._frame(edges, join))
+        if self.looked_up:
+            frames.append({"chips": [self._whole()], "made": 0, "lookup": True})
+        return frames
+
+    def _surroundings(self, token: int) -> Span:
+        if self.looked_up or len(self._history.symbols) <= REPLAYED_SYMBOLS:
+            return 0, len(self._history.symbols)
+        first, end = self._groups[token]
+        reach = max(REPLAYED_SYMBOLS - (end - first), 0) // 2
+        near = [
+            group for group in self._groups if first - reach <= group[0] and group[1] <= end + reach
+        ]
+        return near[0][0], near[-1][1]
+
+    def _frame(self, edges: list[int], join: Join | None) -> dict[str, Any]:
+        chips = self._labels.chips([self._id(group) for group in itertools.pairwise(edges)])
+        if join is None:
+            return {"chips": chips}
+        halves = [(join.start, join.middle), (join.middle, join.end)]
+        pair = [self._labels.chip(self._id(half)) for half in halves]
+        return {
+            "chips": chips,
+            "made": edges.index(join.start),
+            "merge": join.rank + 1,
+            "pair": pair,
+        }
+
+    def _node(self, group: Span, depth: int) -> Node:
+        node = dict(self._labels.chip(self._id(group)))
+        if join := self._joins.get(group):
+            node["merge"] = join.rank + 1
+            if depth:
+                halves = [(join.start, join.middle), (join.middle, join.end)]
+                node["from"] = [self._node(half, depth - 1) for half in halves]
+        return node
+
+    def _id(self, group: Span) -> int:
+        return self._model.piece(self._history.symbols[group[0] : group[1]]).id
+
+    def _whole(self) -> Chip:
+        return self._labels.chip(self._model.ids[self._history.word])
+
+
+class MergeTable:
+    """A BPE tokenizer's merges by number, whichever way its file gives them."""
+
+    def __init__(self, timeline: BpeTimeline) -> None:
+        self._model = timeline.model
+        self._labels = timeline.labels(timeline.total)
+        ranks = self._model.merges.ranks
+        self._rules = dict(zip(ranks.values(), ranks, strict=True))
+
+    def row(self, number: int) -> dict[str, Any] | None:
+        """Merge `number`, counted from 1. None where a later copy of the rule replaced it."""
+        merges, ids = self._model.merges, self._model.ids
+        if (rule := self._rules.get(number - 1)) is None:
+            return None
+        # A rank file names only the result; its parts are what the earlier merges leave.
+        parts = rule.split(merges.glue) if merges.glue else merges.apply(list(rule), number - 1)
+        return {
+            "merge": number,
+            "pair": [self._labels.chip(ids[part]) for part in parts if part in ids],
+            "token": self._labels.chip(ids[merges.join(parts)]),
+        }

@@ -1,0 +1,126 @@
+"""A tokenizer's vocabulary, indexed for searching."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from bpelab.explain.display.labels import Labels
+from bpelab.models.bpe import Bpe
+from bpelab.models.merges import NEVER
+from bpelab.models.model import BYTE_TOKENS
+from bpelab.text import unicode
+from bpelab.work import Work
+
+_SCRIPTS = """Latin Han Cyrillic Arabic Hangul Hiragana Katakana Devanagari Greek Hebrew Thai
+    Bengali Tamil Telugu Kannada Malayalam Gujarati Gurmukhi Oriya Sinhala Myanmar Khmer Lao
+    Tibetan Georgian Armenian Ethiopic Mongolian"""
+# A token with no letter is filed under the first of these that it holds.
+_PARTS, _DIGITS, _SIGNS, _SPACE = "Parts of characters", "Digits", "Signs", "White space"
+_NO_SCRIPT = (_PARTS, _DIGITS, _SIGNS, _SPACE)
+_SLICE = 2000  # tokens between two reports of progress
+
+
+class Vocabulary:
+    """Its lists run in the order of the ids."""
+
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
+        tokenizer = labels.tokenizer
+        self._added = tokenizer.added_spellings
+        self.ids = sorted(tokenizer.model.spellings.keys() | self._added.keys())
+        self._texts: list[str] = []  # in lower case
+        self._sizes: list[int] = []
+        self._scripts: list[str] = []
+
+    def index(self) -> Work["Vocabulary"]:
+        for done, token_id in enumerate(self.ids):
+            data, kind, _, _ = self.labels.content_of(token_id)
+            text = data.decode(errors="surrogateescape")
+            self._texts.append(text.lower())
+            self._sizes.append(len(data))
+            self._scripts.append("Special and added" if kind else _script_of(text))
+            if done % _SLICE == 0:
+                yield done, len(self.ids)
+        self.script_counts = Counter(self._scripts).most_common()
+        return self
+
+    def unreached(self) -> Work[set[int]]:
+        """The ids that merging a token's own symbols does not arrive at."""
+        model = self.labels.tokenizer.model
+        found: set[int] = set()
+        if isinstance(model, Bpe):
+            for done, (spelling, token_id) in enumerate(model.ids.items()):
+                ordinary = token_id not in self._added and spelling != model.unknown
+                if ordinary and not _is_reached(model, spelling):
+                    found.add(token_id)
+                if done % (_SLICE // 8) == 0:
+                    yield done, len(model.ids)
+        return found
+
+    def find(self, query: str, script: str, longest: bool, among: set[int] | None) -> list[int]:
+        """Places in the lists. An id, and then a whole token, come before a part of one."""
+        places: Sequence[int] = range(len(self.ids))
+        if among is not None:
+            places = [place for place in places if self.ids[place] in among]
+        if script:
+            places = [place for place in places if self._scripts[place] == script]
+        sought, texts, ids = query.lower(), self._texts, self.ids
+        number = int(query) if query.strip().isdecimal() and len(query) < 16 else None
+        if query:
+            places = [place for place in places if sought in texts[place] or ids[place] == number]
+        if longest:
+            return sorted(places, key=self._sizes.__getitem__, reverse=True)
+        if query:
+            whole = sought.strip()
+            return sorted(places, key=lambda at: (ids[at] != number, texts[at].strip() != whole))
+        return list(places)
+
+    def row(self, place: int) -> dict[str, Any]:
+        model = self.labels.tokenizer.model
+        spelling = model.spellings.get(self.ids[place], "")
+        rank = model.merges.made.get(spelling) if isinstance(model, Bpe) else None
+        return {
+            "chip": self.labels.chip(self.ids[place]),
+            "size": self._sizes[place],
+            "script": self._scripts[place],
+            "merge": None if rank is None else rank + 1,
+        }
+
+
+def _is_reached(model: Bpe, spelling: str) -> bool:
+    core = spelling.removeprefix(model.prefix).removesuffix(model.suffix)
+    if len(core) <= 1 or (model.byte_fallback and spelling in BYTE_TOKENS):
+        return True
+    if spelling not in model.merges.made:
+        return False
+    opening = model.prefix if spelling.startswith(model.prefix) else ""
+    parts = [opening + core[0], *(model.prefix + character for character in core[1:])]
+    if model.suffix and spelling.endswith(model.suffix):
+        parts[-1:] = (
+            [parts[-1], model.suffix] if model.separate_suffix else [parts[-1] + model.suffix]
+        )
+    return len(model.merges.apply(parts, NEVER)) == 1
+
+
+def _script_of(text: str) -> str:
+    """That of the first letter."""
+    kinds = set()
+    for character in text:
+        if (kind := _kind_of(character)) not in _NO_SCRIPT:
+            return kind
+        kinds.add(kind)
+    return min(kinds, key=_NO_SCRIPT.index, default=_SPACE)
+
+
+@cache
+def _kind_of(character: str) -> str:
+    """A script, or what else the character is."""
+    if "\udc80" <= character <= "\udcff":
+        return _PARTS
+    if unicode.has("L", character) or unicode.has("M", character):
+        script = next((name for name in _SCRIPTS.split() if unicode.has(name, character)), None)
+        return script or ("Other scripts" if unicode.has("L", character) else _SIGNS)
+    if character.isspace():
+        return _SPACE
+    return _DIGITS if unicode.has("N", character) else _SIGNS

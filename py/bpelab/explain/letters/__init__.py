@@ -1,0 +1,1 @@
+"""Why a model miscounts the letters of a word."""

@@ -1,0 +1,188 @@
+"""One step of training: the corpus as it stands, the leading pairs, and why the winner wins."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+from bpelab.explain.display import marks
+from bpelab.explain.display.labels import Chip, Labels
+from bpelab.explain.training.history import TrainingHistory
+from bpelab.training.pairs import Pair
+from bpelab.training.wordpiece import WordPieceTrainer
+
+LEADERS = 8
+SMALL_CORPUS = 400  # symbols; such a corpus is shown whole and in its own order
+LINE = 96  # symbols; a longer word is shown line by line
+WORDS_IN_SUM = 8
+LONGEST_WORD = 24  # characters shown of each
+
+Row = tuple[int, int, int]  # a word's number, and a range of places in it
+
+
+class StepView:
+    """The run after `step` merges, looking at the merge that comes next."""
+
+    def __init__(self, past: TrainingHistory, labels: Labels, step: int) -> None:
+        self._past = past
+        self._labels = labels
+        self._step = step
+        self._counts = past.counts(step)
+        self._weights = list(past.trainer.words.values())
+        self._merits = self._rate_pairs()
+        best = max(self._merits.values(), default=0)
+        self._tied = [pair for pair, merit in self._merits.items() if merit == best]
+        self.winner = self._winner()
+        self._places = list(past.places(self.winner, step)) if self.winner else []
+        self._word_at = dict(zip(self._places, map(past.word_at, self._places), strict=True))
+        self._joining = set(self._without_overlaps())
+
+    def leaders(self) -> list[dict[str, Any]]:
+        """The best pairs, with equal ones in the order of the tie rule."""
+        leading = self._leading(self._merits, LEADERS)
+        if self.winner and self.winner not in leading:  # a user took it instead
+            leading[-1] = self.winner
+        return list(map(self.describe, leading))
+
+    def ties(self, limit: int) -> dict[str, Any]:
+        shown = self._past.in_tie_order(self._tied, self._step, limit)
+        return {"count": len(self._tied), "pairs": list(map(self.describe, shown))}
+
+    def describe(self, pair: Pair) -> dict[str, Any]:
+        return {
+            "pair": [self._labels.chip(token) for token in pair],
+            "count": self._counts[pair],
+            "wins": pair == self.winner,
+        }
+
+    def _rate_pairs(self) -> Mapping[Pair, int]:
+        return self._counts
+
+    def _leading(self, merits: Mapping[Pair, int], room: int) -> list[Pair]:
+        leading: list[Pair] = []
+        for merit in sorted(set(heapq.nlargest(room, merits.values())), reverse=True):
+            equal = [pair for pair, other in merits.items() if other == merit]
+            leading += self._past.in_tie_order(equal, self._step, room - len(leading))
+        return leading
+
+    def arithmetic(self) -> dict[str, Any] | None:
+        """The winner's count, word by word."""
+        if self.winner is None:
+            return None
+        times = Counter(self._word_at.values())
+        words = list(self._past.trainer.words)
+        shown = list(times)
+        if len(shown) > WORDS_IN_SUM:
+            shown = heapq.nlargest(WORDS_IN_SUM - 1, shown, lambda word: self._share(word, times))
+        terms = [
+            {
+                "word": marks.excerpt(words[word], LONGEST_WORD),
+                "times": times[word],
+                "count": self._weights[word],
+            }
+            for word in shown
+        ]
+        rest = self._counts[self.winner] - sum(self._share(word, times) for word in shown)
+        joins = sum(self._weights[self._word_at[place]] for place in self._joining)
+        return {
+            **self.describe(self.winner),
+            "terms": terms,
+            "others": {"words": len(times) - len(shown), "count": rest},
+            "joins": joins,
+            "token": self._made(),
+        }
+
+    def corpus(self, room: int) -> dict[str, Any]:
+        """About `room` tokens. In a large corpus the words that hold the winner come first."""
+        small = len(self._past.trainer.pairs.symbols) <= SMALL_CORPUS
+        lit = (
+            [] if small else sorted(self._places, key=lambda at: -self._weights[self._word_at[at]])
+        )
+        places, seen = set(self._places), set[Row]()
+        rows: list[dict[str, Any]] = []
+        for row in chain(map(self._row_at, lit), self._all_rows()):
+            if row in seen:
+                continue
+            seen.add(row)
+            word, start, end = row
+            if room <= 0 and not small:
+                return {"rows": rows, "reordered": bool(lit), "more": True}
+            chips = self._chips(start, end, places)
+            rows.append({"chips": chips, "count": self._weights[word]})
+            room -= len(chips)
+        return {"rows": rows, "reordered": bool(lit), "more": False}
+
+    def _winner(self) -> Pair | None:
+        merged = self._past.trainer.merged
+        if self._step < len(merged):
+            return merged[self._step]
+        return self._past.trainer.best()
+
+    def _made(self) -> Chip | None:
+        """None past the last merge, where the winner has no token."""
+        trainer = self._past.trainer
+        made = self._step < len(trainer.merged)
+        return self._labels.chip(trainer.alphabet_size + self._step) if made else None
+
+    def _share(self, word: int, times: Counter[int]) -> int:
+        return times[word] * self._weights[word]
+
+    def _without_overlaps(self) -> Iterator[int]:
+        """Of two places that overlap, only the left one merges."""
+        size, free = sum(map(self._past.size, self.winner or ())), 0
+        for place in self._places:
+            if place >= free:
+                yield place
+                free = place + size
+
+    def _row_at(self, place: int) -> Row:
+        word = self._word_at[place]
+        start, end = self._past.word_span(word)
+        start += (place - start) // LINE * LINE
+        return word, start, min(start + LINE, end)
+
+    def _all_rows(self) -> Iterator[Row]:
+        for word in range(len(self._weights)):
+            first, end = self._past.word_span(word)
+            yield from ((word, start, min(start + LINE, end)) for start in range(first, end, LINE))
+
+    def _chips(self, start: int, end: int, places: set[int]) -> list[Chip]:
+        tokens = list(self._past.tokens(start, end, self._step))
+        chips = self._labels.chips([token for _, token in tokens])
+        left_size = self._past.size(self.winner[0]) if self.winner else 0
+        for index, (place, token) in enumerate(tokens):
+            notes = {
+                "lit": place in places or place - left_size in places,
+                "joins": place in self._joining,
+                "plain": token < self._past.trainer.alphabet_size,
+            }
+            chips[index] = chips[index] | {name: True for name, holds in notes.items() if holds}
+        return chips
+
+
+class ScoredStepView(StepView):
+    """WordPiece divides a pair's count by the counts of its halves."""
+
+    def describe(self, pair: Pair) -> dict[str, Any]:
+        halves = [self._token_counts[token] for token in pair]
+        score = WordPieceTrainer.score(self._counts[pair], *halves)
+        return super().describe(pair) | {
+            "halves": halves,
+            "score": float(score),
+            "fraction": f"{score.numerator}/{score.denominator}",
+        }
+
+    def commonest(self) -> dict[str, Any] | None:
+        """The pair that BPE would take."""
+        return next(map(self.describe, self._leading(self._counts, 1)), None)
+
+    def _rate_pairs(self) -> Mapping[Pair, int]:
+        trainer = self._past.trainer
+        assert isinstance(trainer, WordPieceTrainer)
+        self._token_counts = alone = trainer.token_counts(self._step)
+        return {
+            pair: count * trainer.scale // (alone[pair[0]] * alone[pair[1]])
+            for pair, count in self._counts.items()
+            if trainer.may_merge(pair)
+        }

@@ -1,0 +1,150 @@
+"""SentencePiece's .model files. The field numbers are those of sentencepiece_model.proto."""
+
+import struct
+from math import copysign, isfinite
+from typing import NamedTuple
+
+from bpelab.formats import limits
+from bpelab.formats.config import Config
+from bpelab.formats.refusals import damaged, shown, unsupported
+from bpelab.formats.sentencepiece import protobuf
+from bpelab.formats.sentencepiece.protobuf import Message
+from bpelab.models.merges import Merges
+from bpelab.models.model import BYTE_TOKENS, Model
+from bpelab.models.sentencepiece import SentencePieceBpe, SentencePieceUnigram, single
+from bpelab.stages.added import AddedToken
+from bpelab.stages.normalizers import Replace
+from bpelab.stages.sentencepiece import MARK, AtSymbols, FromPieces, Normalize
+from bpelab.stages.splitter import Splitter
+from bpelab.text.pattern import Pattern
+from bpelab.tokenizer import Markers, Tokenizer
+
+NORMAL, UNKNOWN, CONTROL, USER_DEFINED, UNUSED, BYTE = range(1, 7)
+_PIECES, _TRAINER, _NORMALIZER, _DENORMALIZER = 1, 2, 3, 5
+_ALGORITHM, _SPACE_AS_SUFFIX, _BYTE_FALLBACK, _UNKNOWN_SURFACE, _BOS, _EOS = 3, 24, 35, 44, 46, 47
+_RULES, _PAD, _SQUEEZE, _ESCAPE = 2, 3, 4, 5
+_ALGORITHMS = {1: "Unigram", 2: "BPE", 3: "word", 4: "char"}
+
+
+class Pieces(NamedTuple):
+    ids: dict[str, int]
+    scores: dict[int, dict[str, float]]  # by kind of piece
+
+
+def begins(data: bytes) -> bool:
+    """The first piece: its tag and size, its text's tag and size, the text, and the next tag."""
+    if len(data) < 8 or data[0] != 0x0A or data[2] != 0x0A:
+        return False
+    return data[4 + data[3] : 5 + data[3]] in (b"\x15", b"\x18")
+
+
+def read(data: bytes, name: str, config: Config) -> Tokenizer:
+    pieces, specs = _parse(data)
+    trainer, spec = specs[_TRAINER], specs[_NORMALIZER]
+    model = _model(pieces, trainer)
+    kept = tuple(pieces.scores[USER_DEFINED])
+    normalize = _normalize(spec, "end" if trainer.number(_SPACE_AS_SUFFIX) else "start", kept)
+    escape = (Replace(Pattern.literal(" "), MARK),) if spec.number(_ESCAPE, 1) else ()
+    after = specs.get(_DENORMALIZER)
+    surfaces = dict.fromkeys(pieces.scores[CONTROL], "")
+    surfaces |= dict.fromkeys(pieces.scores[UNKNOWN], trainer.text(_UNKNOWN_SURFACE, " ⁇ "))
+    decoder = FromPieces(
+        tuple(surfaces.items()),
+        model.byte_fallback,
+        bool(normalize.pad),
+        normalize.squeeze,
+        _normalize(after, "start", ()) if after and after.data(_RULES) else None,
+    )
+
+    def marker(piece: str, setting: str) -> tuple[int, ...]:
+        wanted = piece in pieces.scores[CONTROL] and config.flag(setting, True)
+        return (pieces.ids[piece],) if wanted else ()
+
+    return Tokenizer(
+        name=name,
+        model=model,
+        added=tuple(AddedToken(piece, pieces.ids[piece]) for piece in surfaces),
+        normalizer=(normalize, *escape),
+        splitter=Splitter((AtSymbols(kept),) if kept and model.algorithm == "BPE" else ()),
+        markers=Markers(
+            marker(trainer.text(_BOS) or "<s>", "add_bos_token"),
+            marker(trainer.text(_EOS) or "</s>", "add_eos_token"),
+        ),
+        decoder=(decoder,),
+    )
+
+
+def _parse(data: bytes) -> tuple[Pieces, dict[int, Message]]:
+    pieces = Pieces({}, {kind: {} for kind in range(NORMAL, BYTE + 1)})
+    specs: dict[int, Message] = {}
+    for field, value in protobuf.fields(data):
+        if field == _PIECES:
+            text, score, kind = _piece(Message(value))
+            if text in pieces.ids:
+                raise damaged(f"It lists the piece {shown(text)} twice")
+            pieces.ids[text], pieces.scores[kind][text] = len(pieces.ids), score
+            limits.require_at_most(len(pieces.ids), limits.TOKENS, "or more tokens")
+        elif field in (_TRAINER, _NORMALIZER, _DENORMALIZER):
+            specs[field] = Message(value)
+        elif not field:
+            raise protobuf.broken()
+    if _TRAINER not in specs or _NORMALIZER not in specs:  # they follow the pieces
+        raise protobuf.broken()
+    return pieces, specs
+
+
+def _piece(piece: Message) -> tuple[str, float, int]:
+    text, packed, kind = piece.text(1), piece.data(2, bytes(4)), piece.number(3, NORMAL)
+    if not text or len(packed) != 4 or not NORMAL <= kind <= BYTE:
+        raise protobuf.broken()
+    if not isfinite(score := struct.unpack("<f", packed)[0]):
+        raise damaged(f"The piece {shown(text)} has the score {score}")
+    return text, score, kind
+
+
+def _normalize(spec: Message, side: str, kept: tuple[str, ...]) -> Normalize:
+    spaces = " " + MARK if spec.number(_ESCAPE, 1) else " "
+    pad = side if spec.number(_PAD, 1) else ""
+    step = Normalize(spec.data(_RULES), bool(spec.number(_SQUEEZE, 1)), pad, spaces, kept)
+    _ = step.rules  # so that damage shows now
+    return step
+
+
+def _model(pieces: Pieces, trainer: Message) -> Model:
+    algorithm = _ALGORITHMS.get(trainer.number(_ALGORITHM, 1), "unknown")
+    if algorithm not in ("Unigram", "BPE"):
+        raise unsupported(f"SentencePiece's model type {algorithm!r}")
+    scores, fallback = pieces.scores, bool(trainer.number(_BYTE_FALLBACK))
+    if len(scores[UNKNOWN]) != 1:
+        raise damaged(f"It has {len(scores[UNKNOWN])} unknown pieces, and needs exactly one")
+    if scores[BYTE].keys() != set(BYTE_TOKENS if fallback else ()):
+        raise damaged("Its byte pieces do not agree with its byte_fallback setting")
+    [unknown] = scores[UNKNOWN]
+    ids = {piece: at for piece, at in pieces.ids.items() if piece not in scores[CONTROL]}
+    if algorithm == "Unigram":
+        bonus = {piece: single(0.1 * (len(piece.encode()) - 1)) for piece in scores[USER_DEFINED]}
+        usable = scores[NORMAL] | bonus
+        return SentencePieceUnigram(ids=ids, scores=usable, unknown=unknown, byte_fallback=fallback)
+    return SentencePieceBpe(
+        ids=ids,
+        merges=_merges(pieces),
+        user_defined=frozenset(scores[USER_DEFINED]),
+        unknown=unknown,
+        byte_fallback=fallback,
+        fuse_unknown=True,
+    )
+
+
+def _merges(pieces: Pieces) -> Merges:
+    """Neighbours that spell a piece join, the highest score first. Equal scores share a rank."""
+    normal = pieces.scores[NORMAL]
+    for piece in pieces.scores[UNUSED]:
+        halves = ((piece[:at], piece[at:]) for at in range(1, min(len(piece), 512)))
+        if len(piece) == 1 or any(left in normal and right in normal for left, right in halves):
+            raise unsupported(f"A BPE piece that is marked unused, such as {shown(piece)},")
+    if lacking := set("".join(normal)) - normal.keys() - pieces.scores[USER_DEFINED].keys():
+        raise unsupported(f"A BPE piece with a character that is no piece, {shown(min(lacking))},")
+    order = {piece: (-score, -copysign(1, score)) for piece, score in normal.items() if piece[1:]}
+    first: dict[tuple[float, float], int] = {}
+    ordered = enumerate(sorted(order, key=order.__getitem__))
+    return Merges({piece: first.setdefault(order[piece], at) for at, piece in ordered}, len(order))

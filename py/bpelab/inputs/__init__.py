@@ -1,0 +1,1 @@
+"""Users' files as they really save them: text, count tables and lists of ids."""

@@ -1,0 +1,140 @@
+"""What the worker keeps between calls: supplied bytes, results, and work that is under way."""
+
+import gc
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any, Generic
+
+from bpelab.work import Result, Work
+
+Request = dict[str, Any]
+
+SLICE_SECONDS = 0.1  # then other requests get their turn, and the page may cancel
+MOST_SUPPLIED_BYTES = 80_000_000
+# A result weighs as much as the supplied bytes behind it.
+MOST_WEIGHT = 4_000_000
+FILE_DISCOUNT = 8  # a tokenizer file weighs less than a text of its size
+# Every view that waits asks again within this many requests. What it needs must stay until then.
+IN_USE = 16
+
+_supplied: dict[str, bytes] = {}
+_shelves: list["JobCache[Any]"] = []
+_deadline = 0.0
+_requests = 0
+
+
+class NeedsBytes(Exception):  # noqa: N818 - a signal, not an error
+    def __init__(self, key: str) -> None:
+        self.key = key
+
+
+class Unfinished(Exception):  # noqa: N818
+    def __init__(self, label: str, done: int, total: int) -> None:
+        self.progress = {"label": label, "done": done, "total": total}
+
+
+def start_slice() -> None:
+    global _deadline, _requests  # noqa: PLW0603
+    _requests += 1
+    dropped_large = [each.tidy() for each in _shelves]
+    if any(dropped_large):
+        gc.collect()  # tokenizers refer to themselves, and Python would free them much too late
+    _deadline = monotonic() + SLICE_SECONDS
+
+
+def supply(key: str, data: bytes) -> None:
+    _supplied[key] = data
+    while len(_supplied) > 16 or sum(map(len, _supplied.values())) > MOST_SUPPLIED_BYTES:
+        if (oldest := next(iter(_supplied))) == key:
+            break
+        del _supplied[oldest]
+
+
+def supplied(key: str) -> bytes:
+    if key not in _supplied:
+        raise NeedsBytes(key)
+    _supplied[key] = data = _supplied.pop(key)
+    return data
+
+
+def text_of(value: str | dict[str, str]) -> str:
+    """A short text comes in the request. A long one crosses once, as UTF-8 under a key."""
+    return value if isinstance(value, str) else supplied(value["key"]).decode()
+
+
+@dataclass
+class _Entry:
+    weight: int = 0
+    asked: int = 0  # the number of the last request that wanted it
+    work: Work[Any] | None = None
+    is_done: bool = False
+    was_slow: bool = False  # to make in one call, as a vocabulary is
+    result: Any = None
+
+
+class JobCache(Generic[Result]):
+    """The last few results of one kind of work. Unfinished work goes on when asked for again."""
+
+    def __init__(self, label: str, capacity: int) -> None:
+        self._label = label
+        self._capacity = capacity
+        self._entries: dict[str, _Entry] = {}  # the latest last
+        _shelves.append(self)
+
+    def get(self, description: object, make: Callable[[], Result]) -> Result:
+        entry = self._entry(description)
+        if not entry.is_done:
+            start = monotonic()
+            entry.result, entry.is_done = make(), True
+            entry.was_slow = monotonic() - start > SLICE_SECONDS
+        result: Result = entry.result
+        return result
+
+    def work_on(self, description: object, start: Callable[[], Work[Result]]) -> Result:
+        entry = self._entry(description)
+        if not entry.is_done:
+            work, entry.work = entry.work or start(), None  # work that fails is not kept
+            try:
+                progress = next(work)
+                while monotonic() < _deadline:
+                    progress = next(work)
+            except StopIteration as stop:
+                entry.result, entry.is_done = stop.value, True
+            else:
+                entry.work = work
+                raise Unfinished(self._label, *progress)
+        result: Result = entry.result
+        return result
+
+    def tidy(self) -> bool:
+        """Keep the latest, those in use and what else fits. Says if anything large has gone."""
+        count, weight, dropped_large = 0, 0, False
+        for key, entry in reversed(list(self._entries.items())):
+            fits = count < self._capacity and (
+                not entry.weight or weight + entry.weight <= MOST_WEIGHT
+            )
+            if fits or not count or _requests - entry.asked <= IN_USE:
+                count, weight = count + 1, weight + entry.weight
+            else:
+                del self._entries[key]
+                dropped_large |= entry.was_slow or entry.weight > MOST_WEIGHT // 4
+        return dropped_large
+
+    def _entry(self, description: object) -> _Entry:
+        key = json.dumps(description, sort_keys=True)
+        self._entries[key] = entry = self._entries.pop(key, None) or _Entry()
+        entry.asked = _requests
+        if not entry.is_done:
+            entry.weight = max(entry.weight, _weight(key))
+        return entry
+
+
+def _weight(description: str) -> int:
+    """The size of the supplied bytes that it names."""
+    return sum(
+        len(data) // (1 if f'"key": "{key}"' in description else FILE_DISCOUNT)
+        for key, data in _supplied.items()
+        if f'"{key}"' in description
+    )
