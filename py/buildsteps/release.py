@@ -9,7 +9,7 @@ from buildsteps.workspace import Files, sha256
 
 _WORKER = "service-worker.js"
 _MAIN = "static/js/main.js"
-_EARLY = "static/js/engine/early.js"
+_EARLY = "static/js/runtime/early.js"
 _STYLES = "static/css/all.css"
 _STYLE_LINK = re.compile(r' *<link rel="stylesheet" href="(static/css/[\w-]+\.css)">\n')
 _IMPORT = re.compile(r"""(?:^|(?<=;))(?:import|export)\b[^;"(]*"(\.[^"]+)";""", re.MULTILINE)

@@ -1,15 +1,15 @@
 // Starts the page.
 
-import { dropUnused, engine } from "./engine/query.js";
+import { dropUnused, engine } from "./engine/ask.js";
 import { render } from "./lit.js";
-import { goOffline, reloadOnUpdate } from "./offline.js";
-import { listenForDrops } from "./parts/files.js";
-import { forgetSteppers, keepingFocus, listenForKeys } from "./parts/keys.js";
-import { startSession } from "./session.js";
-import { current, subscribe } from "./store.js";
+import { listenForDrops } from "./parts/controls/files.js";
+import { forgetSteppers, keepingFocus, listenForKeys } from "./parts/controls/keys.js";
+import { startSession } from "./state/session.js";
+import { current, subscribe } from "./state/store.js";
+import { goOffline, reloadOnUpdate } from "./views/offline.js";
 import { page } from "./views/page.js";
 
-/** @param {import("./state.js").State} state */
+/** @param {import("./state/fields.js").State} state */
 function draw(state) {
   const root = document.documentElement;
   root.dataset.engine = state.engine.phase;

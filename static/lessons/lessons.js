@@ -2,7 +2,7 @@
 // tests/browser/test_learn.py holds every claim here against the reference libraries.
 
 import { html } from "../js/lit.js";
-import { term } from "../js/parts/term.js";
+import { term } from "../js/parts/controls/term.js";
 
 /** @typedef {{opening: unknown, attempt: unknown, takeaway: unknown}} Lesson */
 

@@ -28,7 +28,7 @@ def test_after_one_visit_it_needs_no_network(page, host):
     problems = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
     assert {each["errorId"] for each in problems["installabilityErrors"]} <= {"in-incognito"}
     assert page.evaluate("""async () => {
-        const { needsSnapshot, recallSnapshot } = await import("./static/js/engine/installed.js");
+        const { needsSnapshot, recallSnapshot } = await import("./static/js/runtime/installed.js");
         for (let turn = 0; turn < 600 && (await needsSnapshot()); turn++)
             await new Promise((go) => setTimeout(go, 100));
         return (await recallSnapshot())?.size;

@@ -243,7 +243,7 @@ def test_a_repeat_visit_skips_micropip_until_the_wheel_changes(page, host, folde
 
 
 def call(page, module, function):
-    return page.evaluate(f"import('./static/js/engine/{module}.js').then({function})")
+    return page.evaluate(f"import('./static/js/runtime/{module}.js').then({function})")
 
 
 def resumed(page, host):

@@ -10,8 +10,8 @@ from references import ENCODINGS, texts, tiktoken_encoding, tricky_inputs
 OPENING = "How many r's are in strawberry?"
 O200K = tiktoken_encoding("o200k_base")
 _ASK = """async ([name, texts, parse_special]) => {
-    const { askOnce } = await import("./static/js/engine/query.js");
-    const { carried } = await import("./static/js/engine/crossing.js");
+    const { askOnce } = await import("./static/js/engine/ask.js");
+    const { carried } = await import("./static/js/engine/transfer.js");
     const tokenizer = { name };
     const ask = (text) => askOnce("ids", { tokenizer, text: carried(text), parse_special });
     const all = [];

@@ -23,7 +23,7 @@ _OPS = {
     "tokenize": "tokens summary ids inspect letters",
     "train": "step merge_table side_by_side textbook_source",
     "files": "read_text identify save",
-    "closer": "pipeline decode vocabulary chat_template chat",
+    "tokenize_panels": "pipeline decode vocabulary chat_template chat",
     "compare": "split diverge languages language swap fit stop",
     "compare_audit": "audit audit_export vocabulary_size",
     "homework": "check exercise",

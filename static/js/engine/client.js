@@ -1,9 +1,9 @@
 // The page's way to Python. One call is in flight; each lane keeps only its newest request.
 
-import { startProcess } from "./process.js";
-import { fetchVocabulary } from "./vocabularies.js";
+import { startProcess } from "../runtime/process.js";
+import { fetchVocabulary } from "../runtime/vocabularies.js";
 
-/** @typedef {import("./process.js").Status} Status */
+/** @typedef {import("../runtime/process.js").Status} Status */
 /** @typedef {{label: string, done: number, total: number}} Progress */
 /** @typedef {{result?: any, error?: string, refused?: true, stale?: true}} Answer */
 

@@ -1,7 +1,7 @@
 // Loads a module when it is first drawn, so that the first screen waits for none of them.
 
 import { html } from "../lit.js";
-import { set } from "../store.js";
+import { set } from "../state/store.js";
 
 /**
  * @template Module

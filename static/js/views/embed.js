@@ -1,13 +1,13 @@
 // One widget alone, for a frame in a course page.
 
 import { html } from "../lit.js";
-import { withCompare, withLearn, withTrain } from "./later.js";
+import { withCompare, withLearn, withTrain } from "./lazy-views.js";
 import { inspector } from "./tokenize/inspector.js";
 import { letters } from "./tokenize/letters.js";
 import { userText } from "./tokenize/tokenize.js";
 import { askAbout, tokensAndSlider } from "./tokenize/tokens.js";
 
-/** @import { State } from "../state.js" */
+/** @import { State } from "../state/fields.js" */
 
 /** @type {Record<string, (state: State) => unknown>} */
 const WIDGETS = {

@@ -1,9 +1,9 @@
 // The foot of the page: privacy, working offline, and notices.
 
-import { tell } from "../actions.js";
 import { html } from "../lit.js";
-import { offlineControls } from "../offline.js";
-import { clearWork } from "../session.js";
+import { tell } from "../state/actions.js";
+import { clearWork } from "../state/session.js";
+import { offlineControls } from "./offline.js";
 
 export function footer() {
   async function clear() {

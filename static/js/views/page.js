@@ -1,18 +1,18 @@
 // The frame around every view.
 
 import { html, nothing } from "../lit.js";
-import { iconButton } from "../parts/controls.js";
-import { dialog } from "../parts/dialog.js";
-import { present } from "../parts/keys.js";
+import { iconButton } from "../parts/controls/controls.js";
+import { dialog } from "../parts/controls/dialog.js";
+import { present } from "../parts/controls/keys.js";
 import { lazy } from "../parts/lazy.js";
-import { percent } from "../parts/words.js";
-import { openView } from "../session.js";
-import { set } from "../store.js";
+import { percent } from "../parts/numbers.js";
+import { openView } from "../state/session.js";
+import { set } from "../state/store.js";
 import { footer } from "./footer.js";
-import { withCompare, withLearn, withTrain } from "./later.js";
+import { withCompare, withLearn, withTrain } from "./lazy-views.js";
 import { tokenize } from "./tokenize/tokenize.js";
 
-/** @import { State } from "../state.js" */
+/** @import { State } from "../state/fields.js" */
 
 const withEmbed = lazy(() => import("./embed.js"));
 const withShare = lazy(() => import("./dialogs/share.js"));

@@ -53,7 +53,7 @@
   };
 
   probe.snapshotKept = async () => {
-    const { needsSnapshot } = await import("/static/js/engine/installed.js");
+    const { needsSnapshot } = await import("/static/js/runtime/installed.js");
     for (let turn = 0; await needsSnapshot(); turn++) {
       if (turn > 600) throw new Error("The page has stored no snapshot of Python.");
       await new Promise((resolve) => setTimeout(resolve, 100));

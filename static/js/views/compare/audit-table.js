@@ -1,7 +1,7 @@
 // The audit's figures, by category.
 
 import { html, nothing, styleMap } from "../../lit.js";
-import { decimal, number, percent } from "../../parts/words.js";
+import { decimal, number, percent } from "../../parts/numbers.js";
 
 /** @import { Chip, Part } from "../../engine/replies.js" */
 

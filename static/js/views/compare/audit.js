@@ -1,21 +1,21 @@
 // Is it fit for my data? Figures for each category of text.
 
-import { tell } from "../../actions.js";
-import { catalog } from "../../catalog.js";
-import { offer, withdraw } from "../../engine/crossing.js";
-import { ask, askOnce } from "../../engine/query.js";
+import { ask, askOnce } from "../../engine/ask.js";
+import { offer, withdraw } from "../../engine/transfer.js";
 import { html, nothing } from "../../lit.js";
-import { marked, row, tokenWithId } from "../../parts/chips.js";
-import { numberField, select } from "../../parts/controls.js";
-import { checkSize, fileButton, readText, saveFile } from "../../parts/files.js";
+import { numberField, select } from "../../parts/controls/controls.js";
+import { checkSize, fileButton, readText, saveFile } from "../../parts/controls/files.js";
+import { pager } from "../../parts/controls/pager.js";
+import { counted } from "../../parts/numbers.js";
+import { marked, row, tokenWithId } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
-import { counted } from "../../parts/words.js";
-import { current, set } from "../../store.js";
+import { tell } from "../../state/actions.js";
+import { catalog } from "../../state/catalog.js";
+import { current, set } from "../../state/store.js";
 import { auditTable, caveats } from "./audit-table.js";
 import { chooser, namesFor, sentence, sideOf } from "./inputs.js";
-import { pager } from "./paging.js";
 
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 /** @import { Audit } from "./audit-table.js" */
 
 const WANTED = { least: 1, most: 2, labels: ["Tokenizer", "Beside"] };

@@ -1,9 +1,9 @@
 // The Compare view: an engineer's questions, one at a time.
 
 import { html } from "../../lit.js";
-import { fieldOf, optionList } from "../../parts/controls.js";
-import { onStep } from "../../parts/keys.js";
-import { current, set } from "../../store.js";
+import { fieldOf, optionList } from "../../parts/controls/controls.js";
+import { onStep } from "../../parts/controls/keys.js";
+import { current, set } from "../../state/store.js";
 import { audit } from "./audit.js";
 import { diverge } from "./diverge.js";
 import { fit } from "./fit.js";
@@ -13,7 +13,7 @@ import { split } from "./split.js";
 import { stop } from "./stop.js";
 import { swap } from "./swap.js";
 
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 /** @type {Record<string, [title: string, draw: (state: State) => unknown]>} */
 const QUESTIONS = {

@@ -1,19 +1,19 @@
 // Why do these two differ? Two texts, or two lists of ids, under one tokenizer.
 
-import { catalog } from "../../catalog.js";
-import { carried } from "../../engine/crossing.js";
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
+import { carried } from "../../engine/transfer.js";
 import { html } from "../../lit.js";
-import { row, tokenWithId } from "../../parts/chips.js";
-import { choices } from "../../parts/controls.js";
-import { textBox } from "../../parts/text-box.js";
+import { choices } from "../../parts/controls/controls.js";
+import { textBox } from "../../parts/controls/text-box.js";
+import { counted } from "../../parts/numbers.js";
+import { row, tokenWithId } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
-import { counted } from "../../parts/words.js";
-import { set } from "../../store.js";
+import { catalog } from "../../state/catalog.js";
+import { set } from "../../state/store.js";
 import { chooser, examples, namesFor, ONE, sentence, sideOf } from "./inputs.js";
 
 /** @import { Chip, Example } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 /** @typedef {{count: number, first: number, chips: Chip[], more: number}} Row */
 /** @typedef {{sentence: string, at: number | null, rows: Row[]}} Divergence */
 

@@ -1,18 +1,18 @@
 // Will it fit? A text cut to a number of tokens, beside the usual cut by characters.
 
-import { catalog } from "../../catalog.js";
-import { carried } from "../../engine/crossing.js";
-import { ask, askOnce } from "../../engine/query.js";
+import { ask, askOnce } from "../../engine/ask.js";
+import { carried } from "../../engine/transfer.js";
 import { html, nothing } from "../../lit.js";
-import { marked, row } from "../../parts/chips.js";
-import { checkbox, copyButton, numberField, textField } from "../../parts/controls.js";
+import { checkbox, copyButton, numberField, textField } from "../../parts/controls/controls.js";
+import { counted, number } from "../../parts/numbers.js";
+import { marked, row } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
-import { counted, number } from "../../parts/words.js";
-import { set } from "../../store.js";
+import { catalog } from "../../state/catalog.js";
+import { set } from "../../state/store.js";
 import { chooser, namesFor, ONE, sampleBox, sentence, sideOf } from "./inputs.js";
 
 /** @import { Chip, Part } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 /**
  * @typedef {{chips: Chip[], dropped: {characters: number, parts: Part[]}, breaks_character?: boolean} &

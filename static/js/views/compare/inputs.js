@@ -1,16 +1,16 @@
 // What the questions share: choosing tokenizers, and a text with examples.
 
-import { bundled, catalog, titleOf } from "../../catalog.js";
+import { tokenizerOf } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
-import { choices, fieldOf, iconButton, optionList } from "../../parts/controls.js";
-import { fileButton, readText } from "../../parts/files.js";
-import { icon } from "../../parts/icons.js";
-import { textBox } from "../../parts/text-box.js";
-import { tokenizerOf } from "../../requests.js";
-import { set } from "../../store.js";
+import { choices, fieldOf, iconButton, optionList } from "../../parts/controls/controls.js";
+import { fileButton, readText } from "../../parts/controls/files.js";
+import { icon } from "../../parts/controls/icons.js";
+import { textBox } from "../../parts/controls/text-box.js";
+import { bundled, catalog, titleOf } from "../../state/catalog.js";
+import { set } from "../../state/store.js";
 
 /** @import { Example } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 /**
  * @typedef {object} Wanted how many tokenizers a question takes

@@ -1,16 +1,16 @@
 // Who pays more? One text in many languages, in tokens relative to English.
 
-import { catalog } from "../../catalog.js";
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
 import { html, nothing, styleMap } from "../../lit.js";
-import { row } from "../../parts/chips.js";
+import { counted, decimal } from "../../parts/numbers.js";
+import { row } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
-import { counted, decimal } from "../../parts/words.js";
-import { set } from "../../store.js";
+import { catalog } from "../../state/catalog.js";
+import { set } from "../../state/store.js";
 import { chooser, namesFor, sentence, sideOf } from "./inputs.js";
 
 /** @import { Chip } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 /** @typedef {{code: string, name: string, costs: {ratio: number, writes: boolean}[]}} Language */
 /** @typedef {{sentence: string, names: string[], articles: number, languages: Language[]}} Chart */

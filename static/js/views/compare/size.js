@@ -1,13 +1,13 @@
 // How large a vocabulary? Fewer tokens, against more embedding parameters.
 
-import { catalog } from "../../catalog.js";
-import { carried } from "../../engine/crossing.js";
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
+import { carried } from "../../engine/transfer.js";
 import { html, nothing } from "../../lit.js";
-import { choices, numberField } from "../../parts/controls.js";
+import { choices, numberField } from "../../parts/controls/controls.js";
 import { lineChart } from "../../parts/line-chart.js";
 import { answered } from "../../parts/waiting.js";
-import { set } from "../../store.js";
+import { catalog } from "../../state/catalog.js";
+import { set } from "../../state/store.js";
 import { chooser, namesFor, sampleBox, sentence, sideOf } from "./inputs.js";
 
 /**
@@ -23,12 +23,12 @@ const WANTED = { least: 1, most: 1, toy: true };
 /** @type {Record<string, string>} */
 const SERIES = { training: "training text", held_out: "held-out text", given: "this text" };
 
-/** @param {import("../../state.js").State} state */
+/** @param {import("../../state/fields.js").State} state */
 export function size(state) {
   const example = catalog.examples.vocabulary_size;
   const names = namesFor(state, example, WANTED);
   const dimension = state.width ?? example.dimension;
-  /** @type {import("../../engine/query.js").Reply<Sizes>} */
+  /** @type {import("../../engine/ask.js").Reply<Sizes>} */
   const reply = ask("vocabulary_size", {
     tokenizer: sideOf(state, names[0]).tokenizer,
     text: carried(state.sample ?? example.text),

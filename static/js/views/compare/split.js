@@ -1,13 +1,13 @@
 // How do they split this? One text under several tokenizers, aligned on its characters.
 
-import { catalog } from "../../catalog.js";
-import { carried } from "../../engine/crossing.js";
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
+import { carried } from "../../engine/transfer.js";
 import { html, nothing, styleMap } from "../../lit.js";
-import { row } from "../../parts/chips.js";
+import { counted, number } from "../../parts/numbers.js";
+import { row } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
-import { counted, number } from "../../parts/words.js";
-import { current, redraw } from "../../store.js";
+import { catalog } from "../../state/catalog.js";
+import { current, redraw } from "../../state/store.js";
 import { chooser, namesFor, sampleBox, sentence, sideOf } from "./inputs.js";
 
 /** @import { Chip } from "../../engine/replies.js" */
@@ -20,7 +20,7 @@ const WANTED = { least: 2, most: 6 };
 
 addEventListener("resize", redraw); // the lines are broken here, not by the browser
 
-/** @param {import("../../state.js").State} state */
+/** @param {import("../../state/fields.js").State} state */
 export function split(state) {
   const example = catalog.examples.split;
   const names = namesFor(state, example, WANTED);

@@ -1,19 +1,19 @@
 // Will it stop? Where a stop string occurs, and whether matching its ids finds it there.
 
-import { catalog } from "../../catalog.js";
-import { carried } from "../../engine/crossing.js";
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
+import { carried } from "../../engine/transfer.js";
 import { html } from "../../lit.js";
-import { row, tokenWithId } from "../../parts/chips.js";
-import { textField } from "../../parts/controls.js";
+import { textField } from "../../parts/controls/controls.js";
+import { pager } from "../../parts/controls/pager.js";
+import { number } from "../../parts/numbers.js";
+import { row, tokenWithId } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
-import { number } from "../../parts/words.js";
-import { set } from "../../store.js";
+import { catalog } from "../../state/catalog.js";
+import { set } from "../../state/store.js";
 import { chooser, namesFor, ONE, sampleBox, sentence, sideOf } from "./inputs.js";
-import { pager } from "./paging.js";
 
 /** @import { Chip } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 /**
  * @typedef {{start: number, chips: Chip[]} &

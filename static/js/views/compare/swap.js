@@ -1,15 +1,15 @@
 // Can I swap it? What becomes of each id when one tokenizer replaces another.
 
-import { catalog } from "../../catalog.js";
-import { carried } from "../../engine/crossing.js";
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
+import { carried } from "../../engine/transfer.js";
 import { html, nothing, styleMap } from "../../lit.js";
-import { marked, row, token, tokenWithId } from "../../parts/chips.js";
-import { choices } from "../../parts/controls.js";
-import { textBox } from "../../parts/text-box.js";
+import { choices } from "../../parts/controls/controls.js";
+import { textBox } from "../../parts/controls/text-box.js";
+import { counted, number } from "../../parts/numbers.js";
+import { marked, row, token, tokenWithId } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
-import { counted, number } from "../../parts/words.js";
-import { set } from "../../store.js";
+import { catalog } from "../../state/catalog.js";
+import { set } from "../../state/store.js";
 import { chooser, namesFor, sampleBox, sentence, sideOf } from "./inputs.js";
 
 /** @import { Chip, Part } from "../../engine/replies.js" */
@@ -34,7 +34,7 @@ const FATES = {
 const WANTED = { least: 2, most: 2, labels: ["From", "To"] };
 const SHOWN = 4;
 
-/** @param {import("../../state.js").State} state */
+/** @param {import("../../state/fields.js").State} state */
 export function swap(state) {
   const example = catalog.examples.swap;
   const names = namesFor(state, example, WANTED);

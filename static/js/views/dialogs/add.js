@@ -1,18 +1,18 @@
 // Adds the user's own tokenizer, from files or from the Hugging Face Hub.
 
-import { chooseTokenizer, tell } from "../../actions.js";
-import { withdraw } from "../../engine/crossing.js";
-import { askOnce, restart } from "../../engine/query.js";
+import { askOnce, restart } from "../../engine/ask.js";
+import { withdraw } from "../../engine/transfer.js";
 import { html, live } from "../../lit.js";
-import { fieldOf } from "../../parts/controls.js";
-import { closeDialog } from "../../parts/dialog.js";
-import { checkSize, fileButton } from "../../parts/files.js";
-import { decimal } from "../../parts/words.js";
-import { local, set } from "../../store.js";
-import { addToLibrary, describe } from "../../stored/library.js";
+import { fieldOf } from "../../parts/controls/controls.js";
+import { closeDialog } from "../../parts/controls/dialog.js";
+import { checkSize, fileButton } from "../../parts/controls/files.js";
+import { decimal } from "../../parts/numbers.js";
+import { chooseTokenizer, tell } from "../../state/actions.js";
+import { addToLibrary, describe } from "../../state/library.js";
+import { local, set } from "../../state/store.js";
 import { fromHub, hubId } from "./hub.js";
 
-/** @typedef {Pick<import("../../stored/library.js").Stored, "title" | "files" | "answers">} Source */
+/** @typedef {Pick<import("../../state/library.js").Stored, "title" | "files" | "answers">} Source */
 /** @typedef {{setting: string, prompt: string, choices: [string, string][]}} Question */
 
 const [adding, setAdding] = local({

@@ -1,6 +1,6 @@
 // The only request that ever leaves the site: a tokenizer's files, from huggingface.co.
 
-import { checkSize } from "../../parts/files.js";
+import { checkSize } from "../../parts/controls/files.js";
 
 const HUB = "https://huggingface.co";
 const STALL_MS = 30_000;

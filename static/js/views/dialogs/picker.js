@@ -1,16 +1,16 @@
 // The list of tokenizers, searched by the names of the models that use them.
 
-import { chooseCorpus, chooseTokenizer } from "../../actions.js";
-import { bundled, catalog, corpusTitle } from "../../catalog.js";
 import { html, live, nothing, ref } from "../../lit.js";
-import { fieldOf, iconButton } from "../../parts/controls.js";
-import { closeDialog } from "../../parts/dialog.js";
-import { icon } from "../../parts/icons.js";
-import { local } from "../../store.js";
-import { removeFromLibrary } from "../../stored/library.js";
+import { fieldOf, iconButton } from "../../parts/controls/controls.js";
+import { closeDialog } from "../../parts/controls/dialog.js";
+import { icon } from "../../parts/controls/icons.js";
+import { chooseCorpus, chooseTokenizer } from "../../state/actions.js";
+import { bundled, catalog, corpusTitle } from "../../state/catalog.js";
+import { removeFromLibrary } from "../../state/library.js";
+import { local } from "../../state/store.js";
 import { addition } from "./add.js";
 
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 /**
  * @typedef {object} Entry

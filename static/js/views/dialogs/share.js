@@ -1,19 +1,19 @@
 // A link, a QR code and an embed form for what is on screen.
 
 import { encode } from "../../../vendor/uqr/dist/index.mjs";
-import { showInAddress } from "../../address.js";
-import { textOf } from "../../catalog.js";
-import { isInUse } from "../../engine/query.js";
-import * as link from "../../link.js";
+import { isInUse } from "../../engine/ask.js";
+import { tokenizerOf } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
-import { copyButton, fieldOf, select } from "../../parts/controls.js";
-import { number } from "../../parts/words.js";
-import { tokenizerOf } from "../../requests.js";
-import { LINK_KEYS, PRIVATE, pick } from "../../state.js";
-import { local } from "../../store.js";
-import { pictures } from "../panels/pictures.js";
+import { copyButton, fieldOf, select } from "../../parts/controls/controls.js";
+import { pictures } from "../../parts/export/picture-buttons.js";
+import { number } from "../../parts/numbers.js";
+import { showInAddress } from "../../state/address.js";
+import { textOf } from "../../state/catalog.js";
+import { LINK_KEYS, PRIVATE, pick } from "../../state/fields.js";
+import * as link from "../../state/link.js";
+import { local } from "../../state/store.js";
 
-/** @import { Linked, State } from "../../state.js" */
+/** @import { Linked, State } from "../../state/fields.js" */
 
 const LONGEST_QR = 1800; // characters; a denser code is too fine for a phone to read off a screen
 const LOCAL = /^(localhost|127\.|\[::1\])/;

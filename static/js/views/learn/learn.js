@@ -3,13 +3,13 @@
 import { CONTENTS } from "../../../lessons/contents.js";
 import { LESSONS } from "../../../lessons/lessons.js";
 import { html, nothing } from "../../lit.js";
-import { colourOf } from "../../parts/chips.js";
-import { icon } from "../../parts/icons.js";
-import { onStep } from "../../parts/keys.js";
-import { openLesson } from "../../session.js";
+import { icon } from "../../parts/controls/icons.js";
+import { onStep } from "../../parts/controls/keys.js";
+import { colourOf } from "../../parts/tokens/chips.js";
+import { openLesson } from "../../state/session.js";
 import { WIDGETS } from "./widgets.js";
 
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 const ORDER = Object.keys(CONTENTS);
 

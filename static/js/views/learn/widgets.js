@@ -1,34 +1,34 @@
 // Each lesson's widget, made of the other views' parts.
 
-import { ALGORITHMS, catalog, textOf } from "../../catalog.js";
-import { carried } from "../../engine/crossing.js";
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
+import { TRAINING } from "../../engine/requests.js";
+import { carried } from "../../engine/transfer.js";
 import { html, nothing } from "../../lit.js";
-import { row, tokenWithId } from "../../parts/chips.js";
-import { choices } from "../../parts/controls.js";
-import { onStep } from "../../parts/keys.js";
-import { strip } from "../../parts/strip.js";
-import { textBox } from "../../parts/text-box.js";
+import { choices } from "../../parts/controls/controls.js";
+import { onStep } from "../../parts/controls/keys.js";
+import { textBox } from "../../parts/controls/text-box.js";
+import { counted } from "../../parts/numbers.js";
+import { row, tokenWithId } from "../../parts/tokens/chips.js";
+import { strip } from "../../parts/tokens/strip.js";
 import { answered, status } from "../../parts/waiting.js";
-import { counted } from "../../parts/words.js";
-import { TRAINING } from "../../requests.js";
-import { openView } from "../../session.js";
-import { LINKED, pick } from "../../state.js";
-import { set } from "../../store.js";
+import { ALGORITHMS, catalog, textOf } from "../../state/catalog.js";
+import { LINKED, pick } from "../../state/fields.js";
+import { openView } from "../../state/session.js";
+import { set } from "../../state/store.js";
 import { sentence } from "../compare/inputs.js";
 import { whoPays } from "../compare/languages.js";
 import { aligned } from "../compare/split.js";
 import { stopping } from "../compare/stop.js";
 import { misreading } from "../compare/swap.js";
-import { three } from "../panels/three.js";
 import { inspector } from "../tokenize/inspector.js";
 import { letters } from "../tokenize/letters.js";
 import { userText } from "../tokenize/tokenize.js";
 import { askAbout, tokensAndSlider } from "../tokenize/tokens.js";
 import { mergeTable } from "../train/merge-table.js";
+import { three } from "../train/panels/side-by-side.js";
 import { stepper } from "../train/train.js";
 
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 const CLICKS = 6; // from letters to the finished tokens
 const [GPT2, GPT4, GPT4O] = ["r50k_base", "cl100k_base", "o200k_base"].map((name) => ({

@@ -1,18 +1,18 @@
 // The selected token: its bytes, its rank, and how it came about.
 
 import { html, nothing, styleMap } from "../../lit.js";
-import { marked, token } from "../../parts/chips.js";
 import { lazy } from "../../parts/lazy.js";
-import { replayOf, tree } from "../../parts/tree.js";
+import { counted, number } from "../../parts/numbers.js";
+import { marked, token } from "../../parts/tokens/chips.js";
+import { replayOf, tree } from "../../parts/tokens/tree.js";
 import { fading } from "../../parts/waiting.js";
-import { counted, number } from "../../parts/words.js";
 import { watchLink } from "./tokens.js";
 
 /** @import { About, Inspection } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 /** @import { Asked } from "./tokens.js" */
 
-const withCousins = lazy(() => import("../../parts/cousins.js"));
+const withCousins = lazy(() => import("../../parts/tokens/cousins.js"));
 
 /** @param {State} state @param {Asked} asked */
 export function inspector(state, { inspection, tokens }) {

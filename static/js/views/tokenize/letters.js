@@ -1,18 +1,18 @@
 // The strawberry panel: the letters that a person sees, and the tokens that bury them.
 
-import { bundled } from "../../catalog.js";
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
+import { subjectOf } from "../../engine/requests.js";
 import { html, live, nothing } from "../../lit.js";
-import { parts, row, tokenWithId } from "../../parts/chips.js";
-import { fieldOf } from "../../parts/controls.js";
+import { fieldOf } from "../../parts/controls/controls.js";
+import { counted, number } from "../../parts/numbers.js";
+import { parts, row, tokenWithId } from "../../parts/tokens/chips.js";
 import { fading, status } from "../../parts/waiting.js";
-import { counted, number } from "../../parts/words.js";
-import { subjectOf } from "../../requests.js";
-import { openLesson } from "../../session.js";
-import { set } from "../../store.js";
+import { bundled } from "../../state/catalog.js";
+import { openLesson } from "../../state/session.js";
+import { set } from "../../state/store.js";
 
 /** @import { Chip, Letters } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 const REAL = { name: "o200k_base", title: "GPT-4o" };
 

@@ -1,18 +1,18 @@
 // The Tokenize view: type text, see its tokens, drag the merges.
 
-import { showText, typeText } from "../../actions.js";
-import { EXAMPLES, textOf } from "../../catalog.js";
 import { html, nothing } from "../../lit.js";
-import { choices } from "../../parts/controls.js";
-import { fileButton, readText } from "../../parts/files.js";
-import { pickerButton } from "../../parts/picker-button.js";
-import { textBox } from "../../parts/text-box.js";
-import { closer } from "./closer.js";
+import { choices } from "../../parts/controls/controls.js";
+import { fileButton, readText } from "../../parts/controls/files.js";
+import { pickerButton } from "../../parts/controls/picker-button.js";
+import { textBox } from "../../parts/controls/text-box.js";
+import { showText, typeText } from "../../state/actions.js";
+import { EXAMPLES, textOf } from "../../state/catalog.js";
 import { glimpse, inspector } from "./inspector.js";
 import { letters } from "./letters.js";
+import { closer } from "./tokenize-panels.js";
 import { askAbout, lastMerge, tokensAndSlider } from "./tokens.js";
 
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 /** @param {State} state */
 export function tokenize(state) {

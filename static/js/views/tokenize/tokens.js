@@ -1,22 +1,22 @@
 // The tokens of the text, the slider under them, and the counts.
 
-import { moveTo } from "../../actions.js";
-import { ask, askOnce } from "../../engine/query.js";
+import { ask, askOnce } from "../../engine/ask.js";
+import { readingOf } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
-import { marked, pair } from "../../parts/chips.js";
-import { checkbox, choices, copyButton, iconButton } from "../../parts/controls.js";
-import { icon } from "../../parts/icons.js";
-import { onStep } from "../../parts/keys.js";
-import { positionOf, slider } from "../../parts/slider.js";
-import { holdStrip, strip } from "../../parts/strip.js";
+import { checkbox, choices, copyButton, iconButton } from "../../parts/controls/controls.js";
+import { icon } from "../../parts/controls/icons.js";
+import { onStep } from "../../parts/controls/keys.js";
+import { positionOf, slider } from "../../parts/controls/slider.js";
+import { number, plural, times } from "../../parts/numbers.js";
+import { marked, pair } from "../../parts/tokens/chips.js";
+import { holdStrip, strip } from "../../parts/tokens/strip.js";
 import { fading, status } from "../../parts/waiting.js";
-import { number, plural, times } from "../../parts/words.js";
-import { readingOf } from "../../requests.js";
-import { openView } from "../../session.js";
-import { set } from "../../store.js";
+import { moveTo } from "../../state/actions.js";
+import { openView } from "../../state/session.js";
+import { set } from "../../state/store.js";
 
 /** @import { About, Summary } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 /** @typedef {ReturnType<typeof askAbout>} Asked */
 
 const SHOW = { tokens: "Tokens", ids: "What the model sees", rows: "Bytes" };

@@ -1,8 +1,8 @@
 // The corpus as it stands at a step.
 
 import { html, nothing } from "../../lit.js";
-import { wordRow } from "../../parts/chips.js";
-import { counted, number } from "../../parts/words.js";
+import { counted, number } from "../../parts/numbers.js";
+import { wordRow } from "../../parts/tokens/chips.js";
 
 /**
  * @param {import("../../engine/replies.js").Progressed} step

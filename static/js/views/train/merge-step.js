@@ -1,17 +1,17 @@
 // One step of BPE or WordPiece: what is merged next, and why.
 
 import { html, nothing } from "../../lit.js";
-import { pair, spoken, token } from "../../parts/chips.js";
-import { checkbox } from "../../parts/controls.js";
-import { counted, number, times } from "../../parts/words.js";
-import { set } from "../../store.js";
+import { checkbox } from "../../parts/controls/controls.js";
+import { counted, number, times } from "../../parts/numbers.js";
+import { pair, spoken, token } from "../../parts/tokens/chips.js";
+import { set } from "../../state/store.js";
 import { corpus } from "./corpus.js";
 import { mergeTable } from "./merge-table.js";
 import { guessing, standings, ties, workings } from "./pairs.js";
 import { isHidden } from "./player.js";
 
 /** @import { Step } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 /** @param {State} state @param {Step} step @param {{corpus: () => void, ties: () => void}} more */
 export function mergeStep(state, step, more) {

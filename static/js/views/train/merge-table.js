@@ -1,15 +1,15 @@
 // The merges so far, newest first.
 
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
+import { subjectOf } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
-import { pair, token } from "../../parts/chips.js";
-import { number } from "../../parts/words.js";
-import { subjectOf } from "../../requests.js";
-import { local } from "../../store.js";
+import { number } from "../../parts/numbers.js";
+import { pair, token } from "../../parts/tokens/chips.js";
+import { local } from "../../state/store.js";
 
 const [shown, setShown] = local({ room: 30 });
 
-/** @param {import("../../state.js").State} state */
+/** @param {import("../../state/fields.js").State} state */
 export function mergeTable(state, look = "") {
   const { rows = [], more = 0 } =
     ask("merge_table", { ...subjectOf(state), ...shown }).result ?? {};

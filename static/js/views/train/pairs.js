@@ -1,12 +1,12 @@
 // The contest between pairs: their counts, the winner's sum, and ties.
 
 import { html, nothing, styleMap } from "../../lit.js";
-import { marked, pair, row, spoken } from "../../parts/chips.js";
-import { counted, number } from "../../parts/words.js";
-import { set } from "../../store.js";
+import { counted, number } from "../../parts/numbers.js";
+import { marked, pair, row, spoken } from "../../parts/tokens/chips.js";
+import { set } from "../../state/store.js";
 
 /** @import { Standing, Step } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 /** @type {Record<string, string>} */
 const RULES = {

@@ -1,14 +1,14 @@
 // Step, back, play and scrub.
 
-import { moveTo } from "../../actions.js";
 import { html } from "../../lit.js";
-import { fieldOf, iconButton, optionList } from "../../parts/controls.js";
-import { onStep } from "../../parts/keys.js";
-import { positionOf, slider } from "../../parts/slider.js";
-import { current, set } from "../../store.js";
+import { fieldOf, iconButton, optionList } from "../../parts/controls/controls.js";
+import { onStep } from "../../parts/controls/keys.js";
+import { positionOf, slider } from "../../parts/controls/slider.js";
+import { moveTo } from "../../state/actions.js";
+import { current, set } from "../../state/store.js";
 
 /** @import { About, Curve } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 const STEP_MS = 1200;
 const SPEEDS = [0.5, 1, 3, 10, 30].map(

@@ -1,8 +1,8 @@
 // One round of Unigram training: the loss, and the pieces that are dropped.
 
 import { html, nothing, styleMap } from "../../lit.js";
-import { token } from "../../parts/chips.js";
-import { counted, decimal, number, percent } from "../../parts/words.js";
+import { counted, decimal, number, percent } from "../../parts/numbers.js";
+import { token } from "../../parts/tokens/chips.js";
 import { corpus } from "./corpus.js";
 
 /** @import { Round } from "../../engine/replies.js" */

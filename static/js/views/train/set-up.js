@@ -1,7 +1,6 @@
 // The corpus, the algorithm and the settings of a training run.
 
-import { chooseCorpus, retrain } from "../../actions.js";
-import { ALGORITHMS, catalog } from "../../catalog.js";
+import { SETTINGS } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
 import {
   checkbox,
@@ -11,16 +10,17 @@ import {
   optionList,
   select,
   textField,
-} from "../../parts/controls.js";
-import { fileButton, readText } from "../../parts/files.js";
-import { icon } from "../../parts/icons.js";
-import { textBox } from "../../parts/text-box.js";
-import { SETTINGS } from "../../requests.js";
-import { LINKED, pick } from "../../state.js";
-import { local, set } from "../../store.js";
+} from "../../parts/controls/controls.js";
+import { fileButton, readText } from "../../parts/controls/files.js";
+import { icon } from "../../parts/controls/icons.js";
+import { textBox } from "../../parts/controls/text-box.js";
+import { chooseCorpus, retrain } from "../../state/actions.js";
+import { ALGORITHMS, catalog } from "../../state/catalog.js";
+import { LINKED, pick } from "../../state/fields.js";
+import { local, set } from "../../state/store.js";
 
 /** @import { Round, Settings, Step } from "../../engine/replies.js" */
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 const LABELS = { alphabet: "Alphabet", split: "Split", word_end: "Word end", ties: "Ties go to" };
 const FORMS = { "": "none", nfc: "NFC", nfd: "NFD", nfkc: "NFKC", nfkd: "NFKD" };

@@ -1,23 +1,23 @@
 // The Train view: choose a corpus, and step through what is learned from it.
 
-import { chooseTokenizer } from "../../actions.js";
-import { corpusTitle, titleOf } from "../../catalog.js";
-import { ask } from "../../engine/query.js";
+import { ask } from "../../engine/ask.js";
+import { readingOf, subjectOf } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
-import { strip } from "../../parts/strip.js";
+import { counted } from "../../parts/numbers.js";
+import { strip } from "../../parts/tokens/strip.js";
 import { answered, fading, status } from "../../parts/waiting.js";
-import { counted } from "../../parts/words.js";
-import { readingOf, subjectOf } from "../../requests.js";
-import { local, set } from "../../store.js";
+import { chooseTokenizer } from "../../state/actions.js";
+import { corpusTitle, titleOf } from "../../state/catalog.js";
+import { local, set } from "../../state/store.js";
 import { userText } from "../tokenize/tokenize.js";
-import { further } from "./further.js";
 import { mergeStep } from "./merge-step.js";
 import { mergeTable } from "./merge-table.js";
 import { player } from "./player.js";
 import { round } from "./round.js";
 import { setUp } from "./set-up.js";
+import { further } from "./train-panels.js";
 
-/** @import { State } from "../../state.js" */
+/** @import { State } from "../../state/fields.js" */
 
 const [shown, showMore] = local({ room: 160, ties: 8 });
 

@@ -1,0 +1,167 @@
+// Lets a view ask Python while it draws. It gets the latest reply at once, and is drawn again
+// when a newer one comes.
+
+import opening from "../../generated/opening.js";
+import { redraw, set } from "../state/store.js";
+import { createEngine, LOST } from "./client.js";
+import { provide } from "./transfer.js";
+
+/** @import { Progress } from "./client.js" */
+/** @import { Replies } from "./replies.js" */
+
+/**
+ * @template T
+ * @typedef {object} Reply
+ * @property {T} [result] while `busy`, that of an earlier request
+ * @property {string} [error]
+ * @property {boolean} [refused] the input is at fault, so trying again is of no use
+ * @property {boolean} busy
+ * @property {boolean} [slow] busy for long enough to show it
+ * @property {Progress} [progress]
+ * @property {() => void} cancel
+ * @property {() => void} retry
+ */
+
+/** @typedef {Reply<any> & {key: string, subject: string}} Lane */
+
+const SLOW_MS = 300;
+
+/** @type {Map<string, Lane>} */
+const lanes = new Map();
+/** @type {Set<string>} */
+const used = new Set();
+const precomputed = new Map(
+  /** @type {[object, unknown][]} */ (opening.answers).map(([request, result]) => [
+    canonical(request),
+    result,
+  ]),
+);
+/** @type {ReturnType<typeof createEngine> | undefined} */
+let started;
+
+export function engine() {
+  started ??= createEngine({ provide, onStatus: (status) => set({ engine: status }) });
+  return started;
+}
+
+/** JSON with sorted keys and without what is unset, so equal requests are equal strings.
+ * @param {object} request */
+export function canonical(request) {
+  return JSON.stringify(request, (_, value) => {
+    if (!value || typeof value !== "object" || Array.isArray(value)) return value;
+    const given = Object.entries(value).filter(([, inner]) => (inner ?? false) !== false);
+    return Object.fromEntries(given.sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+}
+
+/**
+ * @template {keyof Replies & string} Op
+ * @param {Op} op
+ * @param {Record<string, any>} fields
+ * @param {string} name of the lane, where a view asks one op twice
+ * @returns {Reply<Replies[Op]>}
+ */
+export function ask(op, fields, name = op) {
+  const key = canonical({ op, ...fields });
+  const lane = lanes.get(name) ?? open(name);
+  used.add(name);
+  if (lane.key === key) return lane;
+  // One model's tokens must never stand under another's name, even for a moment.
+  const { train } = fields.tokenizer ?? {};
+  const subject = canonical(train ? [train.corpus, train.algorithm] : (fields.tokenizer ?? {}));
+  if (subject !== lane.subject || precomputed.has(key)) {
+    engine().cancel(name);
+    lane.result = precomputed.get(key);
+  }
+  Object.assign(lane, { key, subject, error: undefined, refused: false, progress: undefined });
+  lane.busy = !precomputed.has(key);
+  if (lane.busy) void send(name, lane, key);
+  return lane;
+}
+
+/**
+ * For what a click asks, rather than what a view shows. Throws the engine's message.
+ * @template {keyof Replies & string} Op
+ * @param {Op} op
+ * @param {Record<string, any>} fields
+ * @returns {Promise<Replies[Op]>}
+ */
+export async function askOnce(op, fields) {
+  const request = canonical({ op, ...fields });
+  const answer = await engine().ask(`once ${Math.random()}`, JSON.parse(request));
+  if (!("result" in answer)) throw new Error(answer.error ?? "That was cancelled.");
+  return answer.result;
+}
+
+/** Whether anything on screen comes from this tokenizer. @param {object} description */
+export function isInUse(description) {
+  const sought = canonical(description);
+  return [...lanes.values()].some(({ key }) => key.includes(sought));
+}
+
+/** The only way to end a call that is not sliced. The views then ask again. */
+export function restart() {
+  engine().stop();
+  for (const lane of lanes.values()) lane.key = "";
+  set();
+}
+
+/** Call after each drawing: work for what is no longer shown is dropped. */
+export function dropUnused() {
+  for (const name of lanes.keys()) {
+    if (used.has(name)) continue;
+    engine().cancel(name);
+    lanes.delete(name);
+  }
+  used.clear();
+}
+
+/** @param {string} name */
+function open(name) {
+  /** @type {Lane} */
+  const lane = {
+    key: "",
+    subject: "",
+    busy: false,
+    cancel: () => failAll("Cancelled."),
+    retry: retryAll,
+  };
+  lanes.set(name, lane);
+  return lane;
+}
+
+// Lanes share their work, such as one training run, so they stop and start again together.
+/** @param {string} error */
+function failAll(error) {
+  for (const [name, lane] of lanes) {
+    if (!lane.busy) continue;
+    engine().cancel(name);
+    Object.assign(lane, { busy: false, result: undefined, error });
+  }
+  set();
+}
+
+function retryAll() {
+  for (const lane of lanes.values()) if (lane.error) lane.key = "";
+  set();
+}
+
+/** @param {string} name @param {Lane} lane @param {string} key */
+async function send(name, lane, key) {
+  const timer = setTimeout(() => {
+    lane.slow = true;
+    redraw();
+  }, SLOW_MS);
+  const answer = await engine().ask(name, JSON.parse(key), (progress) => {
+    lane.progress = progress;
+    redraw();
+  });
+  clearTimeout(timer);
+  if (answer.stale || (answer.error && lane.key !== key)) return;
+  // What brought Python down once would do so for each of the other lanes in turn.
+  if (answer.error === LOST.hung || answer.error === LOST.crashed) return failAll(answer.error);
+  Object.assign(lane, { result: answer.result, slow: false });
+  if (lane.key === key)
+    Object.assign(lane, { busy: false, error: answer.error, refused: answer.refused });
+  redraw();
+}

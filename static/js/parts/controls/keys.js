@@ -1,0 +1,71 @@
+// The keyboard: stepping by arrow keys or a clicker, and keeping the focus.
+
+import { current, set } from "../../state/store.js";
+
+/** @typedef {(direction: 1 | -1) => boolean} Stepper false when it can go no further */
+
+/** @type {Stepper[]} */
+let steppers = [];
+let dialogKeyAt = -Infinity;
+
+/** Call while drawing. The first that can move takes the key. @param {Stepper} stepper */
+export function onStep(stepper) {
+  steppers.push(stepper);
+}
+
+export function forgetSteppers() {
+  steppers = [];
+}
+
+export function listenForKeys() {
+  addEventListener("keydown", onKey);
+  addEventListener("fullscreenchange", () => {
+    // The Esc that closes a dialog also ends the full screen, but is not meant to end presenting.
+    const forDialog = current().dialog || performance.now() - dialogKeyAt < 1000;
+    if (!document.fullscreenElement && !forDialog) set({ present: false });
+  });
+}
+
+/** @param {boolean} on */
+export function present(on) {
+  set({ present: on });
+  const root = document.documentElement;
+  // Some browsers, and some frames, have no full screen. Large type works without it.
+  if (on) root.requestFullscreen?.().catch(() => {});
+  else if (document.fullscreenElement) void document.exitFullscreen();
+}
+
+/**
+ * Runs a drawing. If that removes the focused control, the focus goes to what is left around it,
+ * so that Tab carries on from there.
+ * @param {() => void} draw
+ */
+export function keepingFocus(draw) {
+  const around = [];
+  for (let each = document.activeElement; each; each = each.parentElement) around.push(each);
+  draw();
+  const left = around.find((each) => each.isConnected);
+  if (left === around[0] || !(left instanceof HTMLElement) || !left.closest("main")) return;
+  if (!left.hasAttribute("tabindex")) left.tabIndex = -1;
+  left.focus({ preventScroll: true });
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const { present: presenting, dialog, view } = current();
+  if (dialog) dialogKeyAt = performance.now();
+  if (event.defaultPrevented || dialog || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.key === "Escape" && presenting) return present(false);
+  const typing = /** @type {Element} */ (event.target).closest(
+    "input:not([type=checkbox]), textarea, select, [contenteditable], .scrolls",
+  );
+  /** @type {Record<string, 1 | -1 | undefined>} */
+  const directions = {
+    ...(presenting && { PageUp: -1, PageDown: 1 }),
+    ...((presenting || view === "train") && !typing && { ArrowLeft: -1, ArrowRight: 1 }),
+  };
+  const direction = directions[event.key];
+  if (!direction) return;
+  event.preventDefault();
+  steppers.some((stepper) => stepper(direction));
+}

@@ -1,0 +1,46 @@
+// A row of panels under a view, at most one of them open.
+
+import { html, nothing } from "../../lit.js";
+import { set } from "../../state/store.js";
+import { icon } from "./icons.js";
+
+// A panel that was just opened, or linked to, is kept in view while the page fills in around it.
+let following = true;
+addEventListener("popstate", () => {
+  following = true;
+});
+for (const type of ["wheel", "pointerdown", "keydown", "input"]) {
+  const stop = () => {
+    following = false;
+  };
+  addEventListener(type, stop, { capture: true, passive: true });
+}
+
+const reveal = () => document.querySelector(".panels")?.scrollIntoView({ block: "start" });
+
+/**
+ * @param {string} title
+ * @param {import("../../state/fields.js").State} state
+ * @param {Record<string, [label: string, draw: () => unknown]>} all
+ */
+export function panels(title, state, all) {
+  const open = Object.hasOwn(all, state.panel) ? all[state.panel] : undefined;
+  /** @param {string} panel */
+  function toggle(panel) {
+    set({ panel: panel === state.panel ? "" : panel });
+    if (!open) following = true;
+  }
+  if (open && following) requestAnimationFrame(reveal);
+  return html`<section class="panels ${open ? "" : "backstage"}" aria-labelledby="panels-title">
+    <div class="tabs backstage">
+      <h2 id="panels-title">${title}</h2>
+      ${Object.entries(all).map(
+        ([panel, [label]]) =>
+          html`<button aria-expanded=${panel === state.panel} @click=${() => toggle(panel)}>
+            ${label}${icon("down")}
+          </button>`,
+      )}
+    </div>
+    ${open ? html`<div class="panel" id="panel">${open[1]()}</div>` : nothing}
+  </section>`;
+}

@@ -1,0 +1,107 @@
+// Tokens as coloured chips. Python says what is on them; all of it is drawn as text.
+
+import { html, ifDefined, nothing, styleMap } from "../../lit.js";
+
+/** @import { Chip, Part } from "../../engine/replies.js" */
+
+/**
+ * Chips that stay together: one alone, those that share characters, or a right-to-left run.
+ * @typedef {{first: number, chips: Chip[]}} Group
+ * @typedef {(chip: Chip, index: number) => unknown} DrawChip
+ */
+
+const HUES = 12;
+
+/** A token keeps its colour wherever it stands. @param {number} id */
+export const colourOf = (id) => `c${(id * 5 + Math.floor(id / HUES)) % HUES}`;
+
+/** @param {Part[]} list */
+export const parts = (list) =>
+  list.map(([kind, text]) => (kind === "text" ? text : html`<span class=${kind}>${text}</span>`));
+
+/** Some text with its invisible characters marked. @param {Part[]} list */
+export const marked = (list) => html`<bdi class="marked" dir="ltr">${parts(list)}</bdi>`;
+
+/** For a screen reader. @param {Chip} chip */
+export function spoken(chip) {
+  const words = chip.parts.map(([kind, text]) => {
+    if (kind === "space") return text.length > 1 ? ` ${text.length} spaces ` : " space ";
+    if (kind === "byte") return ` byte ${text} `;
+    return kind === "mark" ? ` ${{ "↵": "newline", "⇥": "tab" }[text] ?? text} ` : text;
+  });
+  return `${chip.kind === "unknown" ? "unknown " : ""}${words.join("")}`.trim();
+}
+
+/** @param {Chip} chip */
+export function classesOf(chip) {
+  const notes = /** @type {const} */ (["lit", "joins", "plain"]).filter((note) => chip[note]);
+  return ["chip", colourOf(chip.id), chip.kind ?? "", ...notes].join(" ");
+}
+
+/** @param {Chip} chip */
+export const face = (chip) =>
+  html`<span class="face" dir=${ifDefined(chip.dir)}>${parts(chip.parts)}</span>`;
+
+/** @param {Chip} chip */
+export const idOf = (chip) => html`<span class="id">${chip.id}</span>`;
+
+/** @param {Chip} chip */
+export const token = (chip) => html`<span class=${classesOf(chip)}>${face(chip)}</span>`;
+
+/** @param {Chip} chip */
+export const tokenWithId = (chip) =>
+  html`<span class=${classesOf(chip)}>${face(chip)}${idOf(chip)}</span>`;
+
+/** @param {Chip[]} halves */
+export const pair = (halves) =>
+  html`<span class="pair">${halves.map(
+    (half, index) => html`${index ? html`<span class="plus">+</span>` : nothing}${token(half)}`,
+  )}</span>`;
+
+/** The characters that begin in a token, over its bytes. @param {Chip} chip */
+export function byteRows({ characters = [], bytes = [] }) {
+  return html`<span class="characters" aria-hidden="true">${characters.map(
+    (each) =>
+      html`<span style=${styleMap({ "--at": each.at, "--size": each.size })}>${marked(each.parts)}</span>`,
+  )}</span><span class="bytes">${bytes.map((byte) => html`<span>${byte}</span>`)}</span>`;
+}
+
+/** @param {Chip[]} chips @param {DrawChip} draw */
+export const row = (chips, draw = token) =>
+  html`<span class="chips">${groups(chips).map((group) => drawGroup(group, draw))}</span>`;
+
+/** One word, with no text around it: a space or a word-end marker takes the word's direction.
+ * @param {Chip[]} chips */
+export function wordRow(chips) {
+  const leftward = chips.some(({ dir }) => dir === "rtl") && !chips.some(runsRightward);
+  return row(leftward ? chips.map((chip) => ({ ...chip, dir: "rtl" })) : chips);
+}
+
+/** Numbers run left to right in any script. @param {Chip} chip */
+const runsRightward = ({ dir, parts }) =>
+  dir === "ltr" || parts.some(([kind, text]) => kind === "text" && /\p{Nd}/u.test(text));
+
+/** @param {Chip[]} chips @param {boolean} turn right-to-left runs @returns {Group[]} */
+export function groups(chips, first = 0, turn = true) {
+  const found = [];
+  for (let start = 0, end = 0; start < chips.length; start = end) {
+    do end += chips[end].shared?.tokens ?? 1;
+    while (turn && runsOn(chips[start], chips[end - 1], chips[end]));
+    found.push({ first: first + start, chips: chips.slice(start, end) });
+  }
+  return found;
+}
+
+/** @param {Group} group @param {DrawChip} draw @returns {unknown} */
+export function drawGroup({ first, chips }, draw, turn = true) {
+  const [{ dir, shared }] = chips;
+  if (turn && dir === "rtl") {
+    const inner = groups(chips, first, false).map((group) => drawGroup(group, draw, false));
+    return html`<span dir="rtl">${inner}</span>`;
+  }
+  if (!shared) return draw(chips[0], first);
+  return html`<span class="shared"><span class="whole" aria-hidden="true">${marked(shared.parts)}</span><span class="sharers">${chips.map((chip, at) => draw(chip, first + at))}</span></span>`;
+}
+
+/** @param {Chip} first @param {Chip} [last] @param {Chip} [next] */
+const runsOn = (first, last, next) => first.dir === "rtl" && next?.dir === "rtl" && !last?.breaks;

@@ -1,0 +1,131 @@
+// The tokens of the user's text: one stop for the Tab key, however many there are.
+
+import { guard, html, ifDefined, nothing, ref } from "../../lit.js";
+import { current, set } from "../../state/store.js";
+import { byteRows, classesOf, drawGroup, face, groups, idOf } from "./chips.js";
+import { keptChildren } from "./kept-children.js";
+import { BLOCK, longScroller, revealToken } from "./long-strip.js";
+
+/** @import { Chip, Tokens } from "../../engine/replies.js" */
+/** @import { Group } from "./chips.js" */
+
+const MANY = 150; // tokens; more than are in view at once
+
+/** @type {{tokens?: Tokens, selected?: number}} what is drawn, for the listeners */
+let drawn = {};
+/** @type {WeakMap<Chip, string>} most equal chips of one reply are one object */
+const keys = new WeakMap();
+
+/** @param {Tokens | undefined} tokens @param {string} show @param {number} [selected] */
+export function strip(tokens, show, selected) {
+  drawn = { tokens, selected };
+  const { chips = [], first = 0, total = 0 } = tokens ?? {};
+  const inView = selected !== undefined && selected >= first && selected < first + chips.length;
+  const long = chips.length < total;
+  const content = guard([chips, show, selected], () =>
+    long
+      ? longScroller(total, first, blocksOf(chips, first, show, selected))
+      : chipsOf(chips, 0, show, selected),
+  );
+  return html`<div id="tokens" class="strip show-${show} ${long ? "long" : ""} ${total > MANY ? "many" : ""}"
+    role=${total ? "listbox" : "group"} aria-label="Tokens" tabindex="0" aria-orientation=${ifDefined(total ? "horizontal" : undefined)}
+    aria-activedescendant=${ifDefined(inView ? `token-${selected}` : undefined)}
+    @click=${onClick} @keydown=${onKey} ${ref(holdHeight)}>${content}</div>`;
+}
+
+/** @param {Chip[]} chips @param {number} first @param {string} show @param {number} [selected] */
+function blocksOf(chips, first, show, selected) {
+  return Array.from({ length: Math.ceil(chips.length / BLOCK) }, (_, block) => {
+    const start = block * BLOCK;
+    return chipsOf(chips.slice(start, start + BLOCK), first + start, show, selected);
+  });
+}
+
+/**
+ * Each group is keyed by what it looks like, so a keystroke touches only the chips that change.
+ * Each line is a box of its own, so that of many the browser can skip those out of view.
+ * @param {Chip[]} chips @param {number} first @param {string} show @param {number} [selected]
+ */
+function chipsOf(chips, first, show, selected) {
+  const turn = show === "tokens";
+  /** @type {Group[][]} */
+  const lines = [[]];
+  for (const group of groups(chips, first, turn)) {
+    lines.at(-1)?.push(group);
+    if (show !== "ids" && group.chips.at(-1)?.breaks) lines.push([]);
+  }
+  /** @param {Group} group */
+  function look({ first: start, chips: own }) {
+    const chosen = selected !== undefined && selected >= start && selected < start + own.length;
+    return `${show}${chosen ? selected : ""}${own.map(keyOf)}`;
+  }
+  /** @param {Group} group */
+  const draw = (group) =>
+    drawGroup(group, (chip, at) => option(chip, show, at === selected ? at : undefined), turn);
+  return lines.map(
+    (line) => html`<div class="line" role="none" ${keptChildren(line, look, draw)}></div>`,
+  );
+}
+
+/** @param {Chip} chip */
+function keyOf(chip) {
+  if (!keys.has(chip)) keys.set(chip, JSON.stringify(chip));
+  return keys.get(chip);
+}
+
+/** @param {Chip} chip @param {string} show @param {number} [selected] its index, if it is */
+function option(chip, show, selected) {
+  const id = selected === undefined ? undefined : `token-${selected}`;
+  const content =
+    show === "ids" ? html`<span class="face">${chip.id}</span>` : [face(chip), idOf(chip)];
+  return html`<span class=${classesOf(chip)} data-token-id=${chip.id} id=${ifDefined(id)}
+    role="option" aria-selected=${id !== undefined}>${show === "rows" ? byteRows(chip) : nothing}${content}</span>`;
+}
+
+/** @param {number} token */
+function choose(token) {
+  set({ token, token_at: drawn.tokens?.about.position ?? null });
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  const chip = /** @type {Element} */ (event.target).closest("[data-token-id]");
+  const all = /** @type {Element} */ (event.currentTarget).querySelectorAll("[data-token-id]");
+  if (chip) choose((drawn.tokens?.first ?? 0) + [...all].indexOf(chip));
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const { tokens, selected = 0 } = drawn;
+  const { token, token_at } = current();
+  if (!tokens?.total) return;
+  // Python's word on the selection may lag behind a held key.
+  const from = token !== null && token_at === tokens.about.position ? token : selected;
+  const moves = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+  const move = { ...moves, Home: -Infinity, End: Infinity }[event.key];
+  if (!move || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  const to = Math.min(Math.max(from + move, 0), tokens.total - 1);
+  choose(to);
+  revealToken(/** @type {HTMLElement} */ (event.currentTarget), to, tokens);
+}
+
+/** While only the slider moves, the strip never shrinks, so the slider stays under the hand.
+ * @param {Element} [element] */
+function holdHeight(element) {
+  watcher.disconnect();
+  if (element) watcher.observe(element);
+}
+
+const watcher = new ResizeObserver(([{ target }]) => {
+  const element = /** @type {HTMLElement} */ (target);
+  if (holding) element.style.minHeight = `${element.offsetHeight}px`;
+});
+let holding = false;
+
+/** @param {boolean} on while the slider is in use */
+export function holdStrip(on) {
+  const element = document.getElementById("tokens");
+  if (on !== holding && element) element.style.minHeight = on ? `${element.offsetHeight}px` : "";
+  holding = on;
+}

@@ -1,0 +1,70 @@
+// A token's merge tree, and its word replayed merge by merge.
+
+import { html, nothing, styleMap } from "../../lit.js";
+import { local } from "../../state/store.js";
+import { iconButton } from "../controls/controls.js";
+import { counted, number } from "../numbers.js";
+import { pair, token, wordRow } from "./chips.js";
+
+/** @import { Frame, Tree } from "../../engine/replies.js" */
+
+const FRAME_MS = 700;
+const [replay, setReplay] = local({ of: "", at: 0, timer: 0 });
+
+/** @param {Tree} root */
+export const tree = (root) =>
+  html`<div class="tree scrolls" tabindex="0" role="group" aria-label="Merge tree"
+    style=${styleMap({ "--leaves": leaves(root) })}>
+    <ul>${branch(root)}</ul>
+  </div>`;
+
+/** @param {Tree} node @returns {number} */
+const leaves = (node) => node.from?.reduce((sum, child) => sum + leaves(child), 0) ?? 1;
+
+/** @param {Tree} node @returns {unknown} */
+function branch(node) {
+  const rank = node.merge ? html`<span class="unseen">merge </span>${number(node.merge)}` : "";
+  return html`<li>
+    <span class="node">${token(node)}${rank ? html`<span class="rank">${rank}</span>` : nothing}</span>
+    ${node.from ? html`<ul class=${node.lookup ? "lookup" : ""}>${node.from.map(branch)}</ul>` : nothing}
+  </li>`;
+}
+
+/** @param {Frame[]} frames */
+export function replayOf(frames) {
+  if (frames.length < 2) return nothing;
+  const of = JSON.stringify([frames[0], frames.length]);
+  const last = frames.length - 1;
+  const at = replay.of === of ? replay.at : 0;
+  const playing = replay.of === of && replay.timer !== 0;
+  /** @param {number} to @param {boolean} onward */
+  function go(to, onward = false) {
+    clearTimeout(replay.timer);
+    const timer = onward && to < last ? setTimeout(go, FRAME_MS, to + 1, true) : 0;
+    setReplay({ of, at: to, timer });
+  }
+  const frame = frames[at];
+  const chips = frame.chips.map((chip, index) => ({ ...chip, lit: index === frame.made }));
+  const play = () => (playing ? go(at) : go(at === last ? 0 : at + 1, true));
+  return html`<div class="replay">
+    <div class="spread">
+      <h3>Replay the word</h3>
+      <div class="buttons">
+        ${iconButton("previous", "Previous join", () => go(at - 1), at === 0)}
+        ${iconButton(playing ? "pause" : "play", playing ? "Pause the replay" : "Replay", play)}
+        ${iconButton("next", "Next join", () => go(at + 1), at === last)}
+      </div>
+    </div>
+    <div>${wordRow(chips)}</div>
+    <p class="muted" aria-live="polite">${caption(frame, at, last)}</p>
+  </div>`;
+}
+
+/** @param {Frame} frame @param {number} at @param {number} last */
+function caption(frame, at, last) {
+  if (frame.lookup) return "No merge applies, but the whole word is in the vocabulary.";
+  if (!frame.pair) {
+    return `It starts as ${counted(frame.chips.length, "symbol")}. The earliest merge goes first.`;
+  }
+  return html`${at} of ${last}: merge ${number(frame.merge ?? 0)} joins ${pair(frame.pair)}`;
+}

@@ -1,0 +1,74 @@
+// Starts Python and installs the engine, from what an earlier visit kept if it can.
+
+/** @import { PyodideAPI } from "pyodide" */
+
+import manifest from "../../generated/manifest.js";
+import { download } from "./download.js";
+import {
+  forgetFiles,
+  installedFiles,
+  keepFiles,
+  recallFiles,
+  recallSnapshot,
+  writeFiles,
+} from "./installed.js";
+import { startPython } from "./pyodide.js";
+import { resume } from "./snapshot.js";
+
+const { micropip, wheel } = manifest.parts;
+const MICROPIP_PATH = "/tmp/micropip.zip";
+
+/**
+ * @param {string} module the Python module to import
+ * @param {(done: number, total: number) => void} onProgress in bytes
+ */
+export async function boot(module, onProgress) {
+  const total = Object.values(manifest.parts).reduce((sum, part) => sum + part.size, 0);
+  let done = 0;
+  /** @param {number} count */
+  const onBytes = (count) => {
+    done += count;
+    onProgress(done, total);
+  };
+  const snapshot = recallSnapshot();
+  const [pyodide, engine] = await Promise.all([
+    startPython(onBytes, async (load) => (await resume(load, await snapshot)) ?? load()),
+    getEngine(onBytes),
+  ]);
+  try {
+    const isNew = Array.isArray(engine);
+    if (isNew) await install(pyodide, ...engine);
+    else writeFiles(pyodide, engine);
+    /** @type {(request: string, data: unknown) => string} */
+    const handle = pyodide.pyimport(`${module}.handle`);
+    if (isNew) await keepFiles(installedFiles(pyodide));
+    return { pyodide, handle };
+  } catch (error) {
+    await forgetFiles(); // what was kept may be damaged
+    throw error;
+  }
+}
+
+/**
+ * What an earlier visit installed, or else micropip and the wheel.
+ * @param {(count: number) => void} onBytes
+ */
+async function getEngine(onBytes) {
+  const kept = await recallFiles();
+  if (!kept) return Promise.all([download(micropip, onBytes), download(wheel, onBytes)]);
+  onBytes(micropip.size + wheel.size);
+  return kept;
+}
+
+/** @param {PyodideAPI} pyodide @param {Uint8Array} installer @param {Uint8Array} engine */
+async function install(pyodide, installer, engine) {
+  const wheelPath = `/tmp/${wheel.path.split("/").pop()}`;
+  pyodide.FS.writeFile(MICROPIP_PATH, installer);
+  pyodide.FS.writeFile(wheelPath, engine);
+  const path = pyodide.pyimport("sys.path");
+  path.push(MICROPIP_PATH);
+  path.destroy();
+  const micropipInstall = pyodide.pyimport("micropip.install");
+  await micropipInstall(`emfs:${wheelPath}`);
+  micropipInstall.destroy();
+}

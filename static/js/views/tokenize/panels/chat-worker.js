@@ -1,0 +1,29 @@
+// The worker behind chat-template.js.
+
+import { Template } from "../../../../vendor/@huggingface/jinja/dist/index.js";
+
+/** @import { Message } from "./chat-template.js" */
+
+/** Python finds the messages in the result by these marks: see explain/chat.py.
+ * @param {Message} message */
+const mark = ({ role, content }) => ({
+  role,
+  content: content.replace(/\S(.*\S)?/s, (core) => `\ufdd0${core}\ufdd1`),
+});
+
+self.onmessage = ({ data: key }) => {
+  const { source, tokens, messages, reply } = JSON.parse(key);
+  try {
+    const template = new Template(source);
+    /** @param {Message[]} given */
+    const render = (given) =>
+      template.render({ ...tokens, messages: given, add_generation_prompt: reply });
+    postMessage({ key, text: render(messages), marked: render(messages.map(mark)) });
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : error;
+    postMessage({
+      key,
+      error: `The chat template refused this: “${cause}”. Try other roles or another order.`,
+    });
+  }
+};
