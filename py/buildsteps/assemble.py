@@ -4,6 +4,7 @@ import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+from bpelab.web import libraries
 from buildsteps import release, runtime, tools
 from buildsteps.languages import declarations
 from buildsteps.vendor import notices, vendored
@@ -47,7 +48,11 @@ def _python(vendor: Files, vocab: Files) -> Files:
     with ThreadPoolExecutor() as pool:
         opening = pool.submit(cached, "opening", sources | vocab, _opening)
         stdlib = runtime.standard_library()
-        micropip = runtime.micropip(stdlib).read_bytes()
+        micropip = runtime.library("micropip", stdlib).read_bytes()
+        on_first_use = {
+            path: runtime.library(name, stdlib).read_bytes()
+            for name, path in libraries.KEYS.items()
+        }
         wheel_name, wheel = runtime.engine_wheel(sources, stdlib)
     parts = {
         "script": "static/vendor/pyodide/pyodide.asm.mjs",
@@ -56,7 +61,7 @@ def _python(vendor: Files, vocab: Files) -> Files:
         "micropip": "static/vendor/micropip.zip",
         "wheel": f"static/vendor/{wheel_name}",
     }
-    files = {
+    files = on_first_use | {
         parts["stdlib"]: stdlib.read_bytes(),
         parts["micropip"]: micropip,
         parts["wheel"]: wheel.read_bytes(),
@@ -64,6 +69,7 @@ def _python(vendor: Files, vocab: Files) -> Files:
     manifest = {
         "info": runtime.pyodide_info(),
         "parts": {part: _asset(path, vendor | files) for part, path in parts.items()},
+        "libraries": {path: _asset(path, files) for path in on_first_use},
         "vocab": {path: _asset(path, vocab) for path in vocab},
     }
     return files | {

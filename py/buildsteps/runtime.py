@@ -1,6 +1,6 @@
-"""The Python that the browser loads: the standard library, micropip and the engine's wheel.
+"""The Python that the browser loads: the standard library, a few others and the engine's wheel.
 
-All three are compiled to bytecode here, since compiling would be most of the time to start.
+All are compiled to bytecode here, since compiling would be most of the time to start.
 """
 
 import json
@@ -29,8 +29,11 @@ from buildsteps.workspace import (
 )
 
 COMPILER = STEPS / "compile.mjs"
-MICROPIP = "0.11.1"
-MICROPIP_SHA256 = "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3"
+# Each pure-Python wheel's version and SHA-256.
+WHEELS = {
+    "micropip": ("0.11.1", "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3"),
+    "chardet": ("7.7.0", "11cf9b719ea3675a2a7d8a3071bbe4d7ea24b26bfe39a51588d515ddd05cacad"),
+}
 # These need sockets, processes or a terminal. The rest stays, for students' own programs.
 UNUSABLE = """antigravity ftplib http/cookiejar http/server imaplib mailbox multiprocessing netrc
     poplib pty smtplib socketserver wsgiref xmlrpc zipapp concurrent/futures/process __phello__"""
@@ -58,20 +61,29 @@ def standard_library() -> Path:
     return cached("stdlib", {"stdlib": original, "compiler": COMPILER.read_bytes()}, make)
 
 
-def micropip(stdlib: Path) -> Path:
-    def make() -> bytes:
-        wheel = CACHE / f"micropip-{MICROPIP}-py3-none-any.whl"
-        if not wheel.exists():
-            say("Downloading micropip...")
-            pip = (tools.python_with_pip(), "-m", "pip", "download", "--no-deps", "--dest", CACHE)
-            target = ("--python-version", ".".join(_python_version()), "--only-binary", ":all:")
-            run(*pip, *target, f"micropip=={MICROPIP}", failure=f"pip failed. {tools.OFFLINE}")
-        if sha256(data := wheel.read_bytes()) != MICROPIP_SHA256:
-            wheel.unlink()
-            raise BuildError(f"{wheel.name} is not the pinned file. {tools.OFFLINE}")
-        return zipped(_compiled(unzipped(data), stdlib))
+def library(name: str, stdlib: Path) -> Path:
+    """One of WHEELS, as an archive that Python can import from."""
 
-    return cached("micropip", {stdlib.name: b""}, make)
+    def make() -> bytes:
+        return zipped(_compiled(unzipped(_download(name)), stdlib))
+
+    return cached(name, {stdlib.name: b""}, make)
+
+
+def _download(name: str) -> bytes:
+    version, digest = WHEELS[name]
+    wheel = CACHE / f"{name}-{version}-py3-none-any.whl"
+    if not wheel.exists():
+        say(f"Downloading {name}...")
+        pip = (tools.python_with_pip(), "-m", "pip", "download", "--no-deps", "--dest", CACHE)
+        python = ("--python-version", ".".join(_python_version()))
+        pure = ("--platform", "any", "--only-binary", ":all:")
+        run(*pip, *python, *pure, f"{name}=={version}", failure=f"pip failed. {tools.OFFLINE}")
+    data = wheel.read_bytes()
+    if sha256(data) != digest:
+        wheel.unlink()
+        raise BuildError(f"{wheel.name} is not the pinned file. {tools.OFFLINE}")
+    return data
 
 
 def engine_sources() -> Files:

@@ -9,6 +9,7 @@ export interface Asset {
 declare const manifest: {
   info: import("pyodide").Lockfile["info"];
   parts: Record<"script" | "wasm" | "stdlib" | "micropip" | "wheel", Asset>;
+  libraries: Record<string, Asset | undefined>;
   vocab: Record<string, Asset | undefined>;
 };
 export default manifest;

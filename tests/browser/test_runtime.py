@@ -19,7 +19,14 @@ import json
 
 held, slices = {}, {}
 
+def detect(request):
+    import chardet
+    return chardet.detect(request["text"].encode("cp1251"))["encoding"].lower()
+
 def handle(text, data):
+    if "detect" in text or "chardet" in text:
+        from bpelab import web
+        return web.handle(text, data, detect)
     return json.dumps(answer(json.loads(text), data))
 
 def answer(request, data):
@@ -267,6 +274,24 @@ def test_later_starts_resume_a_snapshot_until_python_crashes(page, host):
     assert "restarted" in ask(page, run="import os; os._exit(1)")["error"]
     take_snapshot(page)
     assert not resumed(page, host)[0]
+
+
+def test_a_library_is_fetched_when_python_first_imports_it(page, host):
+    def detect():
+        return ask(
+            page, op="detect", text="Съешь же ещё этих мягких французских булок, да выпей чаю."
+        )
+
+    assert not resumed(page, host)[0]
+    take_snapshot(page)
+    assert resumed(page, host)[0]
+    assert not any("chardet" in path for path in host.asked)
+    host.faults["chardet"] = "absent"
+    assert re.search("chardet.*error 404.*try again", detect()["error"])
+    host.faults.clear()
+    host.asked.clear()
+    assert detect() == detect() == {"result": "windows-1251"}
+    assert sum("chardet" in path for path in host.asked) == 1
 
 
 def test_a_snapshot_that_does_not_load_is_given_up(page, host):

@@ -13,7 +13,7 @@ from itertools import count
 from typing import Any
 
 from bpelab.errors import BpeLabError
-from bpelab.web import jobs
+from bpelab.web import jobs, libraries
 from bpelab.web.jobs import Request
 
 Op = Callable[[Request], Any]
@@ -55,13 +55,16 @@ def _with_chips_once(reply: dict[str, Any]) -> dict[str, Any]:
 
 def answer(request: Request, data: bytes | None = None, perform: Op = _perform) -> dict[str, Any]:
     if request["op"] == "supply":
-        jobs.supply(request["key"], bytes(data or b""))
+        keep = libraries.install if request["key"] in libraries.KEYS.values() else jobs.supply
+        keep(request["key"], bytes(data or b""))
         return {"result": True}
     jobs.start_slice()
     try:
         return {"result": perform(request)}
     except jobs.NeedsBytes as need:
         return {"need": need.key}
+    except ModuleNotFoundError as missing:
+        return {"need": libraries.key_of(missing)}
     except jobs.Unfinished as unfinished:
         return {"progress": unfinished.progress}
     except BpeLabError as error:

@@ -1,5 +1,6 @@
 // The page's way to Python. One call is in flight; each lane keeps only its newest request.
 
+import { fetchLibrary, isLibrary } from "../runtime/libraries.js";
 import { startProcess } from "../runtime/process.js";
 import { fetchVocabulary } from "../runtime/vocabularies.js";
 
@@ -150,6 +151,7 @@ export function createEngine({ onStatus, provide, module = "bpelab.web", patienc
 
   /** @param {string} key @param {Set<Job>} jobs */
   function bytesOf(key, jobs) {
+    if (isLibrary(key)) return fetchLibrary(key);
     if (key.startsWith("vocab/")) {
       return fetchVocabulary(key, (progress) => {
         for (const job of jobs) job.onProgress?.(progress);
