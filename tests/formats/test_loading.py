@@ -9,7 +9,7 @@ import tokenizers
 
 import bpelab
 from bpelab import BpeLabError
-from bpelab.formats import saving
+from bpelab.formats import saving, table
 from bpelab.formats.fingerprint import fingerprint
 from bpelab.formats.loading import Question, read
 from references import ROOT
@@ -168,3 +168,14 @@ def test_a_file_comes_before_a_models_name(tmp_path, monkeypatch):
     for wrong in (tmp_path, None, "", "a\0b", "x" * 5000):
         with pytest.raises(BpeLabError):
             bpelab.load(wrong)
+
+
+def test_the_page_is_told_the_names_that_a_folder_is_searched_for(tmp_path):
+    names = table.for_page()
+    assert names["sets"][0] == ["tokenizer.json"]
+    assert ["vocab.json", "merges.txt"] in names["sets"]
+    assert names["extensions"] == [".model", ".tiktoken"]
+    (tmp_path / "mine.tiktoken").write_text(FILES["ranks"][0], "utf-8")
+    assert bpelab.load(tmp_path, split="gpt2").encode(TEXT) == TRAINED.encode(TEXT)
+    with pytest.raises(BpeLabError, match=names["expected"]):
+        read({"a": b"Some prose of mine."}, "test")

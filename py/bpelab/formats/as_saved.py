@@ -17,7 +17,8 @@ def as_saved(tokenizer: Tokenizer) -> Tokenizer:
     if not isinstance(model, Bpe):
         return tokenizer
     if model.applied < model.merges.count:
-        tokenizer = replace(tokenizer, model=(model := _as_applied(model)))
+        model = _as_applied(model)
+        tokenizer = replace(tokenizer, model=model)
     return _with_marker_spelled(tokenizer, model) if model.suffix == WORD_END else tokenizer
 
 
@@ -42,7 +43,7 @@ def last_merge(merges: Merges, token: str) -> tuple[str, str] | None:
     Wherever the token arises, no merge has crossed its ends. So it always arises in this way.
     """
     if not merges.glue and len(halves := merges.apply(list(token), merges.ranks[token])) == 2:
-        return halves[0], halves[1]  # as nearly always, the earlier merges make both
+        return halves[0], halves[1]  # Nearly always, the earlier merges make both.
     joins = merges.record(token)
     if not joins or len(joins) < len(token) - 1:
         return None
@@ -60,7 +61,7 @@ def _as_applied(model: Bpe) -> Bpe:
     }
     ranks = {key: rank for key, rank in old.ranks.items() if rank < limit}
     merges = replace(old, ranks=ranks, count=limit)
-    if old.glue:  # a merge may be listed before the one that makes its half
+    if old.glue:  # A merge may be listed before the one that makes its half.
         usable = [pair for pair in merges.pairs() if pair[0] in ids and pair[1] in ids]
         merges = Merges.of_pairs(usable, old.prefix)
     return replace(model, ids=ids, merges=merges, limit=NEVER)

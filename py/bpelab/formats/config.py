@@ -1,5 +1,6 @@
 """What tokenizer_config.json and its like add to a tokenizer."""
 
+import re
 from collections.abc import Mapping
 
 from bpelab.formats.tokenizer_json import read_json
@@ -9,9 +10,18 @@ from bpelab.tokenizer import Chat
 
 _ROLES = tuple(f"{role}_token" for role in ("bos", "eos", "unk", "pad", "cls", "sep", "mask"))
 # A JSON object with any of these is a configuration.
-KEYS = frozenset(
+_KEYS = frozenset(
     (*_ROLES, "chat_template", "tokenizer_class", "do_lower_case", "added_tokens_decoder")
 ) | {"model_max_length", "add_bos_token", "add_eos_token", "add_prefix_space"}
+_JINJA = re.compile(r"\{%[-+]?[ \t]*(?:for|if|set|macro) |\{\{[^{}\n]{0,99}messages")
+
+
+def is_config(content: object) -> bool:
+    return isinstance(content, dict) and (not content or not _KEYS.isdisjoint(content))
+
+
+def is_chat_template(content: object) -> bool:
+    return isinstance(content, str) and bool(_JINJA.search(content))
 
 
 class Config(Fields):
@@ -20,9 +30,12 @@ class Config(Fields):
 
     def named_tokens(self) -> dict[str, str]:
         """Such as {"bos_token": "<s>"}. A file gives each as text, or as an added token."""
-        named = {key: value for key, value in self.data.items() if key.endswith("_token")}
-        texts = {key: v.get("content") if isinstance(v, dict) else v for key, v in named.items()}
-        return {key: text for key, text in texts.items() if isinstance(text, str)}
+        named = {}
+        for key, value in self.data.items():
+            text = value.get("content") if isinstance(value, dict) else value
+            if key.endswith("_token") and isinstance(text, str):
+                named[key] = text
+        return named
 
     def added(self, ids: Mapping[str, int], usual: tuple[str, ...] = ()) -> tuple[AddedToken, ...]:
         """For a vocabulary file, which lists no added tokens. `usual` ones are special anyway."""

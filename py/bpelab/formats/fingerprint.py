@@ -34,5 +34,5 @@ def _stages(tokenizer: Tokenizer) -> object:
     decoder = tokenizer.decoder[0] if tokenizer.decoder else None
     if not isinstance(decoder, FromPieces):
         return write_stages.stages(tokenizer)
-    steps = (tokenizer.normalizer[0], decoder)  # SentencePiece's, which have no other form
+    steps = (tokenizer.normalizer[0], decoder)  # SentencePiece's steps have no JSON form.
     return [ascii(steps), tokenizer.markers]

@@ -9,8 +9,8 @@ TOKENS = 2_000_000
 MERGES = 2_000_000
 ADDED_TOKENS = 200_000
 LAST_ID = 2**32 - 1
-STEPS = 100  # in each of the normalizer, the pre-tokenizer and the decoder
-SETTING_LENGTH = 1_000  # of a prefix, a replacement or an added token
+STEPS = 100  # The normalizer, the pre-tokenizer and the decoder may each have this many.
+SETTING_LENGTH = 1_000  # This limits a prefix, a replacement or an added token.
 
 
 def require_at_most(count: int, limit: int, what: str) -> None:

@@ -5,32 +5,19 @@ import re
 from pathlib import Path
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import bundled, catalog, limits
+from bpelab.formats import bundled, catalog, limits, table
+from bpelab.formats.errors import Question
 from bpelab.formats.reading import read
-from bpelab.formats.refusals import Question
 from bpelab.inputs.files import read_file
 from bpelab.tokenizer import Tokenizer
 
 __all__ = ["Question", "load", "read"]
 
-# The files that make a tokenizer, by their usual names, in the order of preference.
-_USUAL = (
-    ("tokenizer.json",),
-    ("tokenizer.model",),
-    ("spiece.model",),
-    ("sentencepiece.bpe.model",),
-    ("spm.model",),
-    ("vocab.json", "merges.txt"),
-    ("encoder.json", "vocab.bpe"),
-    ("vocab.txt",),
+# A name that ends in one of these is a path, even if there is no such file.
+_PATH_ENDINGS = (
+    *table.EXTENSIONS,
+    *(Path(name).suffix for names in table.USUAL_NAMES for name in names),
 )
-_COMPANIONS = (
-    "special_tokens_map.json",
-    "tokenizer_config.json",
-    "chat_template.json",
-    "chat_template.jinja",
-)
-_EXTENSIONS = (".json", ".tiktoken", ".model", ".txt", ".bpe")
 
 
 def load(name: str | os.PathLike[str], **answers: object) -> Tokenizer:
@@ -41,10 +28,9 @@ def load(name: str | os.PathLike[str], **answers: object) -> Tokenizer:
     """
     if not isinstance(name, str | os.PathLike):
         raise BpeLabError(f"Give a tokenizer's name or its path, not a {type(name).__name__}.")
-    path = os.fsdecode(name)
-    while not _exists(path) and (answered := re.fullmatch(r"(.+),(\w+)=([\w-]+)", path)):
-        path, answers = answered[1], {answered[2]: answered[3], **answers}
-    is_path = not isinstance(name, str) or path.lower().endswith(_EXTENSIONS)
+    path, answers_in_name = _split_answers(os.fsdecode(name))
+    answers = answers_in_name | answers
+    is_path = not isinstance(name, str) or path.lower().endswith(_PATH_ENDINGS)
     if not is_path and not _is_file(path) and (entry := catalog.find(path)):
         if answers:
             raise BpeLabError(f"{path} is bundled and has no open setting. Give its name alone.")
@@ -60,11 +46,20 @@ def load(name: str | os.PathLike[str], **answers: object) -> Tokenizer:
     return read(files, given.name or main.name, **answers)
 
 
+def _split_answers(path: str) -> tuple[str, dict[str, object]]:
+    """Take each ",setting=choice" off the end, unless it is part of a file's name."""
+    answers: dict[str, object] = {}
+    while not _exists(path) and (found := re.fullmatch(r"(.+),(\w+)=([\w-]+)", path)):
+        path, setting, choice = found.groups()
+        answers.setdefault(setting, choice)
+    return path, answers
+
+
 def _in_folder(folder: Path) -> Path:
-    for names in _USUAL:
+    for names in table.USUAL_NAMES:
         if all(_is_file(folder / name) for name in names):
             return folder / names[0]
-    others = [file for pattern in ("*.model", "*.tiktoken") for file in folder.glob(pattern)]
+    others = [file for extension in table.EXTENSIONS for file in folder.glob(f"*{extension}")]
     if len(others) != 1:
         raise BpeLabError(f"The folder {folder} has no tokenizer.json. Name the file to load.")
     return others[0]
@@ -72,11 +67,11 @@ def _in_folder(folder: Path) -> Path:
 
 def _with_companions(file: Path) -> list[Path]:
     """Only a file with a usual name has any. They share its prefix, as in my-vocab.json."""
-    for names in _USUAL:
+    for names in table.USUAL_NAMES:
         for name in names:
             if file.name.endswith(name):
                 prefix = file.name.removesuffix(name)
-                beside = (file.with_name(prefix + other) for other in (*names, *_COMPANIONS))
+                beside = (file.with_name(prefix + other) for other in (*names, *table.COMPANIONS))
                 return [file, *(other for other in beside if other != file and _is_file(other))]
     return [file]
 

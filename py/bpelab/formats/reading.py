@@ -6,37 +6,40 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import bare, merge_list, ranks, vocab_txt
-from bpelab.formats.config import Config
+from bpelab.formats import merge_list, table
+from bpelab.formats.config import Config, is_chat_template, is_config
+from bpelab.formats.errors import shown
 from bpelab.formats.recognition import File, blaming, recognize
-from bpelab.formats.refusals import Answers, shown
-from bpelab.formats.seams import with_seams
-from bpelab.formats.sentencepiece import read_proto
-from bpelab.formats.tokenizer_json import read_json
+from bpelab.formats.word_boundaries import with_word_boundaries
 from bpelab.models.model import Model
 from bpelab.tokenizer import Tokenizer
 
 SETTINGS = ("split", "case", "alphabet", "word_end", "blank_lines")
-# Of several files, the one that says the most is read.
-_MAIN_KINDS = ("tokenizer.json", "sentencepiece", "ranks", "vocab.txt", "merges")
-_EXPECTED = (
-    "a tokenizer.json, a SentencePiece .model, a .tiktoken file, a vocab.json with its merges.txt, "
-    "BERT's vocab.txt or a merge list"
-)
+# These kinds of file make no tokenizer by themselves.
+_INCOMPLETE: dict[table.Kind | None, str] = {
+    merge_list.is_vocabulary: (
+        "is a vocabulary without merges. Load it together with its merges.txt"
+    ),
+    is_config: "holds only settings. Load it together with the model's tokenizer.json",
+    is_chat_template: "is only a chat template. Load it together with the model's tokenizer.json",
+    None: f"is not a tokenizer file that BPE Lab reads. Choose {table.EXPECTED}",
+}
 
 
-def read(files: Mapping[str, bytes], name: str, **answers: object) -> Tokenizer:
+def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Tokenizer:
     """`files` are by file name. Raises Question for a setting that they leave open."""
-    for setting in answers.keys() - SETTINGS:
-        raise BpeLabError(f"There is no setting {setting!r}. There are {', '.join(SETTINGS)}.")
-    with _uncollected():
-        found = [recognize(file, bytes(data)) for file, data in files.items()]
-        used = _main_files(found)
-        configs = [file for file in found if file.kind == "config"]
-        templates = [file for file in found if file.kind == "template"][:1]
+    for setting in answers:
+        if setting not in SETTINGS:
+            raise BpeLabError(f"There is no setting {setting!r}. There are {', '.join(SETTINGS)}.")
+    with _without_garbage_collection():
+        found = [recognize(file, data) for file, data in files.items()]
+        row, used = _choose_format(found)
+        configs = _of_kind(found, is_config)
+        templates = _of_kind(found, is_chat_template)[:1]
         config = Config({key: value for file in configs for key, value in file.content.items()})
         with blaming(" with ".join(file.name for file in (*used, *configs))):
-            tokenizer = with_seams(_tokenizer(used, name, config, answers))
+            contents = [file.content for file in used]
+            tokenizer = with_word_boundaries(row.read(*contents, name, config, answers))
             chat = config.chat(templates[0].content.replace("\r\n", "\n") if templates else None)
     names = {file.name for file in (*used, *configs, *templates)}
     notices = (
@@ -48,46 +51,27 @@ def read(files: Mapping[str, bytes], name: str, **answers: object) -> Tokenizer:
     return replace(tokenizer, chat=chat, notices=notices)
 
 
-def _main_files(found: list[File]) -> list[File]:
-    vocabularies = [file for file in found if file.kind == "vocab.json"]
-    for kind in _MAIN_KINDS:
-        files = [file for file in found if file.kind == kind]
-        if len(files) > 1:
-            raise BpeLabError(
-                f"{files[0].name} and {files[1].name} are two tokenizers. Load one at a time."
-            )
-        if files and kind == "merges" and vocabularies:  # a smaller one is added_tokens.json
-            return [*files, max(vocabularies, key=lambda file: len(file.content))]
-        if files:
-            return files
+def _choose_format(found: list[File]) -> tuple[table.Format, list[File]]:
+    """The first format whose files are all there, and those files."""
     if not found:
-        raise BpeLabError(f"There is no file to load. Choose {_EXPECTED}.")
-    first = (vocabularies or found)[0]
-    what = {
-        "vocab.json": "is a vocabulary without merges. Load it together with its merges.txt",
-        "config": "holds only settings. Load it together with the model's tokenizer.json",
-        "template": "is only a chat template. Load it together with the model's tokenizer.json",
-        "": f"is not a tokenizer file that BPE Lab reads. Choose {_EXPECTED}",
-    }
-    raise BpeLabError(f"{first.name} {what[first.kind]}.")
+        raise BpeLabError(f"There is no file to load. Choose {table.EXPECTED}.")
+    for row in table.FORMATS:
+        candidates = [_of_kind(found, kind) for kind in row.kinds]
+        if not all(candidates):
+            continue
+        if len(candidates[0]) > 1:
+            first, second, *_ = candidates[0]
+            raise BpeLabError(
+                f"{first.name} and {second.name} are two tokenizers. Load one at a time."
+            )
+        # An added_tokens.json looks like a vocab.json, but is smaller.
+        return row, [max(files, key=lambda file: len(file.content)) for files in candidates]
+    blamed = (_of_kind(found, merge_list.is_vocabulary) or found)[0]
+    raise BpeLabError(f"{blamed.name} {_INCOMPLETE[blamed.kind]}.")
 
 
-def _tokenizer(used: list[File], name: str, config: Config, answers: Answers) -> Tokenizer:
-    kind, content = used[0].kind, used[0].content
-    if kind == "tokenizer.json":
-        return read_json.read(content, name)
-    if kind == "sentencepiece":
-        return read_proto.read(content, name, config)
-    if kind == "vocab.txt":
-        return vocab_txt.read(content, name, config, answers)
-    if kind == "ranks":
-        tokenizer = ranks.read(ranks.checked(content), name, bare.ask_split(answers), {})
-        notice = "A .tiktoken file holds no special tokens."
-        added = config.added({})
-        return replace(tokenizer, added=added, notices=() if added else (notice,))
-    if len(used) > 1:
-        return merge_list.with_vocabulary(content, used[1].content, name, config, answers)
-    return merge_list.alone(content, name, answers)
+def _of_kind(found: list[File], kind: table.Kind) -> list[File]:
+    return [file for file in found if file.kind is kind]
 
 
 def _shared_ids(model: Model) -> Iterator[str]:
@@ -100,7 +84,7 @@ def _shared_ids(model: Model) -> Iterator[str]:
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
+def _without_garbage_collection() -> Iterator[None]:
     """The collector would walk the growing lists again and again, and they hold no cycle."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -3,33 +3,45 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any, NamedTuple
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import config, limits, merge_list, ranks, vocab_txt
-from bpelab.formats.refusals import Question
-from bpelab.formats.sentencepiece import read_proto
+from bpelab.formats import config, limits, table
+from bpelab.formats.errors import Question
 from bpelab.formats.tokenizer_json import json_fields
 from bpelab.inputs.files import read_text
 
+_KINDS = (
+    *(kind for row in table.FORMATS for kind in row.kinds),
+    config.is_config,
+    config.is_chat_template,
+)
 _WEIGHTS = re.compile(rb'GGUF[\x01-\x09]\0\0\0|.{4}\0{4}\{"', re.DOTALL)
+# A vocabulary's first token may be { too, so this asks for a key, or for a file that is cut short.
+_JSON_OBJECT = re.compile(r'\s*\{\s*(?:"[^\r\n]*"\s*:|"[^\r\n"]+\Z|\}\s*\Z|\Z)')
 
 
 class File(NamedTuple):
     name: str
-    kind: str  # empty if it is none that we know
-    content: Any  # parsed JSON, text, or a SentencePiece model's bytes
+    kind: table.Kind | None
+    content: Any  # This is what the kind's test passed: bytes, text or a dict.
     notices: tuple[str, ...] = ()
 
 
-def recognize(name: str, data: bytes) -> File:
+def recognize(name: str, data: bytes | str) -> File:
+    """`data` is text only if its encoding was known, as a bundled file's is."""
     limits.require_size(len(data), name)
-    if read_proto.begins(data):
-        return File(name, "sentencepiece", data)
+    if isinstance(data, str):
+        return _recognize_text(name, data)
+    data = bytes(data)
+    if kind := _kind(data):
+        return File(name, kind, data)
     if _WEIGHTS.match(data):
         raise BpeLabError(f"{name} holds a model's weights. Use the model's tokenizer.json.")
-    text, notices = read_text(data, name)
+    return _recognize_text(name, *read_text(data, name))
+
+
+def _recognize_text(name: str, text: str, notices: tuple[str, ...] = ()) -> File:
     if not text or text.isspace():
         raise BpeLabError(f"{name} is empty. Get the file again.")
     if re.match(r"(?i)\s*<(?:!doctype html|html)\b", text):
@@ -37,42 +49,21 @@ def recognize(name: str, data: bytes) -> File:
             f"{name} is an HTML page, saved in place of the file that it shows. "
             "Get the file with the site's download button."
         )
-    if re.match(r'\s*\{\s*(?:"[^\r\n]*"\s*:|"[^\r\n"]+\Z|\}\s*\Z|\Z)', text[:4096]):
-        with blaming(name):
-            data = json_fields.parse(text)
-        return File(name, _kind_of_json(data), data, notices)
-    return File(name, _kind_of_text(text), text, notices)
+    with blaming(name):
+        content = json_fields.parse(text) if _JSON_OBJECT.match(text[:4096]) else text
+    return File(name, _kind(content), content, notices)
+
+
+def _kind(content: object) -> table.Kind | None:
+    return next((kind for kind in _KINDS if kind(content)), None)
 
 
 @contextmanager
 def blaming(name: str) -> Iterator[None]:
+    """Put the file's name in front of a reader's error."""
     try:
         yield
     except Question:
         raise
     except BpeLabError as error:
         raise BpeLabError(f"Cannot load {name}. {error}") from None
-
-
-def _kind_of_json(data: Any) -> str:
-    if data and set(map(type, data.values())) == {int} and data.keys() != {"model_max_length"}:
-        return "vocab.json"
-    if "model" in data and (isinstance(data["model"], dict) or "added_tokens" in data):
-        return "tokenizer.json"
-    return "config" if not data or data.keys() & config.KEYS else ""
-
-
-def _kind_of_text(text: str) -> str:
-    lines = [line[0] for line in islice(re.finditer(r"[^\r\n \t][^\r\n]*", text), 3)]
-    if not lines:
-        return ""
-    if ranks.LINE.fullmatch(lines[0]):
-        return "ranks"
-    if lines[0].startswith("#version"):
-        return "merges"
-    # "Not Found" is no merge list: a first merge begins with one character.
-    if all(map(merge_list.LINE.fullmatch, lines)) and (lines[2:] or lines[0][1] in " \t"):
-        return "merges"
-    if re.search(r"\{%[-+]?[ \t]*(?:for|if|set|macro) |\{\{[^{}\n]{0,99}messages", text):
-        return "template"
-    return "vocab.txt" if vocab_txt.UNKNOWN.search(text) else ""

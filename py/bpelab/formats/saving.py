@@ -21,7 +21,7 @@ EXTENSIONS = (".json", ".tiktoken", ".txt")
 
 class Plan(NamedTuple):
     format: str  # "tokenizer.json", "bpelab", "tiktoken" or "merges"
-    note: str  # why it is this format, or what the file leaves out
+    note: str  # This says why it is this format, or what the file leaves out.
 
 
 def plan(tokenizer: Tokenizer, extension: str) -> Plan:

@@ -4,7 +4,7 @@ import re
 
 from bpelab.formats import limits
 from bpelab.formats.config import Config
-from bpelab.formats.refusals import Answers, ask
+from bpelab.formats.errors import Answers, ask
 from bpelab.formats.tokenizer_json import read_stages
 from bpelab.models.wordpiece import WordPiece
 from bpelab.stages.cuts import BertWords
@@ -13,12 +13,16 @@ from bpelab.stages.splitter import Splitter
 from bpelab.text import unicode
 from bpelab.tokenizer import Markers, Tokenizer
 
-UNKNOWN = re.compile(r"(?<![^\r\n])\[UNK\][ \t]*(?![^\r\n])")
+_UNKNOWN_LINE = re.compile(r"(?<![^\r\n])\[UNK\][ \t]*(?![^\r\n])")
 CASES = {
     "uncased": "lowercase it and strip accents, as bert-base-uncased does",
     "cased": "leave it as it is, as bert-base-cased does",
 }
 BLANK_LINES = {"skip": "they got in by accident", "count": "each takes an id, as in tokenizers"}
+
+
+def is_vocabulary(content: object) -> bool:
+    return isinstance(content, str) and bool(_UNKNOWN_LINE.search(content))
 
 
 def read(text: str, name: str, config: Config, answers: Answers) -> Tokenizer:
@@ -31,14 +35,14 @@ def read(text: str, name: str, config: Config, answers: Answers) -> Tokenizer:
     chinese = config.flag("tokenize_chinese_chars", True)
     accents = config.flag("strip_accents", lower)
     named = {"cls_token": "[CLS]", "sep_token": "[SEP]"} | config.named_tokens()
-    ends = (named["cls_token"], named["sep_token"])
+    start, end = named["cls_token"], named["sep_token"]
     return Tokenizer(
         name=name,
         model=WordPiece(ids=ids),
         added=config.added(ids, ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]")),
         normalizer=tuple(read_stages.bert_normalizer(True, chinese, accents, lower)),
         splitter=Splitter((BertWords(),)),
-        markers=Markers(*((ids[end],) if end in ids else () for end in ends)),
+        markers=Markers((ids[start],) if start in ids else (), (ids[end],) if end in ids else ()),
         decoder=(Continuations(),),
     )
 

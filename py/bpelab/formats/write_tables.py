@@ -1,4 +1,4 @@
-"""Writes a as_saved's BPE table alone: as a .tiktoken file, or as a merge list."""
+"""Writes a tokenizer's BPE table alone: as a .tiktoken file, or as a merge list."""
 
 import re
 from binascii import b2a_base64

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bpelab.errors import BpeLabError
-from bpelab.formats.refusals import damaged
+from bpelab.formats.errors import damaged
 
 _FIXED_SIZES = {1: 8, 5: 4}
 

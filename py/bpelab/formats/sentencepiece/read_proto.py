@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bpelab.formats import limits
 from bpelab.formats.config import Config
-from bpelab.formats.refusals import damaged, shown, unsupported
+from bpelab.formats.errors import damaged, shown, unsupported
 from bpelab.formats.sentencepiece import protobuf
 from bpelab.formats.sentencepiece.protobuf import Message
 from bpelab.models.merges import Merges
@@ -28,12 +28,12 @@ _ALGORITHMS = {1: "Unigram", 2: "BPE", 3: "word", 4: "char"}
 
 class Pieces(NamedTuple):
     ids: dict[str, int]
-    scores: dict[int, dict[str, float]]  # by kind of piece
+    scores: dict[int, dict[str, float]]  # The outer key is the kind of piece.
 
 
-def begins(data: bytes) -> bool:
+def is_model(data: object) -> bool:
     """The first piece: its tag and size, its text's tag and size, the text, and the next tag."""
-    if len(data) < 8 or data[0] != 0x0A or data[2] != 0x0A:
+    if not isinstance(data, bytes) or len(data) < 8 or data[0] != 0x0A or data[2] != 0x0A:
         return False
     return data[4 + data[3] : 5 + data[3]] in (b"\x15", b"\x18")
 
@@ -88,7 +88,7 @@ def _parse(data: bytes) -> tuple[Pieces, dict[int, Message]]:
             specs[field] = Message(value)
         elif not field:
             raise protobuf.broken()
-    if _TRAINER not in specs or _NORMALIZER not in specs:  # they follow the pieces
+    if _TRAINER not in specs or _NORMALIZER not in specs:  # They follow the pieces.
         raise protobuf.broken()
     return pieces, specs
 
@@ -106,7 +106,7 @@ def _normalize(spec: Message, side: str, kept: tuple[str, ...]) -> Normalize:
     spaces = " " + MARK if spec.number(_ESCAPE, 1) else " "
     pad = side if spec.number(_PAD, 1) else ""
     step = Normalize(spec.data(_RULES), bool(spec.number(_SQUEEZE, 1)), pad, spaces, kept)
-    _ = step.rules  # so that damage shows now
+    _ = step.rules  # Parsing the rules now reports any damage while the file is loaded.
     return step
 
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 from bpelab.errors import BpeLabError
 from bpelab.formats import limits
-from bpelab.formats.refusals import damaged, shown, unsupported
+from bpelab.formats.errors import damaged, shown, unsupported
 
 Value = TypeVar("Value")
 
@@ -71,7 +71,7 @@ def _is_too_deep(text: str) -> bool:
     """Asked beforehand, since running out of stack can end Python in a browser."""
     plain = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = plain.translate(_SQUARE, _NOT_STRUCTURE).replace(b'""', b"")
-    inner = re.sub(rb'"[^"]*"?', b"", marks).replace(b"[]", b"")  # all but the last level
+    inner = re.sub(rb'"[^"]*"?', b"", marks).replace(b"[]", b"")  # This drops the last level.
     steps = map({ord("["): 1, ord("]"): -1}.__getitem__, inner)
     return limits.NESTING in accumulate(steps)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from bpelab.errors import BpeLabError
 from bpelab.formats import limits
-from bpelab.formats.refusals import shown
+from bpelab.formats.errors import shown
 from bpelab.formats.tokenizer_json import read_models, read_stages
 from bpelab.formats.tokenizer_json.json_fields import Fields, token_id
 from bpelab.models.model import Model
@@ -18,6 +18,14 @@ from bpelab.tokenizer import Tokenizer
 
 OWN_FORMAT = "bpelab"
 OWN_VERSION = 1
+
+
+def is_tokenizer(content: object) -> bool:
+    if not isinstance(content, dict) or "model" not in content:
+        return False
+    # A vocab.json may have both words among its tokens, but there they have ids.
+    has_added_tokens = not isinstance(content.get("added_tokens", 0), int)
+    return isinstance(content["model"], dict) or has_added_tokens
 
 
 def read(data: object, name: str) -> Tokenizer:

@@ -9,7 +9,7 @@ from operator import add, contains, itemgetter
 from typing import Any
 
 from bpelab.formats import limits
-from bpelab.formats.refusals import damaged, shown, unsupported
+from bpelab.formats.errors import damaged, shown, unsupported
 from bpelab.formats.tokenizer_json.json_fields import Fields, token_id
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from bpelab.formats import limits
-from bpelab.formats.refusals import damaged, unsupported
+from bpelab.formats.errors import damaged, unsupported
 from bpelab.formats.tokenizer_json.json_fields import Fields, token_id
 from bpelab.stages import cuts, decoders, normalizers
 from bpelab.stages.decoders import Decoder
@@ -92,7 +92,7 @@ def _precompiled(fields: Fields) -> list[Rewrite]:
         step = Precompiled(a2b_base64(fields.get("precompiled_charsmap", str)))
     except ValueError:
         raise fields.wrong("precompiled_charsmap", "base64") from None
-    _ = step.rules  # so that damage shows now
+    _ = step.rules  # Parsing the rules now reports any damage while the file is loaded.
     return [step]
 
 
@@ -171,7 +171,7 @@ _PRE_TOKENIZERS: Readers[Cut | Rewrite] = {
 }
 _POST_PROCESSORS: Readers[Markers] = {
     "BertProcessing": _cls_and_sep,
-    "ByteLevel": lambda _: [],  # it only trims offsets
+    "ByteLevel": lambda _: [],  # It only trims offsets.
     "RobertaProcessing": _cls_and_sep,
     "TemplateProcessing": _template,
 }

@@ -1,4 +1,4 @@
-"""Writes a as_saved as a tokenizer.json, or as our own JSON where that could not be exact."""
+"""Writes a tokenizer as a tokenizer.json, or as our own JSON where that could not be exact."""
 
 import json
 from dataclasses import asdict, replace

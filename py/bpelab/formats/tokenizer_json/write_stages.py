@@ -37,10 +37,15 @@ def _stage(step: StageStep) -> Json:
 def _pre_tokenizers(tokenizer: Tokenizer) -> list[Json]:
     """ByteLevel and Metaspace take back the steps that they were read as."""
     steps = [step for step in tokenizer.splitter.steps if not isinstance(step, cuts.Seams)]
-    steps += [normalizers.ToBytes()] * tokenizer.splitter.spells_bytes
+    if tokenizer.splitter.spells_bytes:
+        steps.append(normalizers.ToBytes())
 
     def take(step: StageStep) -> bool:
-        return bool(steps and steps[-1] == step and steps.pop())
+        """Remove the last step if it is this one."""
+        if not steps or steps[-1] != step:
+            return False
+        steps.pop()
+        return True
 
     written: list[Json] = []
     while steps:
@@ -82,7 +87,7 @@ def _template(tokenizer: Tokenizer) -> Json:
 
 def _decoder(tokenizer: Tokenizer) -> Json | None:
     if tokenizer.decoder == (decoders.WithSpaces(),):
-        return None  # which is what no decoder means there
+        return None  # With no decoder, the tokenizers library joins tokens with spaces.
     written: list[Json] = []
     for step in tokenizer.decoder or (decoders.Fuse(),):
         written += _word_ends(step) if isinstance(step, decoders.WordEnds) else [_stage(step)]
@@ -93,7 +98,8 @@ def _word_ends(step: decoders.WordEnds) -> list[Json]:
     if not step.space:
         return [{"type": "Replace", "pattern": {"String": step.marker}, "content": ""}]
     respell = {"type": "Replace", "pattern": {"Regex": r" \z"}, "content": step.space}
-    return [{"type": "BPEDecoder", "suffix": step.marker}, *[respell] * (step.space != " ")]
+    word_ends = {"type": "BPEDecoder", "suffix": step.marker}
+    return [word_ends] if step.space == " " else [word_ends, respell]
 
 
 def _pattern(pattern: Pattern) -> Json:
@@ -121,7 +127,8 @@ def _typed(kind: str, /, **settings: object) -> Json:
 _WRITERS: dict[type[StageStep], Callable[[Any], Json]] = {
     normalizers.BertClean: lambda _: _bert("clean_text"),
     normalizers.DropMarks: lambda _: _typed("StripAccents"),
-    normalizers.LeadingSpace: lambda _: _metaspace(" ", "always"),  # where no ByteLevel takes it
+    # A leading space is written in this way only where no ByteLevel follows it.
+    normalizers.LeadingSpace: lambda _: _metaspace(" ", "always"),
     normalizers.Lowercase: lambda _: _typed("Lowercase"),
     normalizers.MarkSpaces: lambda s: _metaspace(s.mark, s.scheme),
     normalizers.NmtClean: lambda _: _typed("Nmt"),

@@ -1,6 +1,6 @@
 """The pipeline around a BPE table that comes without one: ranks, merges or a vocab.json."""
 
-from bpelab.formats.refusals import Answers, ask
+from bpelab.formats.errors import Answers, ask
 from bpelab.models.bpe import Bpe
 from bpelab.stages import cuts, decoders
 from bpelab.stages.splitter import Splitter
@@ -27,10 +27,16 @@ def ask_split(answers: Answers) -> str:
     return ask(answers, "split", prompt, SPLITS)
 
 
-def tokenizer(name: str, model: Bpe, split: str, in_bytes: bool = True) -> Tokenizer:
+def build(name: str, model: Bpe, split: str, in_bytes: bool = True) -> Tokenizer:
     steps: tuple[Cut, ...] = cuts.named(split)
-    splitter = Splitter((cuts.Split(built_in(_LLAMA3)),) if split == "llama3" else steps, in_bytes)
-    space = splitter.spell(" ") if split == "whitespace" else ""  # only that split loses them
-    ends = (decoders.WordEnds(model.suffix, space),) if model.suffix else ()
-    decoder = (*ends, decoders.FromBytes()) if in_bytes else ends
-    return Tokenizer(name=name, model=model, splitter=splitter, decoder=decoder)
+    if split == "llama3":
+        steps = (cuts.Split(built_in(_LLAMA3)),)
+    splitter = Splitter(steps, in_bytes)
+    decoder: list[decoders.Decoder] = []
+    if model.suffix:
+        # Only the split at whitespace loses the spaces, so only it needs them put back.
+        space = splitter.spell(" ") if split == "whitespace" else ""
+        decoder.append(decoders.WordEnds(model.suffix, space))
+    if in_bytes:
+        decoder.append(decoders.FromBytes())
+    return Tokenizer(name=name, model=model, splitter=splitter, decoder=tuple(decoder))

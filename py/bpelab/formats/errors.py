@@ -1,4 +1,4 @@
-"""The ways in which a reader says no. `recognition.blaming` puts the file's name in front."""
+"""The errors that a reader raises. `recognition.blaming` puts the file's name in front."""
 
 from collections.abc import Mapping
 

@@ -12,15 +12,15 @@ from bpelab.stages import cuts
 from bpelab.tokenizer import Tokenizer
 
 
-def with_seams(tokenizer: Tokenizer) -> Tokenizer:
+def with_word_boundaries(tokenizer: Tokenizer) -> Tokenizer:
     """Only for BPE: Unigram's sums round differently when they start afresh at each word."""
     model, splitter, space = tokenizer.model, tokenizer.splitter, tokenizer.space
     if not isinstance(model, Bpe) or not space or space not in model.ids or tokenizer.byte_level:
         return tokenizer
-    if model.prefix or model.suffix or model.whole_words:  # these depend on where a word ends
-        return tokenizer
+    if model.prefix or model.suffix or model.whole_words:
+        return tokenizer  # These depend on where a word ends.
     if model.unknown is None or cuts.before_each(space) in splitter.steps:
-        return tokenizer  # with no unknown token a character can vanish, and its neighbours meet
+        return tokenizer  # With no unknown token a character can vanish, and its neighbours meet.
     inner = [spelling for spelling in model.ids if space in spelling.lstrip(space)]
     before = {part for spelling in inner for part in spelling.split(space)[:-1] if part}
     if any(part.endswith((model.unknown, *BYTE_TOKENS)) for part in before):

@@ -1,0 +1,101 @@
+"""The file formats that BPE Lab reads. The loader and the page both go by this table.
+
+To add a format, write a module that recognizes and reads it, and give it a row.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypedDict
+
+from bpelab.formats import merge_list, ranks, vocab_txt
+from bpelab.formats.sentencepiece import read_proto
+from bpelab.formats.tokenizer_json import read_json
+from bpelab.tokenizer import Tokenizer
+
+# A kind of file is known by its test. That is tried on the file's bytes, and if no kind passes,
+# on its text, or on the dict if the text is a JSON object.
+Kind = Callable[[object], bool]
+
+
+class Format(NamedTuple):
+    """`read` takes the content of each file, then the name, the Config and the Answers."""
+
+    title: str
+    kinds: tuple[Kind, ...]  # There is one for each file, and the main file comes first.
+    read: Callable[..., Tokenizer]
+    usual_names: tuple[tuple[str, ...], ...] = ()
+    extensions: tuple[str, ...] = ()  # Only a tokenizer's file ends in one of these.
+
+
+# Where files of several formats are given, the first format is read, as it says the most.
+FORMATS = (
+    Format(
+        title="a tokenizer.json",
+        kinds=(read_json.is_tokenizer,),
+        read=lambda data, name, config, answers: read_json.read(data, name),
+        usual_names=(("tokenizer.json",),),
+    ),
+    Format(
+        title="a SentencePiece .model",
+        kinds=(read_proto.is_model,),
+        read=lambda data, name, config, answers: read_proto.read(data, name, config),
+        usual_names=(
+            ("tokenizer.model",),
+            ("spiece.model",),
+            ("sentencepiece.bpe.model",),
+            ("spm.model",),
+        ),
+        extensions=(".model",),
+    ),
+    Format(
+        title="a .tiktoken file",
+        kinds=(ranks.is_rank_file,),
+        read=ranks.read_text,
+        extensions=(".tiktoken",),
+    ),
+    Format(
+        title="a vocab.json with its merges.txt",
+        kinds=(merge_list.is_merge_list, merge_list.is_vocabulary),
+        read=merge_list.with_vocabulary,
+        usual_names=(("vocab.json", "merges.txt"), ("encoder.json", "vocab.bpe")),
+    ),
+    Format(
+        title="BERT's vocab.txt",
+        kinds=(vocab_txt.is_vocabulary,),
+        read=vocab_txt.read,
+        usual_names=(("vocab.txt",),),
+    ),
+    Format(
+        title="a merge list",
+        kinds=(merge_list.is_merge_list,),
+        read=lambda text, name, config, answers: merge_list.alone(text, name, answers),
+    ),
+)
+# These hold settings and chat templates, and are read with a tokenizer that has a usual name.
+COMPANIONS = (
+    "special_tokens_map.json",
+    "tokenizer_config.json",
+    "chat_template.json",
+    "chat_template.jinja",
+)
+
+USUAL_NAMES = tuple(names for row in FORMATS for names in row.usual_names)
+EXTENSIONS = tuple(extension for row in FORMATS for extension in row.extensions)
+EXPECTED = ", ".join(row.title for row in FORMATS[:-1]) + f" or {FORMATS[-1].title}"
+
+
+class FormatNames(TypedDict):
+    """What the page needs to find a tokenizer's files on the Hub, or among dropped files."""
+
+    sets: list[list[str]]  # Each set of names makes a tokenizer, and the first is preferred.
+    companions: list[str]
+    extensions: list[str]
+    expected: str
+
+
+def for_page() -> FormatNames:
+    return {
+        "sets": [list(names) for names in USUAL_NAMES],
+        "companions": list(COMPANIONS),
+        "extensions": list(EXTENSIONS),
+        "expected": EXPECTED,
+    }
