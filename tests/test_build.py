@@ -66,7 +66,8 @@ def test_the_browsers_wheel_is_bytecode_but_for_the_textbook():
 
 @pytest.mark.skipif(os.name != "posix", reason="runs the command from bin/")
 def test_an_installed_copy_needs_neither_the_checkout_nor_node(tmp_path):
-    install = ["install", "--no-build-isolation", "--no-index", "--target", tmp_path / "lib", ROOT]
+    offline = ["--no-build-isolation", "--no-index", "--no-deps"]
+    install = ["install", *offline, "--target", tmp_path / "lib", ROOT]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True)
 
     def bpelab(*arguments):

@@ -9,8 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bpelab.cli import main
 from bpelab.errors import BpeLabError
-from bpelab.inputs.files import read_file, read_text, write_atomically
+from bpelab.inputs.decoding import read_text
+from bpelab.inputs.files import read_file, require_writable, write_atomically
 
 TEXT = "naïve café \u2013 “quoted”\r\nsecond line\r\n\r\n"
 
@@ -23,7 +25,11 @@ def zipped(name):
 
 
 @pytest.mark.parametrize(
-    "text", [TEXT, "", "a\0b", "\x1b[31mred\x1b[0m", "PK is a name", "草莓 🍓"]
+    "text",
+    [
+        *(TEXT, "", "a\0b", "\x1b[31mred\x1b[0m", "PK is a name", "草莓 🍓", "BMW für", "a+AOk-b"),
+        *("one\0two\0thrée\0four\0", '<meta charset="windows-1252">hi'),
+    ],
 )
 def test_utf8_is_read_as_it_is(text):
     assert read_text(text.encode(), "a.txt") == (text, ())
@@ -36,13 +42,13 @@ def test_one_byte_order_mark_is_dropped_with_a_notice(encoding):
     assert "byte-order mark" in notice
 
 
-@pytest.mark.parametrize("text", [TEXT, "Привет, мир", "hi"])
+@pytest.mark.parametrize("text", [TEXT, "Привет, мир", "hi", "T5, XLM-R", '{"id": [1, 2]}'])
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf16_needs_no_mark(text, encoding):
     assert read_text(text.encode(encoding), "a.txt").text == text
 
 
-@pytest.mark.parametrize("original", [TEXT, "é", "café", "Größe"])
+@pytest.mark.parametrize("original", [TEXT, "é", "café", "Größe", "año;3\nniño;2", "©2020"])
 def test_windows_1252_is_read_with_a_notice(original):
     text, [notice] = read_text(original.encode("cp1252"), "a.txt")
     assert text == original
@@ -65,6 +71,10 @@ def test_windows_1252_is_read_with_a_notice(original):
         (b"<!DOCTYPE html>\n<html><head><title>404 Not Found</title>", "error page"),
         (b"<html><title>Page not found - Site</title>", "error page"),
         ("one\ntwo 草莓草莓".encode()[:-1], "line 2 is damaged"),
+        ("one\ncafé ".encode() + b"\xe9" + " thé".encode(), "line 2 is damaged"),
+        (b"\xef\xbb\xbfd\xe9j\xe0 vu", "byte-order mark, but the rest is damaged"),
+        ("BERT".encode("utf-16-le")[:-1], "binary"),
+        ("Καλημέρα κόσμε".encode("cp1253"), "save it as UTF-8"),
         ("cut".encode("utf-16")[:-1], "cut short"),
         ("Привет, как дела".encode("cp1251"), "save it as UTF-8"),
         ("こんにちは世界".encode("shift_jis"), "save it as UTF-8"),
@@ -121,3 +131,38 @@ def test_writing_follows_a_link_and_keeps_the_mode(tmp_path):
     write_atomically(link, b"new")
     assert link.is_symlink()
     assert (target.read_bytes(), target.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+def test_a_read_only_file_is_never_replaced(tmp_path):
+    target = tmp_path / "a.txt"
+    target.write_bytes(b"old")
+    target.chmod(0o444)
+    with pytest.raises(BpeLabError, match=r"a\.txt is read-only"):
+        write_atomically(target, b"new")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.txt": b"old"}
+
+
+def test_checking_a_path_leaves_nothing_behind(tmp_path):
+    require_writable(tmp_path / "a.txt")
+    require_writable(os.devnull)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("cause", ["is read-only", "is a folder", "permission denied"])
+def test_an_unwritable_output_is_found_before_training(cause, tmp_path, monkeypatch, capsys):
+    corpus, output = tmp_path / "corpus.txt", tmp_path / "out.json"
+    corpus.write_text("low lower lowest")
+
+    def deny(path):
+        raise PermissionError(13, "Permission denied")
+
+    if cause == "is read-only":
+        output.touch(0o444)
+    elif cause == "is a folder":
+        output.mkdir()
+    else:
+        monkeypatch.setattr(Path, "touch", deny)  # No folder's mode would stop root.
+    assert main(["train", str(corpus), "--merges", "3", "-o", str(output)]) != 0
+    said = capsys.readouterr().err
+    assert cause in said
+    assert "Training" not in said

@@ -1,6 +1,7 @@
-"""Imports only point down, and the engine needs nothing but the standard library."""
+"""Imports only point down, and only inputs/ needs more than the standard library."""
 
 import ast
+import subprocess
 import sys
 
 import pytest
@@ -23,6 +24,7 @@ ROWS = [
 ]
 # `tok.save(path)` is a method, so it has to reach up. It does so only once it is called.
 UPWARD = {("tokenizer", "bpelab.formats.saving.save")}
+LIBRARIES = {("inputs", "chardet")}
 SOURCES = sorted(PACKAGE.rglob("*.py"))
 
 
@@ -48,9 +50,24 @@ def test_imports_point_down(path):
     every_room = {"textbook"}.union(*ROWS)
     for name in imports(path):
         top, second, *_ = [*name.split("."), ""]
-        if (room, name) in UPWARD:
+        if (room, name) in UPWARD or (room, top) in LIBRARIES:
             continue
         if top == "bpelab":
             assert (second if second in every_room else "__init__") in allowed_rooms(room), name
         else:
             assert top in sys.stdlib_module_names, name
+
+
+def test_chardet_is_imported_only_once_a_file_is_opened():
+    program = """
+import sys, bpelab
+from bpelab.formats import bundled, catalog, saving
+tokenizer = bpelab.train("low lower lowest", merges=3).tokenizer
+data = saving.render(tokenizer, ".json").encode()
+bundled.read(catalog.find("smollm2"), data, b"{}")
+print("chardet" in sys.modules)
+bpelab.formats.loading.read({"a": data}, "a")
+print("chardet" in sys.modules)
+"""
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT / "py")
+    assert output.split() == [b"False", b"True"]

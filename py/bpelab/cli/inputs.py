@@ -7,7 +7,8 @@ import bpelab
 from bpelab.cli.terminal import note, notes
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.side import Side
-from bpelab.inputs.files import read_all, read_file, read_text
+from bpelab.inputs.decoding import read_text
+from bpelab.inputs.files import read_all, read_file
 from bpelab.tokenizer import Tokenizer
 
 DEFAULT = "o200k_base"

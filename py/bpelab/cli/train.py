@@ -12,6 +12,7 @@ from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError
 from bpelab.explain.display.wording import counted
 from bpelab.formats.saving import EXTENSIONS
+from bpelab.inputs.files import require_writable
 from bpelab.inputs.tables import word_counts
 from bpelab.stages.normalizers import FORMS
 from bpelab.training.settings import ALGORITHMS, CHOICES, CONVENTIONS, WORDPIECE_CHOICES
@@ -102,6 +103,7 @@ def _check_output(output: Path, corpus: Path) -> None:
         raise BpeLabError(f"There is no folder {output.parent}. Create it, or save elsewhere.")
     if output.exists() and corpus.exists() and output.samefile(corpus):
         raise BpeLabError(f"Saving to {output} would replace the corpus. Choose another name.")
+    require_writable(output)
 
 
 def _show_progress(merging: bool, done: int, total: int) -> None:

@@ -18,7 +18,8 @@ def read(entry: Bundled, data: bytes, config: bytes | None = None) -> Tokenizer:
     if entry.split:
         return ranks.read(data, entry.name, entry.split, entry.special)
     files = {entry.download.file: data} | ({"tokenizer_config.json": config} if config else {})
-    return reading.read(files, entry.name)
+    # The files are pinned UTF-8, so they need no detection of their encoding.
+    return reading.read({name: file.decode() for name, file in files.items()}, entry.name)
 
 
 def file_bytes(download: Download) -> bytes:

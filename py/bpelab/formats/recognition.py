@@ -9,7 +9,7 @@ from bpelab.errors import BpeLabError
 from bpelab.formats import config, limits, table
 from bpelab.formats.errors import Question
 from bpelab.formats.tokenizer_json import json_fields
-from bpelab.inputs.files import read_text
+from bpelab.inputs.decoding import read_text
 
 _KINDS = (
     *(kind for row in table.FORMATS for kind in row.kinds),

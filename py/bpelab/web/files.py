@@ -5,7 +5,7 @@ from typing import Any
 from bpelab.formats import saving
 from bpelab.formats.fingerprint import fingerprint as fingerprint_of
 from bpelab.formats.loading import Question
-from bpelab.inputs import files
+from bpelab.inputs import decoding
 from bpelab.web import jobs, subjects
 from bpelab.web.jobs import JobCache, Request
 
@@ -14,7 +14,7 @@ _saved: JobCache[str] = JobCache("Writing the file", capacity=1)
 
 
 def read_text(request: Request) -> dict[str, Any]:
-    return files.read_text(jobs.supplied(request["key"]), request["name"])._asdict()
+    return decoding.read_text(jobs.supplied(request["key"]), request["name"])._asdict()
 
 
 def identify(request: Request) -> dict[str, Any]:
