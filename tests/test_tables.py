@@ -1,11 +1,15 @@
+import json
 from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bpelab.cli import main
 from bpelab.errors import BpeLabError
-from bpelab.inputs.tables import id_list, word_counts
+from bpelab.inputs.count_tables import read_counts, word_counts
+from bpelab.inputs.id_lists import id_list
+from references import ROOT
 
 COUNTS = [("low", 5), ("lower", 2), ("newest", 6)]
 
@@ -37,6 +41,11 @@ def test_every_layout_gives_the_same_counts(separator, order, title, header):
         "word,count\nlow,5E+00\nlower,2.00E+00\nnewest,6.0e+00",
         '```json\n// counts\n{"low": 5, "lower": 2, "newest": 6}\n```',
         "low: 5, lower: 2, newest: 6",
+        "{low:5,lower:2,\n newest: 6,\n}",
+        "('low', 5)\n('lower', 2)\n('newest', 6)",
+        "l o w</w>\t5\nl o w e r</w>\t2\nn e w e s t</w>\t6",
+        "'low' 5\n“lower” 2\n\"newest\" 6",
+        "#,word,freq\n1,low,5\n2,lower,2\n3,newest,6",
         'sep=;\n"low";"5";\n;;\n"lower";"2,0";\n"newest";"6";\n',
         "| word | count |\n|---|---|\n| low | 5 |\n| lower | 2 |\n| newest | 6 |",
         "rank,word,count\n1,low,5\n2,lower,2\n3,newest,6",
@@ -59,6 +68,11 @@ def test_other_spellings_give_the_same_counts(text):
         ("low,1.2E+03\nlower,1.1E+02", {"low": 1200, "lower": 110}),
         ("low;1,2E+03\nlower;5E+00", {"low": 1200, "lower": 5}),
         ("low 1,2E+03\nlower 1,1E+02", {"low": 1200, "lower": 110}),
+        ("1,234 low\n2,345 lower", {"low": 1234, "lower": 2345}),
+        ('" ,",5\n"the ",2\n"a" , 1', {" ,": 5, "the ": 2, "a": 1}),
+        ('" the" | 5\n“ a” | 2', {" the": 5, " a": 2}),
+        ("My corpus, 2026 edition\nlow: 5", {"low": 5}),
+        ("low_ 3\n_ 2", {"low_": 3, "_": 2}),
         ("1984 3\nlow 5", {"1984": 3, "low": 5}),
         ("count,word\n3,1984", {"1984": 3}),
         ("word 3\ncount 2", {"word": 3, "count": 2}),
@@ -76,6 +90,7 @@ def test_awkward_words(text, counts):
         ("", "no word counts"),
         ("word,count\n", "no word counts"),
         ("1 2\n3 4", "Both columns"),
+        ("low</w> 5\nlower 2", "'low</w>' ends in a word-end marker"),
         ("low five\nlower 2", "Line 1.*'five'"),
         ("low\nlower 2", "Line 1"),
         ("Low,NaN\nlower,2", "Line 1.*'NaN'"),
@@ -101,6 +116,33 @@ def test_awkward_words(text, counts):
 def test_a_doubtful_table_is_refused_with_its_cause(text, cause):
     with pytest.raises(BpeLabError, match=cause):
         word_counts(text)
+
+
+CASES = json.loads((ROOT / "tests/cases/count-tables.json").read_text("utf-8"))["cases"]
+TABLES = {case["kind"]: case["table"] for case in CASES}
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in CASES if isinstance(case["means"], dict)], ids=lambda c: c["kind"]
+)
+def test_tables_as_books_print_them(case):
+    assert read_counts(case["table"]) == (case["means"], ())
+
+
+def test_neither_of_two_count_columns_is_guessed():
+    with pytest.raises(BpeLabError, match="'term_freq' and 'doc_freq'"):
+        word_counts(TABLES["Two columns that could each be the count"])
+
+
+def test_a_row_that_is_left_out_is_named(tmp_path, capsys):
+    table = "Apples\n" + TABLES["A last word that looks like a total"]
+    assert word_counts(table) == {"lower": 2, "low": 3}
+    (tmp_path / "counts.txt").write_text(table)
+    files = [str(tmp_path / "counts.txt"), "-o", str(tmp_path / "out.json")]
+    assert main(["train", *files, "--counts", "--merges", "1"]) == 0
+    said = capsys.readouterr().err
+    assert "Line 1, 'Apples', was taken for a title" in said
+    assert "Line 4, 'Sum 5', was taken for a total" in said
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 import bpelab
 from bpelab.classroom import exercise
 from bpelab.classroom.marking import homework
-from bpelab.inputs.tables import word_counts
+from bpelab.inputs.count_tables import word_counts
 from bpelab.textbook import bpe as textbook
 from bpelab.training.settings import CHOICES, CONVENTIONS, choose
 from bpelab.web import homework as requests

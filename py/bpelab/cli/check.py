@@ -10,7 +10,6 @@ from bpelab.cli.terminal import escaped, note
 from bpelab.cli.train import add_settings
 from bpelab.errors import BpeLabError
 from bpelab.explain.display.wording import chips_name
-from bpelab.inputs.tables import word_counts
 from bpelab.training import settings
 from bpelab.work import finish
 
@@ -53,7 +52,7 @@ def _mark(options: Namespace) -> dict[str, Any]:
     given = {name: value for name in settings.CHOICES if (value := getattr(options, name))}
     chosen = settings.choose(options.convention or "gpt2", **given)
     fixed = settings.CHOICES if options.convention else given
-    corpus = word_counts(text) if options.counts else text
+    corpus = inputs.counts(text) if options.counts else text
     return finish(homework.check(corpus, chosen, answer, fixed))
 
 

@@ -15,7 +15,7 @@ from bpelab.explain.compare import diverge, fit, languages, sizes, split, stop, 
 from bpelab.explain.compare.export import plain
 from bpelab.explain.compare.side import Answer, Side
 from bpelab.inputs.files import read_file
-from bpelab.inputs.tables import id_list
+from bpelab.inputs.id_lists import id_list
 from bpelab.presets import samples
 from bpelab.work import finish
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from bpelab.cli import inputs
 from bpelab.cli.terminal import escaped
-from bpelab.inputs.tables import id_list
+from bpelab.inputs.id_lists import id_list
 
 
 def configure(parser: ArgumentParser) -> None:

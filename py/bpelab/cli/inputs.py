@@ -7,6 +7,7 @@ import bpelab
 from bpelab.cli.terminal import note, notes
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.side import Side
+from bpelab.inputs.count_tables import read_counts
 from bpelab.inputs.decoding import read_text
 from bpelab.inputs.files import read_all, read_file
 from bpelab.tokenizer import Tokenizer
@@ -73,3 +74,9 @@ def file_text(path: str) -> str:
         decoded = read_text(read_all(sys.stdin.buffer, "The input"), "The input")
     notes(decoded.notices)
     return decoded.text
+
+
+def counts(text: str) -> dict[str, int]:
+    table = read_counts(text)
+    notes(table.notices)
+    return table.counts

@@ -13,7 +13,6 @@ from bpelab.errors import BpeLabError
 from bpelab.explain.display.wording import counted
 from bpelab.formats.saving import EXTENSIONS
 from bpelab.inputs.files import require_writable
-from bpelab.inputs.tables import word_counts
 from bpelab.stages.normalizers import FORMS
 from bpelab.training.settings import ALGORITHMS, CHOICES, CONVENTIONS, WORDPIECE_CHOICES
 from bpelab.training.train import Training
@@ -72,7 +71,7 @@ def run(options: Namespace) -> None:
     progress = partial(_show_progress, options.algorithm != "unigram")
     try:
         training = bpelab.train(
-            word_counts(text) if options.counts else text, progress=progress, **keywords
+            inputs.counts(text) if options.counts else text, progress=progress, **keywords
         )
     finally:
         if sys.stderr.isatty():

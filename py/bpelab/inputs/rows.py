@@ -1,24 +1,22 @@
 """Finds the words and counts in a table whose separator and column order are not known."""
 
+import csv
 import re
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
-from reprlib import repr as brief
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
+from bpelab.inputs.literals import shown
 
-# In order of preference: "low, 5" is low and not "low,".
-_SEPARATORS = ("\t", ";", ",", "|", ":", "=", " ")
-_QUOTED = r""""(?:[^"]|"")++"|'[^']++'|\u201c[^\u201d]++\u201d"""
+MARKED_WORD = r"\S.*</w>|(?:\S )+_"
+# The first that fits is taken, so that "low, 5" gives low and not "low,".
+_SEPARATORS = "\t;,|:=× "
 _COUNT_TITLE = r"(?i)[n#f]|(?:.*[\W_])?(?:counts?|freq\w*|occurrences?|times|number|total)(?:\W.*)?"
 _WORD_TITLE = r"(?i)(?:word|token|term|type|text)s?"
-_THOUSANDS = r"[1-9]\d{0,2}(?:[,'\u2019_ \xa0\u202f]\d{3}){1,5}"
-_SCIENTIFIC = r"\d(?:[.,]\d{1,17})?[eE]\+[01]\d"  # as a spreadsheet writes it: 1.2E+03
-_BAD_COUNT = r"(?i)[-+#?\d]\S*|n/?a|nan|none|null|inf\w*"
-_SAMPLE = 200  # rows that decide the separator
-_TOP = 8  # rows in which to look for a title and a header
+_TOTALS = ("Total", "TOTAL", "Sum", "Grand Total")
+_QUOTED = r""""(?:[^"]|"")++"|'[^']++'|“[^“”]++”"""
+_WITH_COMMA = r"(?:\d{1,3}(?:,\d{3})+|\d,\d+[eE]\+\d\d)"
+_TOP = 8  # Titles and a header are looked for in this many rows.
 
 
 class Row(NamedTuple):
@@ -26,160 +24,170 @@ class Row(NamedTuple):
     text: str
     cells: list[str]
 
-
-def counted_rows(text: str) -> list[tuple[str, int]]:
-    """Each row's word and count, without a spreadsheet's last row of totals."""
-    pairs = list(_pairs(text))
-    if len(pairs) > 2 and pairs[-1][0] in ("Total", "TOTAL", "Sum", "Grand Total"):
-        *words, (_, total) = pairs
-        return words if total == sum(count for _, count in words) else pairs
-    return pairs
+    def __str__(self) -> str:
+        return f"Line {self.line}, {shown(self.text)},"
 
 
-def _pairs(text: str) -> Iterator[tuple[str, int]]:
+def read(text: str) -> tuple[list[tuple[str, int]], list[str]]:
+    """Each row's word and count, and a notice for each title or total that was left out."""
     lines = _lines(text)
-    separator = _separator(lines[:_SAMPLE])
+    separator = _separator([line for _, line in lines[:200]])
     rows = [Row(number, line, _cells(line, separator)) for number, line in lines]
-    rows = [row for row in rows if row.cells]
-    header, rows = _without_heading(rows, separator)
+    titles, header, rows = _split_heading([row for row in rows if row.cells])
+    rows = [row for row in rows if row.cells != header and not _is_comment(row)]
     if not rows:
-        return
-    word_at, count_at = _named_columns(header) if header else _columns(rows, separator)
+        return [], []
+    if len(header) != len(rows[0].cells):
+        header = []  # It was a title that reads like a header, such as "Word frequency list".
+    word_at, count_at = _columns(header, rows)
+    pairs = []
     for row in rows:
-        if row.cells == header or (
-            row.text.startswith("# ") and not _is_pair(row.cells, separator)
-        ):
-            continue
         if len(row.cells) != max(len(header), 2):
             raise _bad(row, "is not one word and one count. Put a word with spaces in quotes")
-        count = _count(row.cells[count_at], separator)
+        cell = row.cells[count_at]
+        count = _count(cell, decimal_comma=separator == ";")
         if count is None:
-            cell = brief(row.cells[count_at])
-            raise _bad(row, f"has {cell} for a count. Write a whole number in digits alone")
-        yield row.cells[word_at], count
+            raise _bad(row, f"has {shown(cell)} for a count. Write a whole number in digits alone")
+        pairs.append((row.cells[word_at], count))
+    notices = [f"{row} was taken for a title, and left out." for row in titles]
+    *above, (last_word, last_count) = pairs
+    if len(above) > 1 and last_word in _TOTALS and last_count == sum(count for _, count in above):
+        return above, [*notices, f"{rows[-1]} was taken for a total, and left out."]
+    return pairs, notices
 
 
 def _lines(text: str) -> list[tuple[int, str]]:
     """Numbered lines, but for blank ones, rules, and a spreadsheet's note of its separator."""
+    if unquoted_dict := re.fullmatch(r"(?s)\s*\{(\s*[^\s:]+ ?:.*\d),?\s*\}\s*", text):
+        text = re.sub(r"(?<=\d),(?!\d) *(?:\r?\n)?", "\n", unquoted_dict[1])
     lines = [
         (number, line.strip(" "))
         for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
         if not re.fullmatch(r"[-\s|:=+]*|sep=.|\x1a", line)
     ]
     if lines and re.fullmatch(r"(?:[,;\t][A-Za-z]+){2}", lines[0][1]):
-        lines[0] = (lines[0][0], f"index{lines[0][1]}")  # pandas gives its first column no name
-    if len(lines) == 1:  # low: 5, lower: 2
+        lines[0] = (lines[0][0], f"index{lines[0][1]}")  # pandas gives its first column no name.
+    if len(lines) == 1:  # It may hold the whole table, as "low: 5, lower: 2" does.
         parts = re.split(r"(?<=\d)[,;] +", lines[0][1])
-        if all(re.search(r"\S[ :=]\d+$", part) for part in parts):
+        if all(re.search(r"\S[ :=×]\d+$", part) for part in parts):
             return [(lines[0][0], part) for part in parts]
     return lines
 
 
-@cache
-def _cell_pattern(separator: str) -> re.Pattern[str]:
-    ends = r" \t\xa0\u3000" if separator == " " else re.escape(separator)
-    # The comma in "low 1,234" or "low 1,2E+03" parts nothing.
-    with_comma = r"\d{1,3}(?:,\d{3})++|\d,\d++[eE]\+\d\d"
-    number = rf"(?<=[^, ]) (?:{with_comma})$|" if separator == "," else ""
-    return re.compile(rf"(?<![^{ends}]) *+(?:({_QUOTED}) *?(?![^{ends}])|((?:{number}[^{ends}])+))")
+def _separator(lines: list[str]) -> str:
+    """csv.Sniffer is no use here: titles mislead it, and so do words that are punctuation."""
+    fits = {sign: _fit([_cells(line, sign) for line in lines]) for sign in _SEPARATORS}
+    if best := max(fits.values()):
+        return next(sign for sign, fit in fits.items() if fit > best / 2)
+    # No count can be read, and what is left is to name the right line.
+    return next((sign for sign in _SEPARATORS if lines and sign in lines[0]), " ")
+
+
+def _fit(rows: list[list[str]]) -> int:
+    """How many rows have a count, and two cells or as many as a header."""
+    widths = {2} | {len(cells) for cells in rows[:_TOP] if _is_header(cells)}
+    return sum(len(cells) in widths and _has_count(cells) for cells in rows)
 
 
 def _cells(line: str, separator: str) -> list[str]:
     """The cells that are not empty, without their quotes or the spaces around them."""
-    found = _cell_pattern(separator).findall(line)
-    cells = (_unquoted(quoted) if quoted else bare.strip(" \t\xa0") for quoted, bare in found)
+    if separator == "," and re.fullmatch(rf"[^,]*[^, ] +{_WITH_COMMA}|{_WITH_COMMA} [^,]+", line):
+        return [line]  # The comma in "low 1,234" is part of the number.
+    if separator == " ":
+        # Other kinds of space separate cells too, but not inside quotes.
+        line = re.sub(rf"({_QUOTED})|[\t\xa0\u3000]", lambda found: found[1] or " ", line)
+        if spelled := re.fullmatch(rf"(\d+) +({MARKED_WORD})|({MARKED_WORD}) +(\d+)", line):
+            return [cell for cell in spelled.groups() if cell]
+    edge = f"[{re.escape(separator)}]"
+    line, quoted = re.subn(rf"(^|{edge}) *+({_QUOTED}) *(?=$|{edge})", _quoted_as_csv, line)
+    # Without a quoted cell, a quotation mark is a word or a part of one.
+    quote = '"' if quoted else None
+    try:
+        [cells] = csv.reader([line], delimiter=separator, quotechar=quote, skipinitialspace=True)
+    except csv.Error:
+        return [line]  # A cell is too long, so this is no row of a table.
+    in_quotes = {cell[1:-1].replace('""', '"') for cell in re.findall(_QUOTED, line)}
+    cells = [cell if cell in in_quotes else cell.strip(" \t\xa0") for cell in cells]
     return [cell for cell in cells if cell]
 
 
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if cell[0] == '"' else cell[1:-1]
+def _quoted_as_csv(found: re.Match[str]) -> str:
+    """csv knows one kind of quotation mark, and takes a space after it for part of the cell."""
+    before, cell = found.groups()
+    if not cell.startswith('"'):
+        cell = '"' + cell[1:-1].replace('"', '""') + '"'
+    return before + cell
 
 
-def _count(cell: str, separator: str) -> int | None:
-    """1.234 is refused, and so is 1,234 among semicolons: either may be a fraction."""
+def _count(cell: str, decimal_comma: bool = False) -> int | None:
+    """1.234 is refused, as it may be a fraction. So is 1,234 where commas may be decimal."""
     if found := re.fullmatch(r"\+?(\d{1,18})(?:[.,]00?)?", cell):
         return int(found[1])
-    if re.fullmatch(_THOUSANDS, cell) and not (separator == ";" and "," in cell):
-        return int(re.sub(r"\D", "", cell))
-    if re.fullmatch(_SCIENTIFIC, cell):
+    if re.fullmatch(r"[1-9]\d{0,2}(?:[,'’_ \xa0\u202f]\d{3}){1,5}", cell):
+        return None if decimal_comma and "," in cell else int(re.sub(r"\D", "", cell))
+    if re.fullmatch(r"\d(?:[.,]\d{1,17})?[eE]\+[01]\d", cell):  # A spreadsheet writes 1.2E+03.
         value = Fraction(cell.replace(",", "."))
         return int(value) if value.denominator == 1 and value < 10**18 else None
     return None
 
 
-def _is_pair(cells: list[str], separator: str) -> bool:
-    return len(cells) == 2 and any(_count(cell, separator) is not None for cell in cells)
+def _has_count(cells: list[str]) -> bool:
+    return any(_count(cell) is not None for cell in cells)
 
 
-def _separator(lines: list[tuple[int, str]]) -> str:
-    fits = {candidate: _fit(lines, candidate) for candidate in _SEPARATORS}
-    if best := max(fits.values()):
-        return next(candidate for candidate, fit in fits.items() if fit * 2 > best)
-    # No count can be read, and what is left is to name the right line.
-    return next((candidate for candidate in _SEPARATORS if lines and candidate in lines[0][1]), " ")
+def _is_pair(row: Row) -> bool:
+    return len(row.cells) == 2 and _has_count(row.cells)
 
 
-def _fit(lines: list[tuple[int, str]], separator: str) -> int:
-    """How many lines this separator turns into rows with a count."""
-    rows = [_cells(line, separator) for _, line in lines]
-    widths = {2, *map(len, filter(_is_header, rows[:_TOP]))}
-    alike = (cells for cells in rows if len(cells) in widths)
-    return sum(any(_count(cell, separator) is not None for cell in cells) for cells in alike)
+def _is_comment(row: Row) -> bool:
+    return row.text.startswith("# ") and not _is_pair(row)
+
+
+def _split_heading(rows: list[Row]) -> tuple[list[Row], list[str], list[Row]]:
+    """The titles, the header's cells, and the rows under them."""
+    titles: list[Row] = []
+    header: list[str] = []
+    for start, row in enumerate(rows[:_TOP]):
+        above_header = any(_is_header(below.cells) for below in rows[start + 1 : start + 2])
+        if _is_header(row.cells):
+            header = row.cells
+        elif not header and _is_title(row, above_header):
+            titles.append(row)
+        else:
+            return [title for title in titles if not _is_comment(title)], header, rows[start:]
+    return titles, header, rows[_TOP:]
 
 
 def _is_header(cells: list[str]) -> bool:
     if len(cells) < 2 or any(re.fullmatch(r"[-+\d.,]+", cell) for cell in cells):
         return False
-    named = len(cells) == 2 or any(re.fullmatch(_WORD_TITLE, cell) for cell in cells)
-    return named and any(re.fullmatch(_COUNT_TITLE, cell) for cell in cells)
+    names_words = len(cells) == 2 or any(re.fullmatch(_WORD_TITLE, cell) for cell in cells)
+    return names_words and any(re.fullmatch(_COUNT_TITLE, cell) for cell in cells)
 
 
-def _without_heading(rows: list[Row], separator: str) -> tuple[list[str], list[Row]]:
-    """The header's cells, if any, and the rows under it and under any title."""
-    header: list[str] = []
-    start = 0
-    for index, row in enumerate(rows[:_TOP]):
-        if row.cells == header:
-            break
-        if _is_pair(row.cells, separator):
-            if header or index > start or not re.search(r"\d{4}", row.text):
-                break  # unless it may be "Report 2026", above a header
-        elif _is_header(row.cells):
-            header, start = row.cells, index + 1
-        elif index == start and not header and _is_title(row):
-            start += 1
-    # A title such as "Word counts" reads like a header, and says nothing of the columns.
-    if header and start < len(rows):
-        first = rows[start].cells
-        if len(first) != len(header) or _count(first[_named_columns(header)[1]], separator) is None:
-            header = []
-    return header, rows[start:]
-
-
-def _is_title(row: Row) -> bool:
+def _is_title(row: Row, above_header: bool) -> bool:
     """A row that may be a word whose count is missing or misspelt is not taken for a title."""
-    if row.text[0] == "#":
+    if _is_pair(row):
+        return above_header and bool(re.search(r"\d{4}", row.text))  # It is like "Report 2026".
+    if above_header or row.text.startswith("#"):
         return True
-    if len(row.cells) == 2 and any(re.fullmatch(_BAD_COUNT, cell) for cell in row.cells):
+    bad_count = r"(?i)[-+#?\d]\S*|n/?a|nan|none|null|inf\w*"
+    if len(row.cells) == 2 and any(re.fullmatch(bad_count, cell) for cell in row.cells):
         return False
-    if len(row.cells) > 2 and _count(row.cells[-1], "") is not None:
+    if len(row.cells) > 2 and _count(row.cells[-1]) is not None:
         return bool(re.fullmatch(r"(?:19|20)\d\d", row.cells[-1]))
     return row.cells[0][0].isupper() or len(row.cells[0].split()) > 2
 
 
-def _named_columns(header: list[str]) -> tuple[int, int]:
-    places = range(len(header))
-    count_at = max(at for at in places if re.fullmatch(_COUNT_TITLE, header[at]))
-    words = (at for at in places if at != count_at)
-    return max(words, key=lambda at: bool(re.fullmatch(_WORD_TITLE, header[at]))), count_at
-
-
-def _columns(rows: list[Row], separator: str) -> tuple[int, int]:
-    """Where the word is and where the count is, judged by which column holds more numbers."""
+def _columns(header: list[str], rows: list[Row]) -> tuple[int, int]:
+    """Where the word is and where the count is. Of two columns, the counts have more numbers."""
+    if len(header) > 2:
+        return _named_columns(header)
     pairs = [row.cells for row in rows if len(row.cells) == 2]
-    first, second = (
-        sum(_count(cells[at], separator) is not None for cells in pairs) for at in (0, 1)
-    )
+    first = sum(_count(cell) is not None for cell, _ in pairs)
+    second = sum(_count(cell) is not None for _, cell in pairs)
+    if first == second and header:
+        return _named_columns(header)
     if first == second == len(rows):
         raise BpeLabError(
             "Both columns hold numbers, so either could be the counts. "
@@ -188,5 +196,20 @@ def _columns(rows: list[Row], separator: str) -> tuple[int, int]:
     return (1, 0) if first > second else (0, 1)
 
 
+def _named_columns(header: list[str]) -> tuple[int, int]:
+    counts = [title for title in header if re.fullmatch(_COUNT_TITLE, title)]
+    if len(counts) > 1 and "#" in counts:
+        counts.remove("#")  # It numbers the rows.
+    counts = [title for title in counts if title.lower() in ("count", "counts")] or counts
+    if len(counts) > 1:
+        raise BpeLabError(
+            f"The columns {shown(counts[0])} and {shown(counts[1])} could each be the counts. "
+            "Name the right one count, or delete the other."
+        )
+    others = [title for title in header if title != counts[0]]
+    word = next((title for title in others if re.fullmatch(_WORD_TITLE, title)), others[0])
+    return header.index(word), header.index(counts[0])
+
+
 def _bad(row: Row, problem: str) -> BpeLabError:
-    return BpeLabError(f"Line {row.line}, {brief(row.text)}, {problem}, or delete the line.")
+    return BpeLabError(f"{row} {problem}, or delete the line.")

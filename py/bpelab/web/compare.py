@@ -13,7 +13,7 @@ from bpelab.explain.compare import split as splitting
 from bpelab.explain.compare import stop as stopping
 from bpelab.explain.compare import swap as swapping
 from bpelab.explain.compare.side import Answer
-from bpelab.inputs import tables
+from bpelab.inputs.id_lists import id_list
 from bpelab.presets import samples
 from bpelab.text import unicode
 from bpelab.web import compare_inputs as inputs
@@ -46,7 +46,7 @@ def diverge(request: Request) -> Answer:
     if len(pair) != 2:
         raise BpeLabError("Give two texts, or two lists of ids.")
     if request.get("ids"):
-        return divergence.of_ids(side, list(map(tables.id_list, pair)))
+        return divergence.of_ids(side, list(map(id_list, pair)))
     work = partial(divergence.of_texts, side, pair, request.get("parse_special", False))
     return _answers.work_on(["diverge", key(request, "tokenizer merges texts parse_special")], work)
 
@@ -73,7 +73,7 @@ def swap(request: Request) -> Answer:
     work = partial(swapping.migration, old, new, samples.all_texts())
     answer = _migrations.work_on(request["tokenizers"], work)
     if request.get("ids"):
-        ids = tables.id_list(jobs.text_of(request["ids"]))
+        ids = id_list(jobs.text_of(request["ids"]))
     else:
         text = unicode.well_formed(inputs.text(request))
         ids = _encoded.work_on(key(request, "tokenizers text"), partial(old.encode, text))

@@ -7,7 +7,7 @@ from bpelab.explain.display import marks
 from bpelab.explain.encoding import chat as chats
 from bpelab.explain.encoding import pipeline as pipelines
 from bpelab.explain.encoding.vocabulary import Vocabulary
-from bpelab.inputs import tables
+from bpelab.inputs.id_lists import id_list
 from bpelab.web import jobs, subjects
 from bpelab.web.jobs import JobCache, Request
 
@@ -31,7 +31,7 @@ def decode(request: Request) -> dict[str, Any]:
     """Ids that name no token are listed, and the rest are still decoded."""
     subject, position = subjects.at_position(request)
     tokenizer, typed = subject.timeline.at(position), jobs.text_of(request["ids"])
-    ids = tables.id_list(typed) if typed.strip() else []
+    ids = id_list(typed) if typed.strip() else []
     problems: dict[int, str] = {}
     for token_id in dict.fromkeys(ids):
         try:

@@ -10,7 +10,7 @@ from bpelab.explain.encoding import timeline
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.explain.encoding.trained_timelines import UnigramTimeline, WordPieceTimeline
 from bpelab.explain.training.history import TrainingHistory
-from bpelab.inputs import tables
+from bpelab.inputs.count_tables import word_counts
 from bpelab.training import settings
 from bpelab.training.corpus import Corpus, Limits
 from bpelab.training.merging import MergeTrainer
@@ -76,7 +76,7 @@ def corpus_of(recipe: Request) -> Corpus:
     if recipe["corpus"] != "own":
         return presets.find(recipe["corpus"]).corpus()
     text = jobs.text_of(recipe.get("text", ""))
-    return tables.word_counts(text) if recipe.get("counts") and text.strip() else text
+    return word_counts(text) if recipe.get("counts") and text.strip() else text
 
 
 def learn(request: Request, corpus: Corpus) -> Work[Trained]:
