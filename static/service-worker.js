@@ -1,6 +1,8 @@
 // Serves one release whole, from a cache of its own. The build writes its list of files in front
 // of this, so that a new release is a new service worker.
 
+import { hasHash } from "./js/runtime/hash.js";
+
 /** @type {{name: string, files: Record<string, string>}} the start of each file's SHA-256 */
 const release = /** @type {any} */ (globalThis).RELEASE;
 /** @type {any} the DOM's types and a worker's cannot be mixed */
@@ -9,26 +11,21 @@ const SCOPE = new URL(worker.registration.scope);
 const PREFIX = `bpelab release ${SCOPE.pathname} `;
 const CACHE = PREFIX + release.name;
 
-/** @param {ArrayBuffer} bytes */
-async function hashOf(bytes) {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
 /** What is at hand is tried first, and used only if it is this release's very file.
  * @param {string} path @param {string} hash */
 async function obtain(path, hash) {
+  const versioned = `${path}?v=${hash}`;
+  const asThePageAsks = path.startsWith("static/vendor/") ? versioned : path;
   const sources = [
     () => caches.match(path),
-    () =>
-      fetch(/\.(wasm|zip|whl)$/.test(path) ? `${path}?v=${hash}` : path, { cache: "force-cache" }),
-    () => fetch(`${path}?v=${hash}`, { cache: "reload" }),
+    () => fetch(asThePageAsks, { cache: "force-cache" }),
+    () => fetch(versioned, { cache: "reload" }),
   ];
   for (const source of sources) {
     const response = await source();
     const bytes = await response?.arrayBuffer();
-    if (bytes && (await hashOf(bytes)).startsWith(hash)) {
-      // A new response, since one that a host has redirected cannot answer a navigation.
+    if (bytes && (await hasHash(bytes, hash))) {
+      // A response that a host has redirected cannot answer a navigation, so this is a new one.
       return new Response(bytes, {
         headers: { "Content-Type": response?.headers.get("Content-Type") ?? "" },
       });
@@ -69,9 +66,10 @@ worker.onactivate = (/** @type {any} */ event) => event.waitUntil(activate());
 worker.onmessage = () => worker.skipWaiting();
 worker.onfetch = (/** @type {any} */ event) => {
   const { href } = new URL(event.request.url);
-  const path =
-    href.startsWith(SCOPE.href) && (href.slice(SCOPE.href.length).split(/[?#]/)[0] || "index.html");
-  if (!path || !Object.hasOwn(release.files, path)) return;
+  if (!href.startsWith(SCOPE.href)) return;
+  const [relative] = href.slice(SCOPE.href.length).split(/[?#]/);
+  const path = relative || "index.html";
+  if (!Object.hasOwn(release.files, path)) return;
   event.respondWith(
     caches.match(path, { cacheName: CACHE }).then((kept) => kept ?? fetch(event.request)),
   );

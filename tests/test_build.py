@@ -1,14 +1,17 @@
+import json
 import os
+import re
 import subprocess
 import sys
 from io import BytesIO
-from urllib.error import URLError
+from ssl import SSLCertVerificationError
+from urllib.error import HTTPError, URLError
 
 import pytest
 
-from bpelab.formats.catalog import Download
-from buildsteps import runtime, vocabularies, workspace
-from buildsteps.workspace import ROOT, SITE, BuildError, sha256
+from bpelab.formats.catalog import BUNDLED, Download
+from buildsteps import bundle, runtime, vocabularies, workspace
+from buildsteps.workspace import MODULES, ROOT, SITE, BuildError, sha256
 
 
 def test_without_node_the_build_says_where_to_get_it(tmp_path):
@@ -47,6 +50,71 @@ def test_the_hubs_files_are_checked_kept_and_optional(tmp_path, monkeypatch, cap
     assert build_with(None) == build_with(b"wrong") == {}
     assert capsys.readouterr().err.count("built without a.json") == 2
     assert build_with(b"right") == build_with(None) == {"vocab/a.json": b"right"}
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (URLError(SSLCertVerificationError("no local issuer")), "issuer.*Install Certificates"),
+        (URLError(OSError("Name not known")), "Name not known.*network connection"),
+        (TimeoutError("timed out"), "timed out.*network connection"),
+        (HTTPError("", 503, "", {}, None), "503.*later"),
+    ],
+)
+def test_a_failed_download_gives_its_cause_and_remedy(tmp_path, monkeypatch, capsys, error, words):
+    def urlopen(url, timeout):
+        raise error
+
+    monkeypatch.setattr(vocabularies, "CACHE", tmp_path)
+    monkeypatch.setattr(vocabularies, "urlopen", urlopen)
+    vocabularies.vocabularies()
+    assert re.search(words, capsys.readouterr().err)
+
+
+def test_the_first_screen_is_preloaded_and_the_other_views_are_not():
+    index = (SITE / "index.html").read_text("utf-8")
+    scripts = re.findall(r'(?:"modulepreload" href|"module".* src)="(.*?)"', index)
+    sources = set()
+    for path in scripts:
+        code = (SITE / path).read_text("utf-8")
+        imported = re.findall(r'(?:from|import)"\./([\w-]+\.js)"', code)
+        assert {f"static/js/{name}" for name in imported} <= set(scripts)
+        sources |= set(json.loads((SITE / f"{path}.map").read_bytes())["sources"])
+    assert "views/tokenize/tokenize.js" in sources
+    assert (
+        not {"views/train/train.js", "views/compare/compare.js", "views/learn/learn.js"} & sources
+    )
+
+
+def test_the_service_worker_stores_all_but_vocabularies_and_source_maps():
+    first_line = (SITE / "service-worker.js").read_text("utf-8").partition("\n")[0]
+    stored = json.loads(first_line.removeprefix("globalThis.RELEASE = ").rstrip(";"))["files"]
+    left_out = workspace.read_tree(SITE, skip=("vocab",)).keys() - stored.keys()
+    assert {path for path in left_out if not path.endswith(".map")} == {"service-worker.js"}
+    assert not [path for path in stored if path.endswith(".map") or path.startswith("vocab/")]
+
+
+def test_the_notices_hold_every_licence():
+    notices = (SITE / "notices.txt").read_text("utf-8")
+    packages = set(bundle.build().packages) - {"pyodide"}
+    assert {"lit-html", "@lezer/python", "@fontsource-variable/inter"} <= packages
+    for package in packages:
+        [licence] = (path for path in (MODULES / package).iterdir() if "LICEN" in path.name.upper())
+        assert licence.read_text("utf-8").strip() in notices
+    for name in runtime.WHEELS:
+        assert f"\n{name}\n===" in notices
+    cited = re.findall(r": ([\w.-]+)\.", (workspace.STEPS / "notices.txt").read_text("utf-8"))
+    for name in {*cited, *(entry.licence for entry in BUNDLED)}:
+        assert f"\nThe licence {name}\n===" in notices
+
+
+def test_a_checkout_has_lf_even_where_git_prefers_crlf(tmp_path):
+    git = ["git", "-C", tmp_path, "-c", "core.autocrlf=true"]
+    files = {".gitattributes": (ROOT / ".gitattributes").read_bytes(), "corpus.txt": b"a\nb\n"}
+    workspace.write_tree(tmp_path, files)
+    for command in (["init"], ["add", "."], ["checkout-index", "--all", "--prefix=out/"]):
+        subprocess.run([*git, *command], check=True, capture_output=True)
+    assert (tmp_path / "out/corpus.txt").read_bytes() == b"a\nb\n"
 
 
 def test_a_vocabulary_from_npm_must_have_the_pinned_hash(monkeypatch):

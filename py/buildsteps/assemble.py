@@ -5,78 +5,74 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from bpelab.web import libraries
-from buildsteps import release, runtime, tools
+from buildsteps import bundle, release, runtime, tools
 from buildsteps.languages import declarations
-from buildsteps.vendor import notices, vendored
+from buildsteps.notices import notices
 from buildsteps.vocabularies import vocabularies
-from buildsteps.workspace import (
-    ROOT,
-    SITE,
-    Files,
-    cached,
-    locked,
-    read_tree,
-    run,
-    sha256,
-    write_tree,
-)
+from buildsteps.workspace import MODULES, ROOT, SITE, Files, cached, locked, run, sha256, write_tree
+
+_PARTS = {
+    "script": "static/vendor/pyodide/pyodide.asm.mjs",
+    "wasm": "static/vendor/pyodide/pyodide.asm.wasm",
+    "stdlib": "static/vendor/pyodide/python_stdlib.zip",
+    "micropip": "static/vendor/micropip.zip",
+}
+_LIBRARIES = {"micropip": _PARTS["micropip"], **libraries.KEYS}
 
 
 def build_site() -> None:
     with locked():
         tools.install_node_modules()
         vocab = vocabularies() | declarations()
-        write_tree(SITE, vocab)  # the engine reads them from there
-        vendor = vendored()
-        files = _page() | vendor | vocab | _python(vendor, vocab)
-        files = release.completed(files)
-        write_tree(SITE, files)
-        for path in list(SITE.rglob("*")):
-            if path.is_file() and path.relative_to(SITE).as_posix() not in files:
-                path.unlink()
+        write_tree(SITE, vocab)  # The engine reads them from there.
+        python = _python(vocab)
+        page = bundle.build()
+        unpacked = {name: runtime.unzipped(python[path]) for name, path in _LIBRARIES.items()}
+        licences = {"notices.txt": notices(page.packages, unpacked)}
+        _replace_site(release.completed(page.files | python | vocab | licences))
 
 
-def _page() -> Files:
-    static = read_tree(ROOT / "static")
-    files = {f"static/{name}": data for name, data in static.items() if not name.endswith(".d.ts")}
-    return files | {"index.html": (ROOT / "index.html").read_bytes()}
+def _replace_site(files: Files) -> None:
+    write_tree(SITE, files)
+    for path in sorted(SITE.rglob("*"), reverse=True):  # A folder comes after what it holds.
+        if path.is_dir():
+            if not any(path.iterdir()):
+                path.rmdir()
+        elif path.relative_to(SITE).as_posix() not in files:
+            path.unlink()
 
 
-def _python(vendor: Files, vocab: Files) -> Files:
-    """All that Python runs from in the browser, and what it works out beforehand."""
+def _python(vocab: Files) -> Files:
+    """All that Python runs from in the browser.
+
+    This also writes the two modules in static/generated, which the page's sources import.
+    """
     sources = runtime.engine_sources()
     with ThreadPoolExecutor() as pool:
         opening = pool.submit(cached, "opening", sources | vocab, _opening)
         stdlib = runtime.standard_library()
-        micropip = runtime.library("micropip", stdlib).read_bytes()
-        on_first_use = {
-            path: runtime.library(name, stdlib).read_bytes()
-            for name, path in libraries.KEYS.items()
-        }
+        paths = {path: runtime.library(name, stdlib) for name, path in _LIBRARIES.items()}
         wheel_name, wheel = runtime.engine_wheel(sources, stdlib)
-    parts = {
-        "script": "static/vendor/pyodide/pyodide.asm.mjs",
-        "wasm": "static/vendor/pyodide/pyodide.asm.wasm",
-        "stdlib": "static/vendor/pyodide/python_stdlib.zip",
-        "micropip": "static/vendor/micropip.zip",
-        "wheel": f"static/vendor/{wheel_name}",
+    parts = _PARTS | {"wheel": f"static/vendor/{wheel_name}"}
+    paths |= {
+        parts["script"]: MODULES / "pyodide/pyodide.asm.mjs",
+        parts["wasm"]: MODULES / "pyodide/pyodide.asm.wasm",
+        parts["stdlib"]: stdlib,
+        parts["wheel"]: wheel,
     }
-    files = on_first_use | {
-        parts["stdlib"]: stdlib.read_bytes(),
-        parts["micropip"]: micropip,
-        parts["wheel"]: wheel.read_bytes(),
-    }
+    files = {path: source.read_bytes() for path, source in paths.items()}
     manifest = {
         "info": runtime.pyodide_info(),
-        "parts": {part: _asset(path, vendor | files) for part, path in parts.items()},
-        "libraries": {path: _asset(path, files) for path in on_first_use},
+        "parts": {part: _asset(path, files) for part, path in parts.items()},
+        "libraries": {path: _asset(path, files) for path in libraries.KEYS.values()},
         "vocab": {path: _asset(path, vocab) for path in vocab},
     }
-    return files | {
-        "static/generated/manifest.js": _module(json.dumps(manifest).encode()),
-        "static/generated/opening.js": _module(opening.result().read_bytes()),
-        "notices.txt": notices(runtime.unzipped(micropip)),
+    modules = {
+        "manifest.js": _module(json.dumps(manifest).encode()),
+        "opening.js": _module(opening.result().read_bytes()),
     }
+    write_tree(ROOT / "static/generated", modules)
+    return files
 
 
 def _opening() -> bytes:

@@ -68,6 +68,7 @@ def _test(pytest_arguments: list[str]) -> int:
         "mypy": (*python, "mypy"),
         "tsc": (node, MODULES / "typescript/bin/tsc"),
         "biome": (node, MODULES / "@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
+        "node --test": (node, "--test", *sorted(ROOT.glob("tests/page/*.test.js"))),
         "pytest": (*python, "pytest", *_IN_PARALLEL, *pytest_arguments),
     }
     failed = []

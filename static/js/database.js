@@ -1,37 +1,50 @@
 // IndexedDB, for what is too large for localStorage. docs/links.md describes what is stored.
 
+import { openDB } from "idb";
+
+/** @import { IDBPObjectStore } from "idb" */
+/** @typedef {IDBPObjectStore<unknown, [string], string, "readwrite">} WritableStore */
+
+// Each store's database. The user's own things are kept apart from what can be made again.
+const DATABASES = { texts: "bpelab", tokenizers: "bpelab", installed: "bpelab-engine" };
+const PATIENCE_MS = 10_000;
+
 /**
- * Gives a function that makes one request of a store. That rejects when storage is full,
- * forbidden or stuck.
- * @template {string} Store
- * @param {string} database
- * @param {readonly Store[]} stores
- * @param {number} usualPatience in milliseconds
- * @returns {(name: Store, mode: IDBTransactionMode, act: (store: IDBObjectStore) => IDBRequest, patience?: number) => Promise<any>}
+ * Runs one transaction on a store. Rejects when storage is full, forbidden or stuck.
+ * @template {IDBTransactionMode} Mode
+ * @template Result
+ * @param {keyof typeof DATABASES} name
+ * @param {Mode} mode
+ * @param {(store: IDBPObjectStore<unknown, [string], string, Mode>) => Promise<Result>} act
+ * @param {number} [patience] in milliseconds
+ * @returns {Promise<Result>}
  */
-export function storesOf(database, stores, usualPatience) {
-  return (name, mode, act, patience = usualPatience) =>
-    new Promise((resolve, reject) => {
-      setTimeout(reject, patience);
-      const opening = indexedDB.open(database, 1);
-      opening.onerror = reject;
-      opening.onupgradeneeded = () => {
-        for (const store of stores) opening.result.createObjectStore(store);
-      };
-      opening.onsuccess = () => {
-        try {
-          const transaction = opening.result.transaction(name, mode);
-          const request = act(transaction.objectStore(name));
-          transaction.oncomplete = () => resolve(request.result);
-          transaction.onabort = reject;
-        } catch (error) {
-          reject(error);
-        } finally {
-          opening.result.close();
-        }
-      };
-    });
+export function withStore(name, mode, act, patience = PATIENCE_MS) {
+  async function transact() {
+    const database = await open(DATABASES[name]);
+    try {
+      const transaction = database.transaction(/** @type {string} */ (name), mode);
+      const [result] = await Promise.all([act(transaction.store), transaction.done]);
+      return result;
+    } finally {
+      database.close();
+    }
+  }
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(reject, patience, new Error("The browser's storage is stuck."));
+    transact()
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
 }
 
-/** The user's own things. */
-export const withStore = storesOf("bpelab", ["texts", "tokenizers"], 10_000);
+/** @param {string} name */
+function open(name) {
+  return openDB(name, 1, {
+    upgrade(database) {
+      for (const [store, owner] of Object.entries(DATABASES)) {
+        if (owner === name) database.createObjectStore(store);
+      }
+    },
+  });
+}

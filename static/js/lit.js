@@ -1,18 +1,18 @@
-// The one way in to lit-html, which the build copies to static/vendor/.
+// The one way in to lit-html.
 
-import { Directive, directive } from "../vendor/lit-html/directive.js";
-import { noChange } from "../vendor/lit-html/lit-html.js";
+import { noChange } from "lit-html";
+import { Directive, directive } from "lit-html/directive.js";
 
-export { classMap } from "../vendor/lit-html/directives/class-map.js";
-export { guard } from "../vendor/lit-html/directives/guard.js";
-export { ifDefined } from "../vendor/lit-html/directives/if-defined.js";
-export { keyed } from "../vendor/lit-html/directives/keyed.js";
-export { live } from "../vendor/lit-html/directives/live.js";
-export { createRef, ref } from "../vendor/lit-html/directives/ref.js";
-export { repeat } from "../vendor/lit-html/directives/repeat.js";
-export { html, noChange, nothing, render, svg } from "../vendor/lit-html/lit-html.js";
+export { html, noChange, nothing, render, svg } from "lit-html";
+export { classMap } from "lit-html/directives/class-map.js";
+export { guard } from "lit-html/directives/guard.js";
+export { ifDefined } from "lit-html/directives/if-defined.js";
+export { keyed } from "lit-html/directives/keyed.js";
+export { live } from "lit-html/directives/live.js";
+export { createRef, ref } from "lit-html/directives/ref.js";
+export { repeat } from "lit-html/directives/repeat.js";
 
-/** @typedef {import("../vendor/lit-html/lit-html.js").TemplateResult} TemplateResult */
+/** @typedef {import("lit-html").TemplateResult} TemplateResult */
 /** @typedef {Record<string, string | number | null | undefined>} Styles named as in CSS */
 
 class StyleMap extends Directive {
@@ -26,7 +26,7 @@ class StyleMap extends Directive {
   }
 
   /**
-   * @param {import("../vendor/lit-html/directive.js").AttributePart} part
+   * @param {import("lit-html/directive.js").AttributePart} part
    * @param {[Styles]} values
    */
   update(part, [styles]) {

@@ -1,16 +1,16 @@
 """Browser tests run against build/site, which `python build.py site` brings up to date."""
 
-from threading import Thread
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from bpelab.cli.server import SiteServer
 from buildsteps.tools import browser_on_path, is_root
 from buildsteps.workspace import SITE
 from driving import Lab
+from hosting import hosted, hosted_files, rebundled
 
-PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
+PATIENCE_MS = 60_000  # Python starts slowly on a busy machine.
 _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -23,12 +23,9 @@ _FLAGS = [
 
 @pytest.fixture(scope="session")
 def site_url():
-    """Under a sub-path, as on a project's pages, so that an absolute URL would fail."""
     assert (SITE / "index.html").exists(), "Run `python build.py site` first."
-    with SiteServer(SITE, 0, base="/course/bpe-lab/") as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+    with hosted(SITE) as server:
         yield server.url
-        server.shutdown()
 
 
 @pytest.fixture(scope="session")
@@ -69,3 +66,14 @@ def lab(page, site_url):
     opened = Lab(page, site_url)
     yield opened
     assert not opened.violations
+
+
+@pytest.fixture
+def site_with(tmp_path):
+    """Gives the address of a site that offers the named modules. See `hosting.rebundled`."""
+    with ExitStack() as stack:
+
+        def serve(*modules):
+            return stack.enter_context(hosted_files(tmp_path, rebundled(modules=modules))).url
+
+        yield serve

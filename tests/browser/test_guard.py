@@ -25,6 +25,6 @@ def test_without_webassembly(page, site_url):
 
 
 def test_a_module_that_does_not_load(page, site_url):
-    page.route("**/engine/client.js", lambda route: route.abort())
+    page.route("**/chunk-*.js", lambda route: route.abort())
     page.goto(site_url)
     expect_fatal(page, "reload the page")

@@ -1,13 +1,13 @@
 import re
-from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
 
-from bpelab.cli.server import SiteServer
-from buildsteps import release
-from buildsteps.workspace import ROOT, SITE, read_tree, write_tree
+from bpelab.web import libraries
+from buildsteps.bench.lab import SNAPSHOT_KEPT
+from buildsteps.workspace import SITE, read_tree, write_tree
 from driving import Lab
+from hosting import copy_sources, hosted_files, rebundled
 
 pytestmark = pytest.mark.parametrize("page", ["allow"], indirect=True, ids=["service worker"])
 
@@ -15,11 +15,8 @@ pytestmark = pytest.mark.parametrize("page", ["allow"], indirect=True, ids=["ser
 @pytest.fixture
 def host(tmp_path):
     """A copy of the site on a server of its own."""
-    write_tree(tmp_path, read_tree(SITE))
-    with SiteServer(tmp_path, 0, base="/a/b/") as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+    with hosted_files(tmp_path / "site", read_tree(SITE)) as server:
         yield server
-        server.shutdown()
 
 
 def test_after_one_visit_it_needs_no_network(page, host):
@@ -27,15 +24,13 @@ def test_after_one_visit_it_needs_no_network(page, host):
     lab.expect("#offline").to_contain_text("Works offline")
     problems = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
     assert {each["errorId"] for each in problems["installabilityErrors"]} <= {"in-incognito"}
-    assert page.evaluate("""async () => {
-        const { needsSnapshot, recallSnapshot } = await import("./static/js/runtime/installed.js");
-        for (let turn = 0; turn < 600 && (await needsSnapshot()); turn++)
-            await new Promise((go) => setTimeout(go, 100));
-        return (await recallSnapshot())?.size;
-    }""")
+    assert page.evaluate(SNAPSHOT_KEPT)
     folder, host.folder = host.folder, host.folder / "nothing"
     page.context.set_offline(True)
     assert lab.reload().ids() == [15496]
+    fetched = "async (path) => (await (await fetch(path)).arrayBuffer()).byteLength"
+    for path in libraries.KEYS.values():
+        assert page.evaluate(fetched, f"{path}?v=1") == (SITE / path).stat().st_size
     lab.open(view="train", corpus="hug", panel="code").click("Run")
     lab.expect("#verdict").to_contain_text("agrees")
     expect(lab.open(tokenizer="gpt-4").alert.first).to_contain_text("Check your connection")
@@ -48,21 +43,25 @@ def test_after_one_visit_it_needs_no_network(page, host):
     assert lab.open(tokenizer="gpt-4", text="Hello").reload().ids() == [9906]
 
 
-def test_a_new_release_is_used_whole_or_not_at_all(page, host):
+def test_a_new_release_is_used_whole_or_not_at_all(page, host, tmp_path):
     lab = Lab(page, host.url).open()
     lab.expect("#offline").to_be_visible()
-    files = read_tree(SITE) | {
-        "index.html": (ROOT / "index.html").read_bytes(),
-        "static/service-worker.js": (ROOT / "static/service-worker.js").read_bytes(),
-    }
-    del files["service-worker.js"]
-    footer, lessons = "static/js/views/footer.js", "static/js/views/learn/learn.js"
-    files[footer] = files[footer].replace(b"Licences", b"New licences")
-    files[lessons] = files[lessons].replace(b"How text becomes", b"New: how text becomes")
-    new = release.completed(files)
+    sources = copy_sources(tmp_path / "sources")
+    for path, old, changed in [
+        ("views/footer.js", b"Licences", b"New licences"),
+        ("views/learn/learn.js", b"How text becomes", b"New: how text becomes"),
+    ]:
+        source = sources / "static/js" / path
+        source.write_bytes(source.read_bytes().replace(old, changed))
+    new = rebundled(sources)
+    [lessons] = (path for path in new if path.endswith(".js") and b"New: how" in new[path])
     update = """async () => {
         const { installing } = await (await navigator.serviceWorker.ready).update();
-        while (installing?.state === "installing") await new Promise((go) => setTimeout(go, 20));
+        if (!installing) return;
+        await new Promise((resolve, reject) => {
+            installing.addEventListener("statechange", resolve);
+            setTimeout(reject, 60_000, new Error("The release is still being installed."));
+        });
     }"""
 
     write_tree(host.folder, {path: data for path, data in new.items() if path != lessons})

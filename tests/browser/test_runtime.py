@@ -5,14 +5,14 @@ Most tests give the worker a small Python module of their own in place of the en
 
 import json
 import re
-import shutil
-from threading import Event, Thread
+from pathlib import Path
+from threading import Event
 
 import pytest
 
-from bpelab.cli.server import SiteHandler, SiteServer
 from buildsteps import runtime
-from buildsteps.workspace import SITE, sha256
+from buildsteps.workspace import SITE, sha256, write_tree
+from hosting import PathHandler, copy_sources, hosted_files, rebundled
 
 PROBE = """
 import json
@@ -47,7 +47,7 @@ def answer(request, data):
     return {"result": request["echo"]}
 """
 START = """async (options) => {
-  const { createEngine } = await import("./static/js/engine/client.js");
+  const { createEngine } = await import("./static/js/client.js");
   const Native = Worker;
   window.Worker = function (...given) { return (window.worker = new Native(...given)); };
   window.statuses = [];
@@ -64,7 +64,7 @@ START = """async (options) => {
 VOCABULARY = "vocab/r50k_base.tiktoken"
 
 
-class FaultyHandler(SiteHandler):
+class FaultyHandler(PathHandler):
     def do_GET(self):  # noqa: N802
         self.server.asked.append(self.path)
         fault = next((how for name, how in self.server.faults.items() if name in self.path), None)
@@ -72,41 +72,44 @@ class FaultyHandler(SiteHandler):
             fault.wait(60)
         if fault == "absent":
             self.send_error(404)
-        elif fault in ("cut", "untyped"):  # with no length given, only the client can tell
-            data = self.server.find(self.path).read_bytes()
+        elif fault in ("cut", "damaged", "untyped"):  # With no length, only the client can tell.
+            data = Path(self.translate_path(self.path)).read_bytes()
             self.send_response(200)
             self.send_header("Connection", "close")
             self.end_headers()
-            self.wfile.write(data[: len(data) // 2] if fault == "cut" else data)
+            sent = {"cut": data[: len(data) // 2], "damaged": data[::-1], "untyped": data}
+            self.wfile.write(sent[fault])
         else:
             super().do_GET()
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    """A copy of the site whose wheel also holds the probe."""
-    copy = shutil.copytree(SITE, tmp_path_factory.mktemp("runtime") / "site")
-    [wheel] = copy.glob("static/vendor/bpelab-*.whl")
-    data = runtime.zipped(runtime.unzipped(wheel.read_bytes()) | {"probe.py": PROBE.encode()})
-    wheel.write_bytes(data)
-    module = copy / "static/generated/manifest.js"
+def with_probe(sources, padding=""):
+    """The site's files, with a bare page, and the probe in the engine's wheel."""
+    [wheel] = SITE.glob("static/vendor/bpelab-*.whl")
+    probe = {"probe.py": (PROBE + padding).encode()}
+    data = runtime.zipped(runtime.unzipped(wheel.read_bytes()) | probe)
+    module = sources / "static/generated/manifest.js"
     manifest = json.loads(module.read_text().removeprefix("export default").rstrip(";\n"))
     manifest["parts"]["wheel"] |= {"size": len(data), "hash": sha256(data)}
     module.write_text(f"export default {json.dumps(manifest)};")
-    index = (copy / "index.html").read_text("utf-8")
+    files = rebundled(sources, ["engine/client.js", "runtime/spawn.js", "runtime/installed.js"])
+    index = files["index.html"].decode()
     [policy] = re.findall(r"<meta\s+http-equiv=\"Content-Security-Policy\"[^>]*>", index)
-    (copy / "bare.html").write_text(f"<!doctype html>{policy}")
-    return copy
+    bare = f"<!doctype html>{policy}".encode()
+    return files | {manifest["parts"]["wheel"]["path"]: data, "bare.html": bare}
 
 
 @pytest.fixture(scope="module")
-def host(folder):
-    with SiteServer(folder, 0, base="/lab/") as server:
-        server.RequestHandlerClass = FaultyHandler
+def sources(tmp_path_factory):
+    return copy_sources(tmp_path_factory.mktemp("sources"))
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory, sources):
+    folder = tmp_path_factory.mktemp("site")
+    with hosted_files(folder, with_probe(sources), FaultyHandler) as server:
         server.faults, server.asked = {}, []
-        Thread(target=server.serve_forever, daemon=True).start()
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(autouse=True)
@@ -199,6 +202,28 @@ def test_a_download_cut_short_is_retried_by_asking_again(running, host):
     assert ask(running, size=VOCABULARY) == {"result": (SITE / VOCABULARY).stat().st_size}
 
 
+def test_a_damaged_vocabulary_is_not_kept_and_a_kept_one_is_replaced(page, host):
+    whole = {"result": (SITE / VOCABULARY).stat().st_size}
+    each_kept = """async (damage) => {
+      const cache = await caches.open((await caches.keys())[0]);
+      const starts = [];
+      for (const request of await cache.keys()) {
+        const text = await (await cache.match(request)).text();
+        if (damage) await cache.put(request, new Response(`?${text.slice(1)}`));
+        starts.push(text.slice(0, 4));
+      }
+      return starts;
+    }"""
+    host.faults[VOCABULARY] = "damaged"
+    assert re.search("damaged.*try again", ask(start(page, host), size=VOCABULARY)["error"])
+    assert page.evaluate(each_kept, False) == []
+    host.faults.clear()
+    assert ask(page, size=VOCABULARY) == whole
+    assert page.evaluate(each_kept, True) == ["IQ=="]
+    assert ask(start(page, host), size=VOCABULARY) == whole
+    assert page.evaluate(each_kept, False) == ["IQ=="]
+
+
 def test_an_exception_in_python_is_an_error_and_python_goes_on(running):
     assert "ZeroDivisionError" in ask(running, run="1 / 0")["error"]
     assert ask(running, echo=1) == {"result": 1}
@@ -236,7 +261,7 @@ def test_a_killed_crashed_or_stopped_worker_starts_again(page, host):
     assert ask(page, echo=4) == {"result": 4}
 
 
-def test_a_repeat_visit_skips_micropip_until_the_wheel_changes(page, host, folder):
+def test_a_repeat_visit_skips_micropip_until_the_wheel_changes(page, host, sources):
     def uses_micropip():
         host.asked.clear()
         assert ask(start(page, host), echo=1) == {"result": 1}
@@ -244,13 +269,12 @@ def test_a_repeat_visit_skips_micropip_until_the_wheel_changes(page, host, folde
 
     assert uses_micropip()
     assert not uses_micropip()
-    manifest = folder / "static/generated/manifest.js"
-    manifest.write_text(manifest.read_text().replace('"hash": "', '"hash": "new'))
+    write_tree(host.folder, with_probe(sources, padding="# A new release."))
     assert uses_micropip()
 
 
 def call(page, module, function):
-    return page.evaluate(f"import('./static/js/runtime/{module}.js').then({function})")
+    return page.evaluate(f"import('./static/js/{module}.js').then({function})")
 
 
 def resumed(page, host):
@@ -267,7 +291,7 @@ def test_later_starts_resume_a_snapshot_until_python_crashes(page, host):
     assert not resumed(page, host)[0]
     take_snapshot(page)
     first = resumed(page, host)
-    call(page, "installed", "(it) => it.forgetFiles()")  # micropip must work after resuming too
+    call(page, "installed", "(it) => it.forgetFiles()")  # micropip must work after resuming.
     second = resumed(page, host)
     assert first[0] and second[0]
     assert first[1] != second[1]

@@ -10,8 +10,8 @@ from references import ENCODINGS, texts, tiktoken_encoding, tricky_inputs
 OPENING = "How many r's are in strawberry?"
 O200K = tiktoken_encoding("o200k_base")
 _ASK = """async ([name, texts, parse_special]) => {
-    const { askOnce } = await import("./static/js/engine/ask.js");
-    const { carried } = await import("./static/js/engine/transfer.js");
+    const { askOnce } = await import("./static/js/ask.js");
+    const { carried } = await import("./static/js/transfer.js");
     const tokenizer = { name };
     const ask = (text) => askOnce("ids", { tokenizer, text: carried(text), parse_special });
     const all = [];
@@ -157,7 +157,8 @@ def test_a_file_is_read_as_saved_and_only_what_is_in_view_is_drawn(lab):
     lab.reload().expect("#counts").to_contain_text(f"{len(expected):,} tokens")
 
 
-def assert_equal_inside_pyodide(lab, samples):
+def assert_equal_inside_pyodide(lab, site_with, samples):
+    lab.url = site_with("engine/ask.js", "engine/transfer.js")
     lab.open()
     for name in ENCODINGS:
         for allowed in ("all", set()):
@@ -166,14 +167,14 @@ def assert_equal_inside_pyodide(lab, samples):
             assert lab.page.evaluate(_ASK, [name, samples, bool(allowed)]) == expected
 
 
-def test_any_text_inside_pyodide(lab):
+def test_any_text_inside_pyodide(lab, site_with):
     samples = []
     settings(max_examples=150, database=None)(given(texts)(lambda text: samples.append(text)))()
-    assert_equal_inside_pyodide(lab, samples)
+    assert_equal_inside_pyodide(lab, site_with, samples)
 
 
-def test_tricky_inputs_inside_pyodide(lab, shared):
-    assert_equal_inside_pyodide(lab, tricky_inputs(shared, longest=5000))
+def test_tricky_inputs_inside_pyodide(lab, site_with, shared):
+    assert_equal_inside_pyodide(lab, site_with, tricky_inputs(shared, longest=5000))
 
 
 def test_a_presented_text_leaves_the_slider_in_view(lab):

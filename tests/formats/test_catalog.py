@@ -1,6 +1,7 @@
 """The bundled tokenizers that come from the Hub."""
 
 import json
+import re
 from urllib.error import URLError
 
 import pytest
@@ -14,7 +15,7 @@ from buildsteps.workspace import sha256
 
 
 def fetched(hub, download):
-    return hub(download.hub.replace("/resolve/main", ""))
+    return hub(re.sub("/resolve/[0-9a-f]{40}/", "/", download.hub))
 
 
 def test_the_pins_are_the_hubs_files(hub):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bpelab.cli.server import USUAL_PORT, open_server
-from bpelab.cli.site import built_site
+from bpelab.cli.site import built_site, note_gaps
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,7 +13,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    serve(built_site(), options.port)
+    site = built_site()
+    note_gaps(site)
+    serve(site, options.port)
 
 
 def serve(folder: Path, port: int | None) -> None:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError
+from bpelab.formats import catalog
 from bpelab.inputs.files import read_file, write_atomically
 
-RECORD = ".bpelab-site.json"  # the hash of each file that this command wrote there
+RECORD = ".bpelab-site.json"  # This lists the hash of each file that was written there.
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,8 +18,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    site = built_site()
+    note_gaps(site)
     try:
-        copy_site(built_site(), options.folder)
+        copy_site(site, options.folder)
     except OSError as error:
         raise BpeLabError(
             f"Cannot write the site to {options.folder}: {error.strerror}. Choose another folder."
@@ -32,6 +35,17 @@ def built_site() -> Path:
         if (folder / "index.html").is_file():
             return folder
     raise BpeLabError("The site is not built yet. Run `python build.py site` in the checkout.")
+
+
+def note_gaps(site: Path) -> None:
+    """pip hides the build's warnings, so an installed copy has to say what it lacks."""
+    files = (download.file for download in catalog.downloads())
+    missing = [file for file in files if not (site / "vocab" / file).is_file()]
+    if missing:
+        note(
+            f"This copy of BPE Lab lacks {', '.join(missing)}, which its build could not download. "
+            "In a checkout, `python build.py site` tries again and says why a download fails."
+        )
 
 
 def copy_site(source: Path, target: Path) -> None:
@@ -67,6 +81,10 @@ def _recorded(folder: Path) -> dict[str, str]:
     try:
         files = json.loads((folder / RECORD).read_bytes())["files"].items()
         inside = folder.resolve()
-        return {n: digest for n, digest in files if (folder / n).resolve().is_relative_to(inside)}
+        return {
+            name: digest
+            for name, digest in files
+            if (folder / name).resolve().is_relative_to(inside)
+        }
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return {}

@@ -17,7 +17,9 @@ def read(entry: Bundled, data: bytes, config: bytes | None = None) -> Tokenizer:
     """`config` holds the file that `entry.config` names. Without it there is no chat template."""
     if entry.split:
         return ranks.read(data, entry.name, entry.split, entry.special)
-    files = {entry.download.file: data} | ({"tokenizer_config.json": config} if config else {})
+    files = {entry.download.file: data}
+    if config:
+        files["tokenizer_config.json"] = config
     # The files are pinned UTF-8, so they need no detection of their encoding.
     return reading.read({name: file.decode() for name, file in files.items()}, entry.name)
 
@@ -28,8 +30,9 @@ def file_bytes(download: Download) -> bytes:
         if (folder / download.file).is_file():
             return (folder / download.file).read_bytes()
     raise BpeLabError(
-        f"{download.file} is missing from this copy of BPE Lab. In a checkout, run "
-        "`python build.py site` while online; otherwise install the package again."
+        f"This copy of BPE Lab was built without {download.file}, which the build downloads. "
+        "In a checkout, run `python build.py site` while online: its warnings say why a download "
+        "fails. Then install the package again, if you use an installed copy."
     )
 
 
@@ -38,6 +41,7 @@ def load(name: str) -> Tokenizer:
     """Load by the exact name of a catalog entry."""
     entry = next(entry for entry in catalog.BUNDLED if entry.name == name)
     config = None
-    with suppress(BpeLabError):  # the build may have got one file and not the other
-        config = file_bytes(entry.config) if entry.config else None
+    if entry.config:
+        with suppress(BpeLabError):  # The build may have got one file and not the other.
+            config = file_bytes(entry.config)
     return read(entry, file_bytes(entry.download), config)

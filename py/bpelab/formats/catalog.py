@@ -9,20 +9,21 @@ class Download:
 
     file: str
     sha256: str
-    npm: str = ""  # a path under node_modules
-    hub: str = ""  # a path under huggingface.co
+    npm: str = ""  # This is a path under node_modules.
+    hub: str = ""  # This is a path under huggingface.co.
 
 
 @dataclass(frozen=True)
 class Bundled:
     name: str
-    title: str  # the model that most people know it by
+    title: str  # This names the model that most people know it by.
     maker: str
+    licence: str  # This is its SPDX identifier.
     download: Download
-    models: tuple[str, ...]  # other names for it; one that ends in * takes any ending
-    split: str = ""  # a .tiktoken file says neither this nor its special tokens
+    models: tuple[str, ...]  # These name it too. One that ends in * takes any ending.
+    split: str = ""  # A .tiktoken file says neither this nor its special tokens.
     special: dict[str, int] = field(default_factory=dict)
-    config: Download | None = None  # holds the chat template
+    config: Download | None = None  # This file holds the chat template.
 
 
 def _ranks(name: str, sha256: str) -> Download:
@@ -30,7 +31,7 @@ def _ranks(name: str, sha256: str) -> Download:
 
 
 def _hub(name: str, model: str, sha256: str, file: str = "tokenizer.json") -> Download:
-    return Download(f"{name}.{file}", sha256, hub=f"{model}/resolve/main/{file}")
+    return Download(f"{name}.{file}", sha256, hub=f"{model}/resolve/{_COMMITS[model]}/{file}")
 
 
 def _names(names: str) -> tuple[str, ...]:
@@ -38,12 +39,20 @@ def _names(names: str) -> tuple[str, ...]:
 
 
 _SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
+# A model's main branch may move, but a commit always holds the same files.
+_COMMITS = {
+    "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
+    "google-t5/t5-small": "df1b051c49625cf57a3d0d8d3863ed4d13564fe4",
+    "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+    _SMOLLM2: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+}
 
 BUNDLED = (
     Bundled(
         "o200k_base",
         "GPT-4o",
         "OpenAI",
+        "MIT",
         _ranks("o200k_base", "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"),
         _names("""gpt-4o gpt-5* gpt-4.1 gpt-4.5 o1 o3 o4-mini o200k gpt-4o-* gpt-4.1-* gpt-4.5-*
             o1-* o3-* o4-mini-* chatgpt-4o-* ft:gpt-4o*"""),
@@ -54,6 +63,7 @@ BUNDLED = (
         "cl100k_base",
         "GPT-4",
         "OpenAI",
+        "MIT",
         _ranks("cl100k_base", "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7"),
         _names("""gpt-4 gpt-3.5-turbo text-embedding-3-small text-embedding-3-large cl100k gpt-3.5
             text-embedding-ada-002 davinci-002 babbage-002 gpt-35-turbo gpt-4-* gpt-3.5-turbo-*
@@ -71,6 +81,7 @@ BUNDLED = (
         "p50k_base",
         "Codex",
         "OpenAI",
+        "MIT",
         _ranks("p50k_base", "94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069"),
         _names("""codex text-davinci-003 text-davinci-002 p50k code-davinci-002 code-davinci-001
             code-cushman-002 code-cushman-001 davinci-codex cushman-codex"""),
@@ -81,6 +92,7 @@ BUNDLED = (
         "r50k_base",
         "GPT-2",
         "OpenAI",
+        "MIT",
         _ranks("r50k_base", "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930"),
         _names("""gpt-2 gpt-3 davinci curie babbage ada gpt2 r50k text-davinci-001 text-curie-001
             text-babbage-001 text-ada-001 text-similarity-* text-search-* code-search-*"""),
@@ -91,6 +103,7 @@ BUNDLED = (
         "bert-base-uncased",
         "BERT",
         "Google",
+        "Apache-2.0",
         _hub(
             "bert-base-uncased",
             "google-bert/bert-base-uncased",
@@ -103,6 +116,7 @@ BUNDLED = (
         "t5-small",
         "T5",
         "Google",
+        "Apache-2.0",
         _hub(
             "t5-small",
             "google-t5/t5-small",
@@ -114,6 +128,7 @@ BUNDLED = (
         "xlm-roberta-base",
         "XLM-R",
         "Meta",
+        "MIT",
         _hub(
             "xlm-roberta-base",
             "FacebookAI/xlm-roberta-base",
@@ -125,6 +140,7 @@ BUNDLED = (
         "smollm2",
         "SmolLM2",
         "Hugging Face",
+        "Apache-2.0",
         _hub(
             "smollm2", _SMOLLM2, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"
         ),

@@ -2,52 +2,51 @@
 
 import gzip
 from functools import cache
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 
 from bpelab.cli.server import SiteHandler, SiteServer
 from buildsteps.workspace import MODULES
 
 _FOLDERS = {"/npm/": MODULES.resolve(), "/bench/": Path(__file__).resolve().with_name("web")}
-_TYPES = {
-    ".css": "text/css",
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".mjs": "text/javascript",
-    ".svg": "image/svg+xml",
-    ".wasm": "application/wasm",
-}
 
 
 class Host(SiteServer):
     def __init__(self, site: Path) -> None:
-        super().__init__(site, 0)
-        self.RequestHandlerClass = _Handler
-        self.sent = 0  # bytes, compressed
-
-    def find(self, target: str) -> Path | None:
-        for prefix, folder in _FOLDERS.items():
-            if target.startswith(prefix):
-                file = (folder / target.removeprefix(prefix).partition("?")[0]).resolve()
-                return file if file.is_relative_to(folder) and file.is_file() else None
-        return super().find(target)
+        super().__init__(site, 0, _Handler)
+        self.sent = 0  # This counts bytes, as they are after compression.
 
 
 class _Handler(SiteHandler):
     server: Host
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
 
     def do_GET(self) -> None:  # noqa: N802
-        if not (file := self.server.find(self.path)):
+        file = self._find()
+        if not file.is_file():
             self.send_error(404)
             return
         data = _compressed(file)
         self.server.sent += len(data)
         self.send_response(200)
-        self.send_header("Content-Type", _TYPES.get(file.suffix, "application/octet-stream"))
+        self.send_header("Content-Type", self.guess_type(file))
         self.send_header("Content-Encoding", "gzip")
         self.send_header("Content-Length", str(len(data)))
-        self.send_header("Cache-Control", "max-age=600")  # as on GitHub Pages
         self.end_headers()
         self.wfile.write(data)
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "max-age=600")  # GitHub Pages says the same.
+        SimpleHTTPRequestHandler.end_headers(self)
+
+    def _find(self) -> Path:
+        self.directory, path = str(self.server.folder), self.path
+        for prefix, folder in _FOLDERS.items():
+            if self.path.startswith(prefix):
+                self.directory, path = str(folder), self.path.removeprefix(prefix)
+        file = Path(self.translate_path(path))
+        return file / "index.html" if file.is_dir() else file
 
 
 @cache

@@ -18,12 +18,14 @@ from playwright.sync_api import (
     sync_playwright,
 )
 
+from buildsteps import bundle
 from buildsteps.bench.host import Host
 from buildsteps.tools import browser_on_path, is_root
-from buildsteps.workspace import SITE, locked
+from buildsteps.workspace import SITE, locked, write_tree
 
 PATIENCE_MS = 300_000
 _PROBE = Path(__file__).with_name("web") / "probe.js"
+SNAPSHOT_KEPT = _PROBE.with_name("snapshot-kept.js").read_text("utf-8")
 _SCREEN = ViewportSize(width=1366, height=650)
 
 
@@ -34,8 +36,12 @@ class Lab(ExitStack):
 
     @cached_property
     def host(self) -> Host:
-        with locked():  # a copy, which no build can change under the run
+        with locked():  # No build can change a copy during the run.
             site = shutil.copytree(SITE, self.folder / "site")
+            # encoders.js imports boot.js. The site's own files stay as they were built.
+            with_boot = bundle.build(entries=["static/js/runtime/boot.js"]).files
+        added = {path: data for path, data in with_boot.items() if not (site / path).exists()}
+        write_tree(site, added)
         host = self.enter_context(Host(site))
         Thread(target=host.serve_forever, daemon=True).start()
         self.callback(host.shutdown)
@@ -71,7 +77,7 @@ def settle(page: Page) -> None:
 def warm_up(page: Page) -> None:
     """Wait also for what the page stores once Python is up: the whole site, and a snapshot."""
     page.wait_for_selector("#offline", state="attached")
-    page.evaluate("probe.snapshotKept()")
+    page.evaluate(SNAPSHOT_KEPT)
     settle(page)
 
 

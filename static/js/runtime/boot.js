@@ -3,7 +3,7 @@
 /** @import { PyodideAPI } from "pyodide" */
 
 import manifest from "../../generated/manifest.js";
-import { download } from "./download.js";
+import { fetchAsset } from "./assets.js";
 import {
   forgetFiles,
   installedFiles,
@@ -44,7 +44,7 @@ export async function boot(module, onProgress) {
     if (isNew) await keepFiles(installedFiles(pyodide));
     return { pyodide, handle };
   } catch (error) {
-    await forgetFiles(); // what was kept may be damaged
+    await forgetFiles(); // What was kept may be damaged.
     throw error;
   }
 }
@@ -55,7 +55,7 @@ export async function boot(module, onProgress) {
  */
 async function getEngine(onBytes) {
   const kept = await recallFiles();
-  if (!kept) return Promise.all([download(micropip, onBytes), download(wheel, onBytes)]);
+  if (!kept) return Promise.all([fetchAsset(micropip, onBytes), fetchAsset(wheel, onBytes)]);
   onBytes(micropip.size + wheel.size);
   return kept;
 }

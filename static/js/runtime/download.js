@@ -1,52 +1,56 @@
-// Downloads of the site's large files. Their sizes come from the build, because a host that
-// compresses reports other sizes, or none.
-
-/** @import { Asset } from "../../generated/manifest.js" */
+// Downloads a file piece by piece, so that progress can be shown and a stall can be noticed.
 
 const STALL_MS = 30_000;
 
-/** The hash keeps a browser's cache from mixing two builds. @param {Asset} asset */
-export function urlOf(asset) {
-  return new URL(`../../../${asset.path}?v=${asset.hash}`, import.meta.url).href;
-}
-
-/** @param {Asset} asset @param {string} cause */
-export function failure(asset, cause) {
-  return new Error(`The download of ${asset.path.split("/").pop()} ${cause}.`);
+/** Its message continues a sentence that begins "The download of the file". */
+export class DownloadError extends Error {
+  /** @param {string} message @param {Response} [refusal] the host's answer, if that was an error */
+  constructor(message, refusal) {
+    super(message);
+    this.refusal = refusal;
+  }
 }
 
 /**
- * The whole file, or an error that names the cause.
- * @param {Asset} asset
- * @param {(count: number) => void} onBytes is told how many more have come
+ * Rejects with a DownloadError, or with whatever `onPiece` throws to end the download.
+ * @param {string} url
+ * @param {(piece: Uint8Array<ArrayBuffer>, headers: Headers) => void} onPiece
+ * @param {RequestInit} [options] as `fetch` takes them
  */
-export async function download(asset, onBytes) {
-  const stop = new AbortController();
-  const watch = () => setTimeout(() => stop.abort(), STALL_MS);
-  let timer = watch();
-  const bytes = new Uint8Array(asset.size);
-  let done = 0;
-  let cause = "could not start";
+export async function download(url, onPiece, options = {}) {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  let stalled = false;
+  function giveUp() {
+    stalled = true;
+    abort();
+  }
+  /** @param {string} cause @returns {never} */
+  function fail(cause) {
+    throw new DownloadError(stalled ? "stalled" : cause);
+  }
+
+  let timer = setTimeout(giveUp, STALL_MS);
+  if (options.signal?.aborted) abort();
+  options.signal?.addEventListener("abort", abort);
   try {
-    const response = await fetch(urlOf(asset), { signal: stop.signal });
-    cause = response.ok ? "was cut short" : `was refused (error ${response.status})`;
-    if (response.ok && response.body) {
-      const reader = response.body.getReader();
-      for (let part = await reader.read(); !part.done; part = await reader.read()) {
-        clearTimeout(timer);
-        timer = watch();
-        if (done + part.value.length > asset.size) cause = "brought a different file";
-        bytes.set(part.value, done); // throws when there is too much
-        done += part.value.length;
-        onBytes(part.value.length);
-      }
-      if (done === asset.size) return bytes;
+    const request = fetch(url, { ...options, signal: controller.signal });
+    const response = await request.catch(() => fail("could not start"));
+    if (!response.ok || !response.body) {
+      throw new DownloadError(`was refused (error ${response.status})`, response);
     }
-  } catch {
-    if (stop.signal.aborted) cause = "stalled";
+    const reader = response.body.getReader();
+    const read = () => reader.read().catch(() => fail("was cut short"));
+    for (let next = await read(); !next.done; next = await read()) {
+      clearTimeout(timer);
+      timer = setTimeout(giveUp, STALL_MS);
+      onPiece(next.value, response.headers);
+    }
+  } catch (error) {
+    abort(); // The rest of the file is not wanted.
+    throw error;
   } finally {
     clearTimeout(timer);
+    options.signal?.removeEventListener("abort", abort);
   }
-  stop.abort();
-  throw failure(asset, cause);
 }

@@ -2,70 +2,73 @@
 // Storage may be full, forbidden or stuck: then nothing is kept, and nothing else changes.
 
 /** @import { PyodideAPI } from "pyodide" */
+/** @import { WritableStore } from "../database.js" */
 /** @import { Snapshot } from "./snapshot.js" */
 
 import manifest from "../../generated/manifest.js";
-import { storesOf } from "../database.js";
+import { withStore } from "../database.js";
 
 /** @typedef {Map<string, Uint8Array>} Files by absolute path */
 
-const STORE = "installed";
 const BUILD = Object.values(manifest.parts).map((part) => part.hash);
 const FILES = `files ${BUILD}`;
 // Python's memory records which features the browser had, and an update may change them.
 const SNAPSHOT = `snapshot ${BUILD} ${navigator.userAgent}`;
-const WAITED_FOR_MS = 1500;
+const START_UP_MS = 1500; // Python's start waits no longer than this for storage.
 const UNHURRIED_MS = 120_000;
-const engineStores = storesOf("bpelab-engine", [STORE], WAITED_FOR_MS);
 
-/**
- * @param {IDBTransactionMode} mode
- * @param {(store: IDBObjectStore) => IDBRequest} act
- * @param {number} [patience]
- * @returns {Promise<any>} the request's result, or undefined if anything fails
- */
-function withStore(mode, act, patience) {
-  return engineStores(STORE, mode, act, patience).catch(() => undefined);
+const ignore = () => undefined;
+
+/** @param {string} key */
+function recall(key) {
+  return withStore("installed", "readonly", (store) => store.get(key), START_UP_MS).catch(ignore);
 }
 
 /** @returns {Promise<Files | undefined>} */
-export const recallFiles = () => withStore("readonly", (store) => store.get(FILES));
-
-/** Replaces those of other releases. @param {Files} files */
-export function keepFiles(files) {
-  return withStore("readwrite", (store) => {
-    store.delete(IDBKeyRange.upperBound(SNAPSHOT, true));
-    store.delete(IDBKeyRange.lowerBound(SNAPSHOT, true));
-    return store.put(files, FILES);
-  });
-}
-
-export const forgetFiles = () => withStore("readwrite", (store) => store.delete(FILES));
+export const recallFiles = () => recall(FILES);
 
 /** @returns {Promise<Snapshot | null | undefined>} null, once it has been given up */
-export const recallSnapshot = () => withStore("readonly", (store) => store.get(SNAPSHOT));
+export const recallSnapshot = () => recall(SNAPSHOT);
 
-export const needsSnapshot = async () =>
-  (await withStore("readonly", (store) => store.count(SNAPSHOT))) === 0;
+export async function needsSnapshot() {
+  const count = withStore("installed", "readonly", (store) => store.count(SNAPSHOT), START_UP_MS);
+  return (await count.catch(ignore)) === 0;
+}
 
-/** Replaces any other. @param {Snapshot} snapshot */
-export function keepSnapshot(snapshot) {
-  /** @param {IDBObjectStore} store */
-  function replace(store) {
-    store.delete(IDBKeyRange.lowerBound("snapshot"));
-    return store.put(snapshot, SNAPSHOT);
-  }
-  return withStore("readwrite", replace, UNHURRIED_MS);
+/** Removes all that other releases kept. @param {Files} files */
+export async function keepFiles(files) {
+  /** @param {WritableStore} store */
+  const replace = (store) =>
+    Promise.all([
+      store.delete(IDBKeyRange.upperBound(SNAPSHOT, true)),
+      store.delete(IDBKeyRange.lowerBound(SNAPSHOT, true)),
+      store.put(files, FILES),
+    ]);
+  await withStore("installed", "readwrite", replace, START_UP_MS).catch(ignore);
+}
+
+export async function forgetFiles() {
+  await withStore("installed", "readwrite", (store) => store.delete(FILES), START_UP_MS).catch(
+    ignore,
+  );
+}
+
+/** Removes any other snapshot. @param {Snapshot} snapshot */
+export async function keepSnapshot(snapshot) {
+  /** @param {WritableStore} store */
+  const replace = (store) =>
+    Promise.all([store.delete(IDBKeyRange.lowerBound("snapshot")), store.put(snapshot, SNAPSHOT)]);
+  await withStore("installed", "readwrite", replace, UNHURRIED_MS).catch(ignore);
 }
 
 /** Python has failed, perhaps through its snapshot. Another might fail too, so none is taken until
  * the release or the browser changes. */
-export function giveUpSnapshot() {
-  return withStore("readwrite", (store) => {
-    const counting = store.count(SNAPSHOT);
-    counting.onsuccess = () => counting.result && store.put(null, SNAPSHOT);
-    return counting;
-  });
+export async function giveUpSnapshot() {
+  /** @param {WritableStore} store */
+  async function blank(store) {
+    if (await store.count(SNAPSHOT)) await store.put(null, SNAPSHOT);
+  }
+  await withStore("installed", "readwrite", blank, START_UP_MS).catch(ignore);
 }
 
 /** @param {PyodideAPI} pyodide @returns {Files} */

@@ -1,7 +1,7 @@
 // Python libraries that are downloaded when Python first imports them.
 
 import manifest from "../../generated/manifest.js";
-import { download } from "./download.js";
+import { fetchAsset } from "./assets.js";
 
 /** @import { Asset } from "../../generated/manifest.js" */
 
@@ -10,7 +10,7 @@ export const isLibrary = (key) => Object.hasOwn(manifest.libraries, key);
 
 /** @param {string} key */
 export function fetchLibrary(key) {
-  return download(/** @type {Asset} */ (manifest.libraries[key]), () => {}).catch((error) => {
+  return fetchAsset(/** @type {Asset} */ (manifest.libraries[key])).catch((error) => {
     throw new Error(`${error.message} Check your connection and try again.`);
   });
 }

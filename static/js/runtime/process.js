@@ -22,9 +22,9 @@ import { takeWorker } from "./spawn.js";
  */
 
 const TICK_MS = 250;
-const START_MS = 60_000; // with no sign of life
+const START_MS = 60_000; // A starting worker may be silent for this long.
 const RECEIPT_MS = 3000;
-const BYTES_PER_MS = 1000; // of further patience, once Python holds a large file
+const BYTES_PER_MS = 1000; // A call gets more time once Python holds a large file.
 const RELOAD = "Check your connection and reload the page.";
 const UNSUPPORTED =
   "This browser's WebAssembly is missing, turned off or too old to run Python. " +
@@ -42,16 +42,16 @@ export function startProcess(module, patience, { onStatus, onReply, onLost }) {
   let ready = false;
   let ended = false;
   let watchdog = 0;
-  let largest = 0; // of the files that have crossed, in bytes
+  let largest = 0; // This is the size of the largest file that has crossed, in bytes.
 
   /** Counts ticks, so that a laptop's sleep is not held against the worker.
-   * @param {number} milliseconds @param {() => void} bark */
-  function watch(milliseconds, bark) {
+   * @param {number} milliseconds @param {() => void} onTimeout */
+  function watch(milliseconds, onTimeout) {
     clearInterval(watchdog);
     let left = milliseconds;
     watchdog = setInterval(() => {
       left -= TICK_MS;
-      if (left <= 0) bark();
+      if (left <= 0) onTimeout();
     }, TICK_MS);
   }
 

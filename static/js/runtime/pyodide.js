@@ -1,10 +1,10 @@
 // Starts Pyodide inside the worker.
 
 /** @import { PyodideAPI } from "pyodide" */
-/** @import { Asset } from "../../generated/manifest.js" */
 
+import { loadPyodide } from "pyodide";
 import manifest from "../../generated/manifest.js";
-import { download, failure, urlOf } from "./download.js";
+import { failure, fetchAsset, urlOf } from "./assets.js";
 
 /** @typedef {(options?: object) => Promise<PyodideAPI>} Load */
 
@@ -21,9 +21,9 @@ export function startPython(onBytes, start) {
   return new Promise((resolve, reject) => {
     const { fetch } = globalThis;
     const { instantiateStreaming } = WebAssembly;
-    const compiled = download(wasm, onBytes).then((bytes) => WebAssembly.compile(bytes));
+    const compiled = fetchAsset(wasm, onBytes).then((bytes) => WebAssembly.compile(bytes));
     compiled.catch(reject);
-    const library = download(stdlib, onBytes);
+    const library = fetchAsset(stdlib, onBytes);
     library.catch(reject);
     globalThis.fetch = async (url, options) => {
       if (String(url).endsWith(wasm.path)) return new Response();
@@ -37,7 +37,7 @@ export function startPython(onBytes, start) {
       made.catch(reject);
       return made;
     };
-    loadScripts(onBytes)
+    loadScript(onBytes)
       .then(start)
       .then(resolve, reject)
       .finally(() => {
@@ -48,18 +48,11 @@ export function startPython(onBytes, start) {
 }
 
 /** @param {(count: number) => void} onBytes @returns {Promise<Load>} */
-async function loadScripts(onBytes) {
+async function loadScript(onBytes) {
   const indexURL = new URL(".", urlOf(script)).href;
-  /** @param {Asset} asset */
-  const load = (asset) =>
-    import(urlOf(asset)).catch((error) => {
-      throw error instanceof TypeError ? failure(asset, "failed") : error;
-    });
-  /** @type {[typeof import("pyodide"), {default: any}]} */
-  const [{ loadPyodide }, emscripten] = await Promise.all([
-    load({ ...script, path: script.path.replace(".asm", "") }),
-    load(script),
-  ]);
+  const emscripten = await import(urlOf(script)).catch((error) => {
+    throw error instanceof TypeError ? failure(script, "failed") : error;
+  });
   onBytes(script.size);
   return (options) =>
     loadPyodide({

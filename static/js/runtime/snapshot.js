@@ -32,7 +32,8 @@ export async function resume(load, snapshot) {
     const memory = new Uint8Array(snapshot.size);
     for (const [start, page] of snapshot.pages) memory.set(page, start);
     const pyodide = await load({ _loadSnapshot: memory });
-    pyodide.pyimport("random").seed(); // or a student's program would always draw the same numbers
+    // Without a new seed, a student's program would always draw the same numbers.
+    pyodide.pyimport("random").seed();
     return pyodide;
   } catch (error) {
     console.warn("Python starts afresh, since its snapshot did not load.", error);

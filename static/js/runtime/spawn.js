@@ -4,13 +4,13 @@
 
 /** @type {Spawned | undefined} */
 let ahead;
-let isWanted = false;
+let isTaken = false; // early.js may run after the page has made a worker of its own.
 
 /**
  * A worker made from a blob inherits the page's security policy, as one from a URL would not.
  * The import is dynamic because Firefox sends a static one past the service worker, and so fails
  * offline. Messages wait until the script has set `onmessage`.
- * @param {URL} script
+ * @param {URL} script the build puts every worker's script beside the page's own
  */
 export function workerOf(script) {
   const source = `const loaded = import(${JSON.stringify(script)});
@@ -34,13 +34,13 @@ function spawn(module) {
 }
 
 export function spawnAhead() {
-  if (!isWanted) ahead = spawn("bpelab.web");
+  if (!isTaken) ahead = spawn("bpelab.web");
 }
 
 /** The worker that was made ahead, or a new one. @param {string} module */
 export function takeWorker(module) {
-  const made = module === "bpelab.web" && !isWanted ? ahead : undefined;
-  isWanted = true;
+  const made = module === "bpelab.web" && !isTaken ? ahead : undefined;
+  isTaken = true;
   return made ?? spawn(module);
 }
 

@@ -1,11 +1,12 @@
 // Keeps each vocabulary once it is used. Its address holds its hash, so releases can share it.
 
 import manifest from "../../generated/manifest.js";
-import { download, urlOf } from "./download.js";
+import { failure, fetchAsset, SITE, urlOf } from "./assets.js";
+import { hasHash } from "./hash.js";
 
 /** @import { Asset } from "../../generated/manifest.js" */
 
-const NAME = `bpelab vocabularies ${new URL("../../../", import.meta.url).pathname}`;
+const NAME = `bpelab vocabularies ${SITE.pathname}`;
 
 /** Storage may be missing, full or forbidden: then nothing is kept.
  * @template T @param {(cache: Cache) => Promise<T>} act */
@@ -24,11 +25,33 @@ export async function isKept(asset) {
 
 /** @param {Asset} asset @param {(count: number) => void} onBytes */
 export async function keptDownload(asset, onBytes) {
-  const kept = await withCache(async (cache) => (await cache.match(urlOf(asset)))?.arrayBuffer());
-  if (kept?.byteLength === asset.size) return new Uint8Array(kept);
-  const bytes = await download(asset, onBytes);
+  // Over plain HTTP a browser can neither check a hash nor keep a file.
+  if (!isSecureContext) return fetchAsset(asset, onBytes);
+  const kept = await recall(asset);
+  if (kept) return kept;
+  const bytes = await checkedDownload(asset, onBytes);
   await withCache((cache) => cache.put(urlOf(asset), new Response(bytes)));
   dispatchEvent(new Event("bpelab-kept"));
+  return bytes;
+}
+
+/** The kept copy, unless it is damaged: then it is discarded. @param {Asset} asset */
+function recall(asset) {
+  return withCache(async (cache) => {
+    const response = await cache.match(urlOf(asset));
+    if (!response) return undefined;
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    if (await hasHash(bytes, asset.hash)) return bytes;
+    await cache.delete(urlOf(asset));
+    return undefined;
+  });
+}
+
+/** @param {Asset} asset @param {(count: number) => void} onBytes */
+async function checkedDownload(asset, onBytes) {
+  // The browser's own cache would answer every later try with the same damaged copy.
+  const bytes = await fetchAsset(asset, onBytes, { cache: "reload" });
+  if (!(await hasHash(bytes, asset.hash))) throw failure(asset, "brought a damaged file");
   return bytes;
 }
 

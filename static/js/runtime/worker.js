@@ -11,7 +11,8 @@ import { boot } from "./boot.js";
  *   | {type: "crashed"}} Report
  */
 
-const PROGRESS_MS = 200; // each report redraws the page, on cores that Python needs to start
+// Each report redraws the page, on cores that Python needs in order to start.
+const PROGRESS_MS = 200;
 
 /** @param {Report} report */
 const post = (report) => postMessage(report);

@@ -88,7 +88,7 @@ function recallLong(key) {
 
 /** @param {string} key @param {string | undefined} text */
 function keepLong(key, text) {
-  /** @param {IDBObjectStore} store */
+  /** @param {import("../database.js").WritableStore} store @returns {Promise<unknown>} */
   const write = (store) => (text === undefined ? store.delete(key) : store.put(text, key));
   clearTimeout(timers.get(key));
   timers.set(

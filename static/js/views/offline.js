@@ -3,7 +3,7 @@
 import manifest from "../../generated/manifest.js";
 import { html, nothing } from "../lit.js";
 import { decimal } from "../parts/numbers.js";
-import { urlOf } from "../runtime/download.js";
+import { urlOf } from "../runtime/assets.js";
 import { needsSnapshot } from "../runtime/installed.js";
 import { prepareNextVisit } from "../runtime/spawn.js";
 import { isKept, keptDownload, prune } from "../runtime/vocabularies.js";

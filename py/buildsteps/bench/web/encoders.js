@@ -5,7 +5,7 @@ import { Tiktoken } from "/npm/js-tiktoken/dist/lite.js";
 import ranks from "/npm/js-tiktoken/dist/ranks/o200k_base.js";
 import table from "/npm/tiktoken/encoders/o200k_base.js";
 import * as glue from "/npm/tiktoken/lite/tiktoken_bg.js";
-import { boot } from "/static/js/runtime/boot.js";
+import { boot } from "/static/js/boot.js";
 
 async function ours() {
   const { pyodide } = await boot("bpelab.web", () => {});

@@ -52,14 +52,6 @@
     while (isBusy());
   };
 
-  probe.snapshotKept = async () => {
-    const { needsSnapshot } = await import("/static/js/runtime/installed.js");
-    for (let turn = 0; await needsSnapshot(); turn++) {
-      if (turn > 600) throw new Error("The page has stored no snapshot of Python.");
-      await new Promise((resolve) => setTimeout(resolve, 100));
-    }
-  };
-
   /** Times the next input. Once the page has settled, `wait` gives that, or 0 if no id changed. */
   probe.watchInput = () => {
     const before = Array.from(chips(), idOf);

@@ -1,5 +1,6 @@
 // A term whose definition opens on a tap.
 
+import "@oddbird/popover-polyfill"; // Safari has popovers only from 17, and Firefox from 125.
 import { TERMS } from "../../../lessons/terms.js";
 import { html } from "../../lit.js";
 

@@ -1,7 +1,7 @@
 // Fills an element with many small children that have no listeners, several times faster than
 // lit-html's `repeat`: a child that looks the same stays, and a new one is cloned from a model.
 
-import { Directive, directive } from "../../../vendor/lit-html/directive.js";
+import { Directive, directive } from "lit-html/directive.js";
 import { noChange, render } from "../../lit.js";
 
 const MOST_MODELS = 5000;
@@ -64,7 +64,7 @@ class KeptChildren extends Directive {
   }
 
   /**
-   * @param {import("../../../vendor/lit-html/directive.js").ElementPart} part
+   * @param {import("lit-html/directive.js").ElementPart} part
    * @param {Parameters<KeptChildren["render"]>} values
    */
   update(part, [items, look, draw]) {

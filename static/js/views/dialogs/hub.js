@@ -1,9 +1,9 @@
 // The only request that ever leaves the site: a tokenizer's files, from huggingface.co.
 
 import { checkSize } from "../../parts/controls/files.js";
+import { DownloadError, download } from "../../runtime/download.js";
 
 const HUB = "https://huggingface.co";
-const STALL_MS = 30_000;
 // The first set that a model has is the one to use.
 const SETS = [
   ["tokenizer.json"],
@@ -35,7 +35,7 @@ export function hubId(typed) {
 export async function fromHub(id, signal, onProgress) {
   /** @param {string[]} names */
   async function those(names) {
-    const blobs = await Promise.all(names.map((name) => download(id, name, signal, onProgress)));
+    const blobs = await Promise.all(names.map((name) => fetchFile(id, name, signal, onProgress)));
     return names.flatMap((name, at) => (blobs[at] ? [[name, blobs[at]]] : []));
   }
   for (const names of SETS) {
@@ -49,46 +49,34 @@ export async function fromHub(id, signal, onProgress) {
 /**
  * @param {string} id
  * @param {string} name
- * @param {AbortSignal} cancelled
+ * @param {AbortSignal} signal
  * @param {(name: string, bytes: number) => void} onProgress
  * @returns {Promise<Blob | undefined>} undefined if the model has no such file
  */
-async function download(id, name, cancelled, onProgress) {
-  const stop = new AbortController();
-  const watch = () => setTimeout(() => stop.abort(), STALL_MS);
-  let timer = watch();
-  /** @returns {never} */
-  const broken = () => {
-    throw new Error(
-      `huggingface.co could not be reached, or the download broke off. Check your connection, or ${BY_HAND}.`,
-    );
-  };
+async function fetchFile(id, name, signal, onProgress) {
+  /** @type {Uint8Array<ArrayBuffer>[]} */
+  const pieces = [];
+  let size = 0;
+  /** @param {Uint8Array<ArrayBuffer>} piece @param {Headers} headers */
+  function append(piece, headers) {
+    pieces.push(piece);
+    size += piece.length;
+    const announced = Number(headers.get("Content-Length"));
+    checkSize({ name, size: Math.max(size, announced) }, "tokenizer");
+    onProgress(name, size);
+  }
   try {
-    const signal = AbortSignal.any([cancelled, stop.signal]);
     const url = `${HUB}/${id}/resolve/main/${name}`;
-    const response = await fetch(url, {
-      signal,
-      credentials: "omit",
-      referrerPolicy: "no-referrer",
-    }).catch(broken);
-    if (response.status === 404) return undefined;
-    if (!response.ok || !response.body) throw refusal(id, response);
-    checkSize({ name, size: Number(response.headers.get("Content-Length")) }, "tokenizer");
-    const reader = response.body.getReader();
-    const parts = [];
-    for (let size = 0; ; ) {
-      const { done, value } = await reader.read().catch(broken);
-      if (done) return new Blob(parts);
-      clearTimeout(timer);
-      timer = watch();
-      parts.push(value);
-      size += value.length;
-      checkSize({ name, size }, "tokenizer");
-      onProgress(name, size);
-    }
-  } finally {
-    clearTimeout(timer);
-    stop.abort();
+    await download(url, append, { signal, credentials: "omit", referrerPolicy: "no-referrer" });
+    return new Blob(pieces);
+  } catch (error) {
+    if (!(error instanceof DownloadError)) throw error;
+    if (error.refusal?.status === 404) return undefined;
+    if (error.refusal) throw refusal(id, error.refusal);
+    throw new Error(
+      "huggingface.co could not be reached, or the download broke off. " +
+        `Check your connection, or ${BY_HAND}.`,
+    );
   }
 }
 

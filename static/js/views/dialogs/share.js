@@ -1,6 +1,6 @@
 // A link, a QR code and an embed form for what is on screen.
 
-import { encode } from "../../../vendor/uqr/dist/index.mjs";
+import { encode } from "uqr";
 import { isInUse } from "../../engine/ask.js";
 import { tokenizerOf } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";

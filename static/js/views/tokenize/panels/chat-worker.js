@@ -1,6 +1,6 @@
 // The worker behind chat-template.js.
 
-import { Template } from "../../../../vendor/@huggingface/jinja/dist/index.js";
+import { Template } from "@huggingface/jinja";
 
 /** @import { Message } from "./chat-template.js" */
 

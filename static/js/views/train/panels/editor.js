@@ -1,10 +1,10 @@
 // CodeMirror, set up for Python.
 
-import * as commands from "../../../../vendor/@codemirror/commands/dist/index.js";
-import { python } from "../../../../vendor/@codemirror/lang-python/dist/index.js";
-import * as language from "../../../../vendor/@codemirror/language/dist/index.js";
-import { EditorView, keymap, lineNumbers } from "../../../../vendor/@codemirror/view/dist/index.js";
-import { tags } from "../../../../vendor/@lezer/highlight/dist/index.js";
+import * as commands from "@codemirror/commands";
+import { python } from "@codemirror/lang-python";
+import * as language from "@codemirror/language";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
 
 const LOOK = EditorView.theme({
   "&": { height: "100%", fontSize: "0.8125rem" },
@@ -18,8 +18,8 @@ const LOOK = EditorView.theme({
   },
 });
 const COLOURS = language.HighlightStyle.define([
-  { tag: tags.keyword, color: "light-dark(#7a3596, #d8a9ee)" },
-  { tag: [tags.string, tags.number], color: "light-dark(#1d6847, #93d6b3)" },
+  { tag: tags.keyword, color: "var(--keyword)" },
+  { tag: [tags.string, tags.number], color: "var(--literal)" },
   { tag: tags.comment, color: "var(--muted)" },
   { tag: tags.function(tags.definition(tags.variableName)), fontWeight: "700" },
 ]);

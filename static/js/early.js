@@ -1,7 +1,7 @@
 // On a repeat visit, starts Python while the page's other modules are still loading. On a first
-// visit its download would only delay the first tokens. The build adds this to the page.
+// visit its download would only delay the first tokens.
 
-import { spawnAhead } from "./spawn.js";
+import { spawnAhead } from "./runtime/spawn.js";
 
 try {
   const isRepeat = navigator.serviceWorker?.controller;

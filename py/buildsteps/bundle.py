@@ -1,0 +1,106 @@
+"""The page: its scripts and styles as esbuild bundles them, and the files that go as they are."""
+
+import json
+from base64 import b64decode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from buildsteps import tools
+from buildsteps.workspace import MODULES, ROOT, STEPS, Files, run
+
+# The README names these. Pyodide sets the floor, but for Firefox, which needs 121 for `:has()`.
+OLDEST_BROWSERS = {"chrome": "112", "firefox": "121", "safari": "16.4"}
+
+# These share modules with one another, and with the views that load on first use.
+_SCRIPTS = ("static/js/main.js", "static/js/early.js")
+_WORKERS = (
+    "static/js/runtime/worker.js",
+    "static/js/runtime/snapshot-worker.js",
+    "static/js/views/tokenize/panels/chat-worker.js",
+)
+_COPIED = (
+    "static/js/guard.js",
+    "static/app.json",
+    "static/icon.svg",
+    "static/icon-192.png",
+    "static/icon-512.png",
+)
+_PRELOADS = "<!-- The build lists the first screen's modules here. -->"
+
+
+@dataclass(frozen=True)
+class Page:
+    files: Files
+    packages: list[str]  # the npm packages that went into the files
+
+
+def build(root: Path = ROOT, entries: Sequence[str] = ()) -> Page:
+    """Bundle the sources under `root`. Every script lands in static/js, under its own name.
+
+    Tests and the benchmark name further `entries`, which they can then import by address.
+    """
+    made = _esbuild(root, entries)
+    files = {path: b64decode(about["base64"]) for path, about in made.items()}
+    files |= {path: (root / path).read_bytes() for path in _COPIED}
+    links = (f'<link rel="modulepreload" href="{path}">' for path in _first_screen(made))
+    index = (root / "index.html").read_text("utf-8").replace(_PRELOADS, "\n    ".join(links))
+    return Page(files | {"index.html": index.encode()}, _packages(made))
+
+
+def _esbuild(root: Path, entries: Sequence[str]) -> dict[str, Any]:
+    """Each file that esbuild makes, by its path in the site. See bundle.mjs."""
+    common = {
+        "absWorkingDir": str(root),
+        "nodePaths": [str(MODULES)],
+        "preserveSymlinks": True,
+        "outdir": ".",  # Nothing is written there.
+        "bundle": True,
+        "target": [name + version for name, version in OLDEST_BROWSERS.items()],
+    }
+    compact = common | {"minify": True, "sourcemap": True, "sourceRoot": "sources/"}
+    scripts = compact | {
+        "format": "esm",
+        "entryNames": "static/js/[name]",
+        "chunkNames": "static/js/[name]-[hash]",
+        "external": ["node:*", "ws"],  # Pyodide imports these only under Node.
+    }
+    runs = [
+        scripts | {"entryPoints": [*_SCRIPTS, *entries], "splitting": True},
+        scripts | {"entryPoints": _WORKERS},
+        # A service worker can serve only what lies beside and below it.
+        common | {"entryPoints": ["static/service-worker.js"], "entryNames": "[name]"},
+        compact
+        | {
+            "entryPoints": ["static/css/all.css"],
+            "entryNames": "static/css/[name]",
+            "assetNames": "static/fonts/[name]",
+            "loader": {".woff2": "file"},
+        },
+    ]
+    failure = "esbuild could not bundle the page."
+    printed = run(tools.node(), STEPS / "bundle.mjs", json.dumps(runs), failure=failure)
+    return dict(json.loads(printed))
+
+
+def _first_screen(made: dict[str, Any]) -> list[str]:
+    """A browser would find these modules one level, and one round trip, at a time."""
+    found = list(_SCRIPTS)
+    for path in found:
+        for imported in made[path]["imports"]:
+            if imported["kind"] == "import-statement" and imported["path"] not in found:
+                found.append(imported["path"])
+    return found[len(_SCRIPTS) :]
+
+
+def _packages(made: dict[str, Any]) -> list[str]:
+    sources = {source for about in made.values() for source in about["inputs"]}
+    inside = (source.rpartition("node_modules/") for source in sources)
+    return sorted({package_of(path) for _, is_from_npm, path in inside if is_from_npm})
+
+
+def package_of(path: str) -> str:
+    """The package that holds a path under node_modules."""
+    first, second, *_ = path.split("/")
+    return f"{first}/{second}" if first.startswith("@") else first

@@ -1,0 +1,51 @@
+"""Serves a site to the browser tests."""
+
+import shutil
+from contextlib import contextmanager
+from threading import Thread
+
+from bpelab.cli.server import SiteHandler, SiteServer
+from buildsteps import bundle, release
+from buildsteps.workspace import ROOT, SITE, read_tree, write_tree
+
+# A project's pages are served under a path, where an absolute URL would fail.
+BASE = "/course/bpe-lab/"
+
+
+class PathHandler(SiteHandler):
+    def translate_path(self, path):
+        if not path.startswith(BASE):
+            return ""
+        return super().translate_path(path.removeprefix(BASE))
+
+
+@contextmanager
+def hosted(folder, handler=PathHandler):
+    with SiteServer(folder, 0, handler) as server:
+        server.url = server.url.removesuffix("/") + BASE
+        Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def copy_sources(folder):
+    """A copy of the page's sources, for a test to change and then give to `rebundled`."""
+    shutil.copytree(ROOT / "static", folder / "static")
+    shutil.copy(ROOT / "index.html", folder)
+    return folder
+
+
+def rebundled(sources=ROOT, modules=()):
+    """The built site's files, with the page bundled again.
+
+    Each of `modules`, such as "engine/ask.js", can then be imported as "./static/js/ask.js".
+    """
+    page = bundle.build(sources, [f"static/js/{module}" for module in modules])
+    return release.completed(read_tree(SITE, skip=("service-worker.js",)) | page.files)
+
+
+@contextmanager
+def hosted_files(folder, files, handler=PathHandler):
+    write_tree(folder, files)
+    with hosted(folder, handler) as server:
+        yield server
