@@ -14,8 +14,20 @@ from buildsteps.bundle import OLDEST_BROWSERS
 from buildsteps.workspace import MODULES, ROOT, SITE
 
 # The page looks right and works where these are ignored.
-OPTIONAL_CSS = {"scrollbar-width", "text-size-adjust", "print-color-adjust"}
+OPTIONAL_CSS = {
+    "accent-color",
+    "contain-intrinsic-block-size",
+    "content-visibility",
+    "field-sizing",
+    "paint-order",  # It is new only outside SVG.
+    "print-color-adjust",
+    "scrollbar-width",
+    "text-size-adjust",
+}
 ALLOWED_APIS = {
+    "autocapitalize",  # These two are hints to a phone's keyboard.
+    "autocorrect",
+    "ClipboardItem",  # Copying has a second way, for plain HTTP.
     "URLPattern",  # The service worker goes on without static routes.
     "addRoutes",
     "popover",  # term.js imports a polyfill.
@@ -51,7 +63,7 @@ def features(tree):
     for name, branch in tree.items():
         if name != "__compat":
             if "__compat" in branch:
-                yield name, branch
+                yield name.removesuffix("_static"), branch
             yield from features(branch)
 
 
@@ -102,13 +114,15 @@ def new_apis(mdn, source):
 
 def test_the_stylesheet(mdn):
     sheet = (SITE / "static/css/all.css").read_text("utf-8")
-    assert new_css(mdn, sheet) <= OPTIONAL_CSS
+    assert {each for each in new_css(mdn, sheet) if each.split(":")[0] not in OPTIONAL_CSS} == set()
+    # Safari ignores this shorthand, until 26.2, if it gives more than the line.
+    assert not re.findall(r"[{;]text-decoration:[\w-]+ ", sheet)
 
 
 def test_the_scripts(mdn):
     paths = [path for path in (ROOT / "static").rglob("*.js") if path.parent.name != "generated"]
     source = "\n".join(path.read_text("utf-8") for path in paths)
-    assert new_apis(mdn, source) <= ALLOWED_APIS
+    assert new_apis(mdn, source) - ALLOWED_APIS == set()
     assert "light-dark(" not in source
 
 

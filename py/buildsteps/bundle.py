@@ -10,8 +10,8 @@ from typing import Any
 from buildsteps import tools
 from buildsteps.workspace import MODULES, ROOT, STEPS, Files, run
 
-# The README names these. Pyodide sets the floor, but for Firefox, which needs 121 for `:has()`.
-OLDEST_BROWSERS = {"chrome": "112", "firefox": "121", "safari": "16.4"}
+# The README names these. Pyodide sets Safari's version, subgrids Chrome's and `:has()` Firefox's.
+OLDEST_BROWSERS = {"chrome": "117", "firefox": "121", "safari": "16.4"}
 
 # These share modules with one another, and with the views that load on first use.
 _SCRIPTS = ("static/js/main.js", "static/js/early.js")
