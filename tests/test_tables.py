@@ -99,7 +99,7 @@ def test_awkward_words(text, counts):
         ("word,count\nlow,1.25E+01", "Line 2.*whole number"),
         ("word,count\nlow,5E-01", "Line 2.*whole number"),
         ("word,count\nlow,1E+18", "Line 2.*whole number"),
-        ("word,count\nLow,\nlower,2", "Line 2"),
+        ("word,count\nLow,\nlower,2", "Line 2.*lacks a word, a count"),
         ("low: 5\nlower: 2\nnewest 6", "Line 3"),
         ("Low -5\nlower 2", "Line 1.*'-5'"),
         ("New York 5\nlower 2", "Line 1.*quotes"),

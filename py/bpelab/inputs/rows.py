@@ -42,6 +42,8 @@ def read(text: str) -> tuple[list[tuple[str, int]], list[str]]:
     word_at, count_at = _columns(header, rows)
     pairs = []
     for row in rows:
+        if len(row.cells) == 1:
+            raise _bad(row, "lacks a word, a count or the separator between them. Add it")
         if len(row.cells) != max(len(header), 2):
             raise _bad(row, "is not one word and one count. Put a word with spaces in quotes")
         cell = row.cells[count_at]
