@@ -8,6 +8,7 @@ from bpelab.web import libraries
 from buildsteps import bundle, release, runtime, tools
 from buildsteps.languages import declarations
 from buildsteps.notices import notices
+from buildsteps.typescript import write_protocol
 from buildsteps.vocabularies import vocabularies
 from buildsteps.workspace import MODULES, ROOT, SITE, Files, cached, locked, run, sha256, write_tree
 
@@ -23,6 +24,7 @@ _LIBRARIES = {"micropip": _PARTS["micropip"], **libraries.KEYS}
 def build_site() -> None:
     with locked():
         tools.install_node_modules()
+        write_protocol()
         vocab = vocabularies() | declarations()
         write_tree(SITE, vocab)  # The engine reads them from there.
         python = _python(vocab)

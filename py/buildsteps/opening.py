@@ -3,8 +3,17 @@
 import json
 import sys
 from pathlib import Path
+from typing import TypedDict
 
-from bpelab.web.opening import answers
+from bpelab.web import catalog, opening
+
+
+class Opening(TypedDict):
+    catalog: catalog.Catalog
+    answers: list[opening.Precomputed]
+
 
 if __name__ == "__main__":
-    print(json.dumps(answers(Path(sys.argv[1])), separators=(",", ":")))
+    folder = Path(sys.argv[1])
+    computed = Opening(catalog=catalog.describe(folder), answers=opening.answers(folder))
+    print(json.dumps(computed, separators=(",", ":")))

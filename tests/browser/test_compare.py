@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from bpelab.presets import samples
+from bpelab.web import examples
 from references import tiktoken_encoding
 
 GPT2, GPT4, GPT4O = map(tiktoken_encoding, ["r50k_base", "cl100k_base", "o200k_base"])
@@ -13,7 +14,7 @@ GPT2, GPT4, GPT4O = map(tiktoken_encoding, ["r50k_base", "cl100k_base", "o200k_b
 
 def test_each_question_opens_on_an_answer(lab):
     page = lab.open(view="compare").page
-    text = samples.EXAMPLES["split"]["text"]
+    text = examples.EXAMPLES["split"]["text"]
     lab.expect("#aligned .name b").to_have_text(
         [str(len(e.encode(text))) for e in (GPT2, GPT4, GPT4O)]
     )

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 import bpelab
 from bpelab import presets
-from bpelab.presets import samples
 from bpelab.text import byte_alphabet
+from bpelab.web import examples
 from buildsteps.workspace import ROOT
 from references import tiktoken_encoding
 
@@ -20,7 +20,7 @@ def test_the_claims_hold_in_the_references():
     assert not set(backwards) & set(GPT4O.encode("lollipop"))
     assert len(GPT2.encode(" SolidGoldMagikarp")) == 1 < len(GPT2.encode("SolidGoldMagikarp"))
     assert byte_alphabet.spell(b" ") == "Ġ"
-    code, uuid = (samples.ALTERNATIVES["split"][name]["text"] for name in ("indentation", "UUID"))
+    code, uuid = (examples.ALTERNATIVES["split"][name]["text"] for name in ("indentation", "UUID"))
     assert len(GPT4O.encode(code)) < 0.8 * len(GPT2.encode(code))
     assert min(len(each.encode(uuid)) for each in (GPT2, GPT4O)) > len(uuid) / 2
     [blank_line] = GPT4O.encode("\n\n")

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 
 from bpelab import BpeLabError
-from bpelab.presets import samples
 from bpelab.text.unicode import well_formed
+from bpelab.web import examples
 from choices import GPT2, GPT4, GPT4O, TOYS, bundled, tokenizer_of, trained
 from references import texts, tiktoken_encoding
 
@@ -123,10 +123,10 @@ def test_a_difference_that_is_normalized_away_is_not_the_cause(ask):
     assert later["cause"]["kind"] == "look-alike-quotes"
 
 
-@pytest.mark.parametrize("op", samples.EXAMPLES)
+@pytest.mark.parametrize("op", examples.EXAMPLES)
 def test_every_example_is_answered_in_one_sentence(ask, op):
-    for change in ({}, *samples.ALTERNATIVES.get(op, {}).values()):
-        sentence = ask(op, samples.EXAMPLES[op] | change)["sentence"]
+    for change in ({}, *examples.ALTERNATIVES.get(op, {}).values()):
+        sentence = ask(op, examples.EXAMPLES[op] | change)["sentence"]
         assert sentence.endswith(".")
         assert ". " not in sentence
 

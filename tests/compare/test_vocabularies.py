@@ -59,7 +59,7 @@ def test_tokens_by_size_are_tiktokens_with_that_many_ranks(ask):
 def test_embedding_parameters(ask):
     request = GPT2 | {"size": 200_000, "dimension": 4096}
     assert "about 820 million" in ask("vocabulary_size", request)["sentence"]
-    untied = ask("vocabulary_size", request | {"tied": False})
+    untied = ask("vocabulary_size", request | {"untied": True})
     assert untied["embedding"]["parameters"] == 1_638_400_000
     assert untied["points"][-1]["parameters"] == 50_257 * 4096 * 2
 

@@ -1,13 +1,15 @@
 """Makes a BPE exercise that has one right answer, whatever the tie rule, and its answer key."""
 
-from dataclasses import asdict
 from random import Random
-from typing import Any
+from typing import TypedDict
 
 from bpelab.errors import BpeLabError, require_whole
+from bpelab.explain.display.chips import CountedWord
 from bpelab.explain.display.labels import Labels
-from bpelab.explain.display.wording import arithmetic, chips_name, counted, name, times
+from bpelab.explain.display.wording import chips_name, counted, name, times
 from bpelab.explain.training.history import TrainingHistory
+from bpelab.explain.training.settings import TrainingSettings, describe_settings
+from bpelab.explain.training.standings import Standing, Winner, arithmetic
 from bpelab.explain.training.step import StepView
 from bpelab.textbook import bpe as textbook
 from bpelab.training.bpe import BpeTrainer
@@ -38,7 +40,34 @@ _WORD_ENDS = {
 }
 
 
-def make(seed: int, merges: int, settings: Settings) -> Work[dict[str, Any]]:
+class ExerciseWord(TypedDict):
+    word: str
+    count: int
+
+
+class KeyStep(TypedDict):
+    step: int
+    winner: Winner
+    leaders: list[Standing]
+    corpus: list[CountedWord]
+    sentence: str
+
+
+class AnswerKey(TypedDict):
+    corpus: list[CountedWord]
+    key: list[KeyStep]
+
+
+class Worksheet(AnswerKey):
+    seed: int
+    merges: int
+    settings: TrainingSettings
+    words: list[ExerciseWord]
+    table: str
+    sentence: str
+
+
+def make(seed: int, merges: int, settings: Settings) -> Work[Worksheet]:
     dice = Random(require_whole(seed, "The seed"))
     if require_whole(merges, "The number of merges", least=1) > MOST_MERGES:
         raise BpeLabError(f"An exercise has at most {MOST_MERGES} merges. Ask for fewer.")
@@ -46,7 +75,7 @@ def make(seed: int, merges: int, settings: Settings) -> Work[dict[str, Any]]:
     return {
         "seed": seed,
         "merges": merges,
-        "settings": asdict(settings),
+        "settings": describe_settings(settings),
         "words": [{"word": word, "count": count} for word, count in words.items()],
         "table": "".join(f"{word} {count}\n" for word, count in words.items()),
         "sentence": (
@@ -101,13 +130,13 @@ def _symbols(word: str, word_end: str) -> textbook.Word:
     return (*letters, b"</w>") if word_end == "separate" else tuple(letters)
 
 
-def _key(words: dict[str, int], merges: int, settings: Settings) -> dict[str, Any]:
+def _key(words: dict[str, int], merges: int, settings: Settings) -> AnswerKey:
     trainer = BpeTrainer(words, settings)
     for _ in range(merges):
         trainer.advance()
     past, labels = TrainingHistory(trainer), Labels(trainer.tokenizer())
 
-    def corpus(step: int) -> list[dict[str, Any]]:
+    def corpus(step: int) -> list[CountedWord]:
         """With nothing lit, which would give the next merge away."""
         spans = map(past.word_span, range(len(words)))
         return [
@@ -115,7 +144,7 @@ def _key(words: dict[str, int], merges: int, settings: Settings) -> dict[str, An
             for span, count in zip(spans, words.values(), strict=True)
         ]
 
-    key = []
+    key: list[KeyStep] = []
     for done in range(merges):
         view = StepView(past, labels, done)
         winner = view.arithmetic()

@@ -1,7 +1,6 @@
 """Is a tokenizer fit for your data? Figures for each file, or for built-in kinds of text."""
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,6 @@ from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.explain.compare import audit, boundaries, export
 from bpelab.explain.compare.audit import Audit
-from bpelab.explain.compare.side import Answer
 from bpelab.explain.display import marks
 from bpelab.explain.display.wording import counted, flat, percent
 from bpelab.presets import samples
@@ -57,7 +55,7 @@ def run(options: Namespace) -> None:
     if options.form:
         parts = dict(zip(("audit", "other"), audits, strict=False))
         text = finish(export.export(parts, options.window, options.form))
-        sys.stdout.write(text + "\n" * (options.form == "json"))
+        print(text, end="\n" if options.form == "json" else "")
         return
     for each in audits:
         if options.texts:
@@ -86,11 +84,15 @@ def _texts(path: str) -> Iterator[tuple[str, str]]:
 def _rows(measured: Audit, window: int) -> Iterator[list[object]]:
     for row in audit.figures(measured, window):
         yield [
-            *(row[key] for key in ("name", "texts", "tokens")),
-            *(f"{row[key]:.2f}" for key in ("per_character", "per_word")),
+            row["name"],
+            row["texts"],
+            row["tokens"],
+            f"{row['per_character']:.2f}",
+            f"{row['per_word']:.2f}",
             row["unknown"],
-            "/".join(f"{row[verdict]:,}" for verdict in audit.VERDICTS),
-            *(percent(row[key]) for key in ("overflow_share", "share")),
+            f"{row['exact']:,}/{row['normalized']:,}/{row['corrupted']:,}",
+            percent(row["overflow_share"]),
+            percent(row["share"]),
         ]
 
 
@@ -107,7 +109,7 @@ def _show_texts(measured: Audit, window: int) -> None:
         say(*(f"  {label:<10}{line}" for label, line in lines.items()), "")
 
 
-def _show_boundaries(checks: list[Answer]) -> None:
+def _show_boundaries(checks: list[boundaries.BoundaryCheck]) -> None:
     rows = (
         [check["name"], "same" if check["same"] else "differ"]
         + [pieces(row["chips"]) for row in check["rows"]]

@@ -2,18 +2,40 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from typing import Any
+from typing import TypedDict
 
 from bpelab.classroom.marking import homework
+from bpelab.classroom.marking.report import Report, Verdict
 from bpelab.cli import inputs
 from bpelab.cli.terminal import escaped, note
 from bpelab.cli.train import add_settings
 from bpelab.errors import BpeLabError
 from bpelab.explain.display.wording import chips_name
+from bpelab.explain.training.settings import TrainingSettings
 from bpelab.training import settings
 from bpelab.work import finish
 
 WRONG, BAD_INPUT = 1, 2
+
+
+class PairCount(TypedDict):
+    pair: str
+    count: int
+
+
+class CheckSummary(TypedDict):
+    """Scripts rely on these keys, so the page's chips stay out of them."""
+
+    verdict: Verdict
+    right: bool
+    sentence: str
+    legal: int
+    settings: TrainingSettings
+    tie_rules: list[str]
+    conventions: list[str]
+    step: int | None
+    line: int | None
+    counts: list[PairCount]
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -45,7 +67,7 @@ def run(options: Namespace) -> int:
     return 0 if report["right"] else WRONG
 
 
-def _mark(options: Namespace) -> dict[str, Any]:
+def _mark(options: Namespace) -> Report:
     if options.corpus == options.answer == "-":
         raise BpeLabError("Only one of the corpus and the answer can come from standard input.")
     text, answer = inputs.file_text(options.corpus), inputs.file_text(options.answer)
@@ -56,15 +78,18 @@ def _mark(options: Namespace) -> dict[str, Any]:
     return finish(homework.check(corpus, chosen, answer, fixed))
 
 
-def _summary(report: dict[str, Any]) -> dict[str, Any]:
-    """Scripts rely on these keys, so the page's chips stay out of them."""
-    fault = report["fault"] or {}
-    kept = ("verdict", "right", "sentence", "legal", "settings", "tie_rules", "conventions")
-    return {name: report[name] for name in kept} | {
-        "step": fault.get("step"),
-        "line": fault.get("line"),
-        "counts": [
-            {"pair": chips_name(row["pair"]), "count": row["count"]}
-            for row in fault.get("leaders", ())
-        ],
+def _summary(report: Report) -> CheckSummary:
+    fault = report["fault"]
+    leaders = fault["leaders"] if fault else []
+    return {
+        "verdict": report["verdict"],
+        "right": report["right"],
+        "sentence": report["sentence"],
+        "legal": report["legal"],
+        "settings": report["settings"],
+        "tie_rules": report["tie_rules"],
+        "conventions": report["conventions"],
+        "step": fault["step"] if fault else None,
+        "line": fault["line"] if fault else None,
+        "counts": [{"pair": chips_name(row["pair"]), "count": row["count"]} for row in leaders],
     }

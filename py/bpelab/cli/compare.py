@@ -3,8 +3,9 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from bpelab.cli import compare_output as output
 from bpelab.cli import inputs
@@ -13,7 +14,7 @@ from bpelab.cli.tables import say
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare import diverge, fit, languages, sizes, split, stop, swap
 from bpelab.explain.compare.export import plain
-from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.compare.side import Side
 from bpelab.inputs.files import read_file
 from bpelab.inputs.id_lists import id_list
 from bpelab.presets import samples
@@ -31,27 +32,41 @@ _SERVES = {
 }
 _QUESTIONS = ("swap", "languages", "against", "against_file", "fit", "stop", "sizes")
 
+# The answers that each tokenizer gives alone, and all answers.
+_Own = TypeVar("_Own", bound=diverge.Divergence | fit.Fit | stop.Stops | sizes.Sizes)
+_Answer = TypeVar(
+    "_Answer",
+    bound=diverge.Divergence
+    | fit.Fit
+    | stop.Stops
+    | sizes.Sizes
+    | split.Split
+    | swap.Swap
+    | languages.LanguageChart,
+)
+
 
 def configure(parser: ArgumentParser) -> None:
     inputs.add_tokenizers(parser)
     inputs.add_text(parser)
     parser.add_argument("--json", action="store_true", help="print an object, for scripts")
     ask = parser.add_argument_group("questions").add_mutually_exclusive_group().add_argument
-    flag: dict[str, Any] = {"action": "store_const", "const": True}
-    ask("--swap", **flag, help=f"can the second replace the first? If not, exit {INCOMPATIBLE}")
-    ask("--languages", **flag, help="tokens for one text in many languages, against English")
+    ask_flag = partial(ask, action="store_true", default=None)
+    ask_flag("--swap", help=f"can the second replace the first? If not, exit {INCOMPATIBLE}")
+    ask_flag("--languages", help="tokens for one text in many languages, against English")
     ask("--against", metavar="TEXT", help="where do this text's tokens part from the input's?")
     ask("--against-file", metavar="FILE", help="the same, with the text in a file")
     ask("--fit", type=int, metavar="N", help="cut the text to N tokens")
     ask("--stop", metavar="STRING", help="would matching ids find this stop string?")
-    ask("--sizes", **flag, help="tokens needed against the size of the vocabulary")
+    ask_flag("--sizes", help="tokens needed against the size of the vocabulary")
     add = parser.add_argument_group("details of a question").add_argument
-    add("--ids", **flag, help="for --swap and --against: the inputs are lists of ids")
+    add_flag = partial(add, action="store_true", default=None)
+    add_flag("--ids", help="for --swap and --against: the inputs are lists of ids")
     add("--price", metavar="P", help="for --fit: the price of a million tokens")
-    add("--add-special", **flag, help="for --fit: count the start and end markers")
+    add_flag("--add-special", help="for --fit: count the start and end markers")
     add("--dimension", type=int, metavar="D", help="for --sizes: an embedding's (default: 4096)")
-    add("--untied", **flag, help="for --sizes: the output layer has its own embeddings")
-    add("--parse-special", **flag, help="read text such as <|endoftext|> as that token")
+    add_flag("--untied", help="for --sizes: the output layer has its own embeddings")
+    add_flag("--parse-special", help="read text such as <|endoftext|> as that token")
 
 
 def run(options: Namespace) -> int:
@@ -87,7 +102,7 @@ def _swap(options: Namespace, sides: list[Side]) -> int:
     if len(sides) != 2:
         raise BpeLabError("--swap takes two tokenizers: -t OLD -t NEW.")
     old, new = sides
-    answer = finish(swap.migration(old, new, samples.all_texts())) | {"reading": None}
+    answer = swap.report(finish(swap.migration(old, new, samples.all_texts())))
     if options.ids or _has_text(options):
         text = inputs.given_text(options)
         ids = id_list(text) if options.ids else finish(old.encode(text))
@@ -111,8 +126,17 @@ def _one_by_one(options: Namespace, sides: list[Side], question: str) -> None:
     text = inputs.given_text(options)
     if options.against_file is not None:
         options.against, question = inputs.file_text(options.against_file), "against"
-    ask, show = _ALONE[question]
-    answers = [ask(options, side, text) for side in sides]
+    if question == "against":
+        _report_each(options, [_diverge(options, side, text) for side in sides], output.diverge)
+    elif question == "fit":
+        _report_each(options, [_fit(options, side, text) for side in sides], output.fit)
+    elif question == "stop":
+        _report_each(options, [_stop(options, side, text) for side in sides], output.stop)
+    else:
+        _report_each(options, [_sizes(options, side, text) for side in sides], output.sizes)
+
+
+def _report_each(options: Namespace, answers: list[_Own], show: Callable[[_Own], None]) -> None:
     if options.json:
         print(json.dumps({"tokenizers": plain(answers)}))
         return
@@ -123,43 +147,35 @@ def _one_by_one(options: Namespace, sides: list[Side], question: str) -> None:
         _report(options, answer, show)
 
 
-def _diverge(options: Namespace, side: Side, text: str) -> Answer:
+def _diverge(options: Namespace, side: Side, text: str) -> diverge.Divergence:
     if options.ids:
         return diverge.of_ids(side, [id_list(text), id_list(options.against)])
     texts = [text, inputs.typed(options.against)]
     return finish(diverge.of_texts(side, texts, bool(options.parse_special)))
 
 
-def _fit(options: Namespace, side: Side, text: str) -> Answer:
+def _fit(options: Namespace, side: Side, text: str) -> fit.Fit:
     found = finish(fit.fit(side, text, options.fit, add_special=bool(options.add_special)))
-    return fit.priced(found.answer, options.price) | {"kept": found.kept}
+    return fit.priced(found, options.price)
 
 
-def _stop(options: Namespace, side: Side, text: str) -> Answer:
+def _stop(options: Namespace, side: Side, text: str) -> stop.Stops:
     wanted = inputs.typed(options.stop)
     search = finish(stop.search(side, text, wanted, bool(options.parse_special)))
     return search.answer(size=len(search.found) if options.json else stop.PAGE)
 
 
-def _sizes(options: Namespace, side: Side, text: str) -> Answer:
+def _sizes(options: Namespace, side: Side, text: str) -> sizes.Sizes:
     answer = finish(sizes.curves(side, [sizes.Series.of("given", side, [text])], [sizes.GIVEN]))
     dimension = sizes.DIMENSION if options.dimension is None else options.dimension
     return sizes.with_embedding(answer, dimension, tied=not options.untied)
-
-
-_ALONE = {
-    "against": (_diverge, output.diverge),
-    "fit": (_fit, output.fit),
-    "stop": (_stop, output.stop),
-    "sizes": (_sizes, output.sizes),
-}
 
 
 def _has_text(options: Namespace) -> bool:
     return options.text is not None or options.file is not None
 
 
-def _report(options: Namespace, answer: Answer, show: Callable[[Answer], None]) -> None:
+def _report(options: Namespace, answer: _Answer, show: Callable[[_Answer], None]) -> None:
     if options.json:
         print(json.dumps(plain(answer)))
     else:

@@ -1,13 +1,17 @@
 """The answers of `bpelab compare`, for people."""
 
 from bpelab.cli.tables import aligned, pieces, say, table
-from bpelab.explain.compare.side import Answer
+from bpelab.explain.compare.diverge import Divergence
+from bpelab.explain.compare.fit import Fit
+from bpelab.explain.compare.languages import LanguageChart, LanguageCost
+from bpelab.explain.compare.sizes import Sizes
+from bpelab.explain.compare.split import Split
+from bpelab.explain.compare.stop import Stops
+from bpelab.explain.compare.swap import IdExample, SpecialChange, Swap
 from bpelab.explain.display.wording import counted, flat, percent
 
-_FATES = {"kept": "keep their meaning", "changed": "change it", "new": "new", "gone": "gone"}
 
-
-def split(answer: Answer) -> None:
+def split(answer: Split) -> None:
     each = answer["tokenizers"]
     columns = ((segment["rows"], segment["differs"]) for segment in answer["segments"])
     aligned([row["name"] for row in each], columns)
@@ -17,7 +21,7 @@ def split(answer: Answer) -> None:
     table([["", "tokens", "unknown"], *rows])
 
 
-def diverge(answer: Answer) -> None:
+def diverge(answer: Divergence) -> None:
     rows = answer["rows"]
     columns = (
         ([row["chips"][at : at + 1] for row in rows], rows[0]["first"] + at == answer["at"])
@@ -26,30 +30,34 @@ def diverge(answer: Answer) -> None:
     aligned(["first", "second"], columns)
 
 
-def languages(answer: Answer) -> None:
-    def cell(cost: Answer) -> str:
+def languages(answer: LanguageChart) -> None:
+    def cell(cost: LanguageCost) -> str:
         return f"{cost['ratio']:.1f}" if cost["writes"] else f"loses {percent(cost['lost'])}"
 
     rows = ([row["name"], *map(cell, row["costs"])] for row in answer["languages"])
     table([["Tokens, with English as 1", *answer["names"]], *rows])
 
 
-def swap(answer: Answer) -> None:
-    rows = (
-        [label, _example(answer[fate]["examples"]), answer[fate]["count"]]
-        for fate, label in _FATES.items()
-    )
+def swap(answer: Swap) -> None:
+    groups = {
+        "keep their meaning": answer["kept"],
+        "change it": answer["changed"],
+        "new": answer["new"],
+        "gone": answer["gone"],
+    }
+    rows = ([label, _example(group["examples"]), group["count"]] for label, group in groups.items())
     table([["Ids", "for example", "count"], *rows, ["rows to add", "", answer["rows"]["add"]]], 2)
     if special := answer["special"]["examples"]:
         heading = f"Special tokens that differ: {answer['special']['count']:,}"
         table([[heading, *answer["names"]], *map(_special_row, special)])
     if reading := answer["reading"]:
         say(f"{reading['misread']:,} of your {counted(reading['count'], 'id')} would be misread.")
-        texts = (flat(row["parts"]) + "…" * bool(reading["more"]) for row in reading["rows"])
+        ellipsis = "…" if reading["more"] else ""
+        texts = (flat(row["parts"]) + ellipsis for row in reading["rows"])
         table(zip(answer["names"], texts, strict=True), 2)
 
 
-def _example(examples: list[Answer]) -> str:
+def _example(examples: list[IdExample]) -> str:
     if not examples:
         return ""
     middle = examples[len(examples) // 2]
@@ -57,12 +65,12 @@ def _example(examples: list[Answer]) -> str:
     return f"{middle['id']}: {' -> '.join(meanings)}"
 
 
-def _special_row(token: Answer) -> list[str]:
+def _special_row(token: SpecialChange) -> list[str]:
     ids = ("none" if id_ is None else str(id_) for id_ in (token["old"], token["new"]))
     return [flat(token["parts"]), *ids]
 
 
-def fit(answer: Answer) -> None:
+def fit(answer: Fit) -> None:
     cuts = {"by tokens": answer["by_tokens"], "by characters": answer["by_characters"]}
     rows = (
         [label, pieces(cut["chips"][-6:]), cut["characters"], cut["count"]]
@@ -71,7 +79,7 @@ def fit(answer: Answer) -> None:
     table([["Cut", "ends with", "characters", "tokens"], *rows], 2)
 
 
-def stop(answer: Answer) -> None:
+def stop(answer: Stops) -> None:
     say(f"Alone, the stop string is {pieces(answer['stop']['chips']) or 'no token at all'}.", "")
     rows = [
         [
@@ -88,7 +96,7 @@ def stop(answer: Answer) -> None:
         say(f"There are {answer['more']:,} more. --json lists them all.", "")
 
 
-def sizes(answer: Answer) -> None:
+def sizes(answer: Sizes) -> None:
     rows = ([each["size"], each["tokens"][0], each["parameters"]] for each in answer["points"])
     table([["Vocabulary", "tokens", "embedding parameters"], *rows], 0)
     say(*answer["notes"])

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from bpelab.cli.terminal import coloured, escaped, wants_colour
-from bpelab.explain.display.labels import Chip
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import flat
 
 
@@ -38,8 +38,7 @@ def pieces(chips: Iterable[Chip], colour: bool = False) -> str:
     shown = []
     for chip in chips:
         label = escaped(flat(chip["parts"]))
-        lost = chip.get("kind") == "unknown"
-        label = f"[{'?' * lost}{label}]"
+        label = f"[?{label}]" if chip.get("kind") == "unknown" else f"[{label}]"
         shown.append(coloured(label, chip["id"]) if colour else label)
     return "".join(shown)
 

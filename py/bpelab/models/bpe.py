@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate, pairwise
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from bpelab.models.merges import NEVER, Join, Merges
 from bpelab.models.model import BYTE_TOKENS, Model, Piece
@@ -41,7 +41,7 @@ class History:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Bpe(Model):
-    algorithm: ClassVar[str] = "BPE"
+    algorithm = "BPE"
 
     merges: Merges
     limit: int = NEVER  # apply only this many merges

@@ -7,7 +7,7 @@ spelling stands for one byte (see text/byte_alphabet.py).
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
 from bpelab.errors import BpeLabError
 
@@ -15,6 +15,9 @@ from bpelab.errors import BpeLabError
 WORD_END = "\ud801"
 
 BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
+
+
+Algorithm: TypeAlias = Literal["BPE", "WordPiece", "Unigram"]
 
 
 class Piece(NamedTuple):
@@ -27,7 +30,7 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Model(ABC):
-    algorithm: ClassVar[str]
+    algorithm: ClassVar[Algorithm]
 
     ids: dict[str, int]
     unknown: str | None = None  # the spelling of the token for what the vocabulary lacks

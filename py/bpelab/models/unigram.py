@@ -8,7 +8,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from bpelab.models.model import BYTE_TOKENS, Model, Piece
 
@@ -26,7 +26,7 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Unigram(Model):
-    algorithm: ClassVar[str] = "Unigram"
+    algorithm = "Unigram"
 
     # Log probabilities. `tokenizers` reads a number of more than 15 digits inexactly, so a
     # trainer should round them, to 10 places say, for ties to fall the same way in a saved file.

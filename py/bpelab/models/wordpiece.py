@@ -6,14 +6,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 from bpelab.models.model import Model, Piece
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class WordPiece(Model):
-    algorithm: ClassVar[str] = "WordPiece"
+    algorithm = "WordPiece"
 
     unknown: str | None = "[UNK]"
     prefix: str = "##"

@@ -1,6 +1,4 @@
-"""Texts to audit a tokenizer on, and the example that each comparison opens with."""
-
-from typing import Any
+"""Texts to audit a tokenizer on."""
 
 CATEGORIES = {
     "English prose": (
@@ -57,49 +55,6 @@ CATEGORIES = {
         "000417725093816204559",
         "ORD-2031-0048812 2031-03-14T06:30:00Z 2001:db8::7f3a:91c2",
     ),
-}
-
-# Each is a whole request to the op of that name.
-_GPT2, _GPT4, _GPT4O = (
-    {"tokenizer": {"name": name}} for name in ("r50k_base", "cl100k_base", "o200k_base")
-)
-EXAMPLES: dict[str, dict[str, Any]] = {
-    "split": {
-        "tokenizers": [_GPT2, _GPT4, _GPT4O],
-        "text": "if ready:\n        user = getUserById(1234567)",
-    },
-    "diverge": _GPT4O | {"texts": ["The total is 40 euros.", "The total is 40\xa0euros."]},
-    "languages": {"tokenizers": [_GPT4O, _GPT4, _GPT2]},
-    "language": {"tokenizers": [_GPT4O, _GPT4, _GPT2], "code": "mya"},
-    "audit": _GPT2 | {"other": _GPT4O, "window": 64},
-    "vocabulary_size": _GPT4O
-    | {"text": "\n".join(CATEGORIES["English prose"]), "dimension": 4096, "tied": True},
-    "swap": {"tokenizers": [_GPT4, _GPT4O], "text": "Send the invoice on Friday."},
-    "fit": _GPT4
-    | {
-        "text": "Order: 草莓蛋糕 🍓 and 蓝莓松饼 🫐, to collect on Friday before the shop closes.",
-        "limit": 13,
-        "price": "2.50",
-    },
-    "stop": _GPT4O | {"text": "Step one\n\nStep two.\n\nStep three:\n\nDone", "stop": "\n\n"},
-}
-
-# Further inputs to offer beside an example. Each replaces those fields of its request.
-ALTERNATIVES: dict[str, dict[str, dict[str, Any]]] = {
-    "split": {
-        "getUserById": {"text": "getUserById get_user_by_id GET_USER_BY_ID"},
-        "indentation": {"text": CATEGORIES["Code"][0]},
-        "numbers": {"text": "1234567 + 89 = 1234656, or 1,234,656.00"},
-        "UUID": {"text": CATEGORIES["Ids and hashes"][0]},
-        "base64": {"text": CATEGORIES["Ids and hashes"][2]},
-    },
-    "diverge": {
-        "byte-order mark": {"texts": ["name,price", "\ufeffname,price"]},
-        "CRLF": {"texts": ["one\ntwo", "one\r\ntwo"]},
-        "typed \\n": {"texts": ["Question:\nWhy?", "Question:\\nWhy?"]},
-        "accent": {"texts": ["café au lait", "cafe\u0301 au lait"]},
-        "ids": {"ids": ["[13225, 11, 2375, 0]", "[13225, 11, 2375, 0, 199999]"]},
-    },
 }
 
 

@@ -1,7 +1,4 @@
-"""The Compare view's requests.
-
-A tokenizer is `{tokenizer, merges?}`: the request itself, or each item of its `tokenizers`.
-"""
+"""The Compare view's requests."""
 
 from functools import partial
 
@@ -12,46 +9,59 @@ from bpelab.explain.compare import languages as declarations
 from bpelab.explain.compare import split as splitting
 from bpelab.explain.compare import stop as stopping
 from bpelab.explain.compare import swap as swapping
-from bpelab.explain.compare.side import Answer
 from bpelab.inputs.id_lists import id_list
 from bpelab.presets import samples
 from bpelab.text import unicode
 from bpelab.web import compare_inputs as inputs
 from bpelab.web import jobs
-from bpelab.web.compare_inputs import key
-from bpelab.web.jobs import JobCache, Request
+from bpelab.web.jobs import JobCache, fields
+from bpelab.web.protocol import (
+    DivergeRequest,
+    FitRequest,
+    LanguageRequest,
+    SplitRequest,
+    StopRequest,
+    SwapRequest,
+    TokenizersRequest,
+)
 from bpelab.work import Work
 
-_answers: JobCache[Answer] = JobCache("Encoding", capacity=4)
-_migrations: JobCache[Answer] = JobCache("Comparing the vocabularies", capacity=4)
+_splits: JobCache[splitting.Split] = JobCache("Encoding", capacity=2)
+_divergences: JobCache[divergence.Divergence] = JobCache("Encoding", capacity=2)
+_samples: JobCache[declarations.LanguageSample] = JobCache("Encoding", capacity=2)
+_migrations: JobCache[swapping.Migration] = JobCache("Comparing the vocabularies", capacity=4)
 _declarations: JobCache[list[declarations.Language]] = JobCache("Reading", capacity=1)
 _costs: JobCache[list[declarations.Cost]] = JobCache("Encoding each language", capacity=12)
-_fits: JobCache[fitting.Fit] = JobCache("Encoding", capacity=2)
+_fits: JobCache[fitting.Fitted] = JobCache("Encoding", capacity=2)
 _searches: JobCache[stopping.Search] = JobCache("Searching", capacity=2)
 _encoded: JobCache[list[int]] = JobCache("Encoding", capacity=1)
 
 
-def split(request: Request) -> Answer:
-    def start() -> Work[Answer]:
-        sides, text = inputs.sides(request, 1, 6), inputs.text(request)
+class StopPage(stopping.Stops):
+    size: int  # A full page has this many occurrences.
+
+
+def split(request: SplitRequest) -> splitting.Split:
+    def start() -> Work[splitting.Split]:
+        sides, text = inputs.sides(request, 1, 6), jobs.text_of(request.get("text", ""))
         return splitting.split(sides, text, request.get("parse_special", False))
 
-    return _answers.work_on(["split", key(request, "tokenizers text parse_special")], start)
+    return _splits.work_on(fields(request, "tokenizers", "text", "parse_special"), start)
 
 
-def diverge(request: Request) -> Answer:
-    """Of `ids`, two lists as they were pasted, or else of two `texts`."""
+def diverge(request: DivergeRequest) -> divergence.Divergence:
     side = inputs.side(request)
-    pair = list(map(jobs.text_of, request.get("ids") or request["texts"]))
+    pair = list(map(jobs.text_of, request.get("ids") or request.get("texts", [])))
     if len(pair) != 2:
         raise BpeLabError("Give two texts, or two lists of ids.")
     if request.get("ids"):
         return divergence.of_ids(side, list(map(id_list, pair)))
     work = partial(divergence.of_texts, side, pair, request.get("parse_special", False))
-    return _answers.work_on(["diverge", key(request, "tokenizer merges texts parse_special")], work)
+    key = fields(request, "tokenizer", "merges", "texts", "parse_special")
+    return _divergences.work_on(key, work)
 
 
-def languages(request: Request) -> Answer:
+def languages(request: TokenizersRequest) -> declarations.LanguageChart:
     sides, texts = inputs.sides(request, 1, 6), _languages()
     table = [
         _costs.work_on(
@@ -62,43 +72,43 @@ def languages(request: Request) -> Answer:
     return declarations.chart([side.name for side in sides], table, texts)
 
 
-def language(request: Request) -> Answer:
+def language(request: LanguageRequest) -> declarations.LanguageSample:
     work = partial(declarations.sample, inputs.sides(request, 1, 6), _languages(), request["code"])
-    return _answers.work_on(["language", key(request, "tokenizers code")], work)
+    return _samples.work_on(fields(request, "tokenizers", "code"), work)
 
 
-def swap(request: Request) -> Answer:
-    """From the first tokenizer to the second, with `ids` as pasted or a `text` to try it on."""
+def swap(request: SwapRequest) -> swapping.Swap:
     old, new = inputs.sides(request, 2, 2)
     work = partial(swapping.migration, old, new, samples.all_texts())
-    answer = _migrations.work_on(request["tokenizers"], work)
+    migration = _migrations.work_on(request["tokenizers"], work)
     if request.get("ids"):
         ids = id_list(jobs.text_of(request["ids"]))
     else:
-        text = unicode.well_formed(inputs.text(request))
-        ids = _encoded.work_on(key(request, "tokenizers text"), partial(old.encode, text))
-    return answer | {"reading": swapping.misreading(old, new, ids) if ids else None}
+        text = unicode.well_formed(jobs.text_of(request.get("text", "")))
+        ids = _encoded.work_on(fields(request, "tokenizers", "text"), partial(old.encode, text))
+    return swapping.report(migration, swapping.misreading(old, new, ids) if ids else None)
 
 
-def fit(request: Request) -> Answer:
-    """With `whole`, the reply also has all of the text that is `kept`."""
-
-    def start() -> Work[fitting.Fit]:
+def fit(request: FitRequest) -> fitting.Fit:
+    def start() -> Work[fitting.Fitted]:
+        side, text = inputs.side(request), jobs.text_of(request.get("text", ""))
         options = request.get("characters"), request.get("add_special", False)
-        return fitting.fit(inputs.side(request), inputs.text(request), request["limit"], *options)
+        return fitting.fit(side, text, request["limit"], *options)
 
-    found = _fits.work_on(key(request, "tokenizer merges text limit characters add_special"), start)
-    answer = fitting.priced(found.answer, request.get("price"))
-    return answer | {"kept": found.kept} if request.get("whole") else answer
+    key = fields(request, "tokenizer", "merges", "text", "limit", "characters", "add_special")
+    found = _fits.work_on(key, start)
+    return fitting.priced(found, request.get("price"), with_text=request.get("whole", False))
 
 
-def stop(request: Request) -> Answer:
+def stop(request: StopRequest) -> StopPage:
     def start() -> Work[stopping.Search]:
-        options = request["stop"], request.get("parse_special", False)
-        return stopping.search(inputs.side(request), inputs.text(request), *options)
+        side, text = inputs.side(request), jobs.text_of(request.get("text", ""))
+        return stopping.search(side, text, request["stop"], request.get("parse_special", False))
 
-    search = _searches.work_on(key(request, "tokenizer merges text stop parse_special"), start)
-    return search.answer(require_whole(request.get("first", 0), "The first occurrence"))
+    key = fields(request, "tokenizer", "merges", "text", "stop", "parse_special")
+    search = _searches.work_on(key, start)
+    first = require_whole(request.get("first", 0), "The first occurrence")
+    return {**search.answer(first), "size": stopping.PAGE}
 
 
 def _languages() -> list[declarations.Language]:

@@ -1,17 +1,25 @@
 """The Compare view's requests that hold out part of a trained tokenizer's corpus."""
 
 from functools import partial
+from typing import TypedDict
 
 from bpelab.explain.compare import audit as auditing
 from bpelab.explain.compare import boundaries, export, holdout, sizes
 from bpelab.explain.compare.audit import WINDOW, Audit, Categories
-from bpelab.explain.compare.side import Answer
+from bpelab.explain.compare.figures import CategoryFigures
 from bpelab.explain.compare.sizes import Series
 from bpelab.presets import samples
 from bpelab.web import compare_inputs as inputs
-from bpelab.web import subjects
-from bpelab.web.compare_inputs import key
-from bpelab.web.jobs import JobCache, Request
+from bpelab.web import jobs, subjects
+from bpelab.web.examples import EXAMPLES
+from bpelab.web.jobs import JobCache, fields
+from bpelab.web.protocol import (
+    AuditExportRequest,
+    AuditInputs,
+    AuditRequest,
+    TokenizerChoice,
+    VocabularySizeRequest,
+)
 from bpelab.work import Work
 
 HELD_OUT = (
@@ -21,51 +29,60 @@ HELD_OUT = (
 
 _audits: JobCache[Audit] = JobCache("Auditing", capacity=5)
 _exports: JobCache[str] = JobCache("Writing the file", capacity=1)
-_curves: JobCache[Answer] = JobCache("Encoding at each size", capacity=3)
+_curves: JobCache[sizes.Curves] = JobCache("Encoding at each size", capacity=3)
 
 
-def audit(request: Request) -> Answer:
-    """`category` and `first` choose the texts that come with their tokens."""
+class HeldOut(TypedDict):
+    note: str
+    categories: list[CategoryFigures]
+
+
+class AuditReport(auditing.AuditSummary):
+    page: auditing.AuditPage
+    boundaries: list[boundaries.BoundaryCheck]
+    held_out: HeldOut | None
+
+
+def audit(request: AuditRequest) -> AuditReport:
     audits, note = _measured(request)
     main, window = audits["audit"], request.get("window", WINDOW)
     parts = [audits[part] for part in ("training", "held_out") if part in audits]
-    held = {"note": note, "categories": [auditing.figures(part, window)[0] for part in parts]}
-    answer = auditing.summary(main, window, audits.get("other"))
+    held = HeldOut(note=note, categories=[auditing.figures(part, window)[0] for part in parts])
+    summary = auditing.summary(main, window, audits.get("other"))
     # The held-out texts are one more category, after the last.
     category, first = request.get("category", 0), request.get("first", 0)
     if parts and category == len(main.categories):
         page = auditing.page(parts[-1], window, 0, first) | {"category": category}
     else:
         page = auditing.page(main, window, category, first)
-    return answer | {
+    return {
+        **summary,
         "page": page,
         "boundaries": boundaries.checks(main.side),
         "held_out": held if note else None,
     }
 
 
-def audit_export(request: Request) -> str:
+def audit_export(request: AuditExportRequest) -> str:
     window, form = request.get("window", WINDOW), request["format"]
     return _exports.work_on(request, lambda: export.export(_measured(request)[0], window, form))
 
 
-def vocabulary_size(request: Request) -> Answer:
-    answer = _curves.work_on(key(request, "tokenizer text"), lambda: _start_curves(request))
-    options = {name: request[name] for name in ("dimension", "tied", "size") if name in request}
-    return sizes.with_embedding(answer, **options)
+def vocabulary_size(request: VocabularySizeRequest) -> sizes.Sizes:
+    curves = _curves.work_on(fields(request, "tokenizer", "text"), lambda: _start_curves(request))
+    dimension, tied = request.get("dimension", sizes.DIMENSION), not request.get("untied")
+    return sizes.with_embedding(curves, dimension, tied, request.get("size"))
 
 
-def _measured(request: Request) -> tuple[dict[str, Audit], str]:
-    def measure(choice: Request) -> Work[Audit]:
+def _measured(request: AuditInputs) -> tuple[dict[str, Audit], str]:
+    def measure(choice: TokenizerChoice) -> Work[Audit]:
         return auditing.measure(inputs.side(choice), _categories(request))
 
-    audits = {
-        part: _audits.work_on(
-            [key(choice, "tokenizer merges"), key(request, "files each")], partial(measure, choice)
-        )
-        for part, choice in (("audit", request), ("other", request.get("other")))
-        if choice
-    }
+    audits = {}
+    for part, choice in (("audit", request), ("other", request.get("other"))):
+        if choice:
+            key = [fields(choice, "tokenizer", "merges"), fields(request, "files", "each")]
+            audits[part] = _audits.work_on(key, partial(measure, choice))
     found = inputs.held_out(request)
     if not isinstance(found, tuple):
         return audits, found or ""
@@ -76,24 +93,24 @@ def _measured(request: Request) -> tuple[dict[str, Audit], str]:
     }
     for part, categories in parts.items():
         work = partial(auditing.measure, twin, categories)
-        audits[part] = _audits.work_on([part, key(request, "tokenizer merges")], work)
+        audits[part] = _audits.work_on([part, fields(request, "tokenizer", "merges")], work)
     return audits, HELD_OUT.format(len(held_out))
 
 
-def _categories(request: Request) -> Categories:
+def _categories(request: AuditInputs) -> Categories:
     if not request.get("files"):
         return samples.CATEGORIES
-    return auditing.gather(inputs.files(request), request.get("each", "file"))
+    return auditing.gather(inputs.files(request["files"]), request.get("each", "file"))
 
 
-def _start_curves(request: Request) -> Work[Answer]:
-    whole = {"tokenizer": request["tokenizer"]}
+def _start_curves(request: VocabularySizeRequest) -> Work[sizes.Curves]:
+    whole: TokenizerChoice = {"tokenizer": request["tokenizer"]}
     side, found = inputs.side(whole), inputs.held_out(whole)
     if isinstance(found, tuple):
         twin, (training, held_out) = found
         series = [Series.of("training", twin, [training]), Series.of("held_out", twin, held_out)]
         return sizes.curves(twin._replace(name=side.name), series, [HELD_OUT.format(len(held_out))])
-    text = inputs.text(request) or samples.EXAMPLES["vocabulary_size"]["text"]
+    text = jobs.text_of(request.get("text", "")) or EXAMPLES["vocabulary_size"]["text"]
     series = [Series.of("given", side, [text])]
     trained = subjects.find(request["tokenizer"]).trained
     if trained:  # on word counts, or on a text that is too short to divide

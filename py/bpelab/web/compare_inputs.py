@@ -1,6 +1,4 @@
-"""What the Compare view's requests name. All of it is got before any work is shelved."""
-
-from typing import Any
+"""What the Compare view's requests name. All of it is got before any work is cached."""
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare import holdout
@@ -10,7 +8,8 @@ from bpelab.explain.compare.side import Side
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.training.corpus import Corpus
 from bpelab.web import jobs, subjects, trainings
-from bpelab.web.jobs import JobCache, Request
+from bpelab.web.jobs import JobCache
+from bpelab.web.protocol import NamedText, RecipeDescription, TokenizerChoice, TokenizersRequest
 from bpelab.work import Work
 
 _gathered: JobCache[list[tuple[str, str]]] = JobCache("Reading", capacity=1)
@@ -19,12 +18,7 @@ _twins: JobCache[tuple[Timeline, Parts] | str] = JobCache(
 )
 
 
-def key(request: Request, names: str) -> list[Any]:
-    """The fields that a piece of work depends on."""
-    return [request.get(name) for name in names.split()]
-
-
-def side(choice: Request) -> Side:
+def side(choice: TokenizerChoice) -> Side:
     subject, position = subjects.at_position(choice)
     name = f"{subject.title} (trained here)" if subject.trained else subject.title
     if position < subject.timeline.total:
@@ -32,31 +26,27 @@ def side(choice: Request) -> Side:
     return Side(name, subject.timeline, position)
 
 
-def sides(request: Request, least: int, most: int) -> list[Side]:
+def sides(request: TokenizersRequest, least: int, most: int) -> list[Side]:
     if not least <= len(request["tokenizers"]) <= most:
         wanted = least if least == most else f"{least} to {most}"
         raise BpeLabError(f"Choose {wanted} tokenizers.")
     return list(map(side, request["tokenizers"]))
 
 
-def text(request: Request) -> str:
-    return jobs.text_of(request.get("text", ""))
-
-
-def files(request: Request) -> list[tuple[str, str]]:
-    """Kept as they arrive, since there can be more of them than the shelf has room for."""
-    got = _gathered.get(request["files"], list)
-    for file in request["files"][len(got) :]:
+def files(given: list[NamedText]) -> list[tuple[str, str]]:
+    """They are kept as they arrive, since there can be more than the worker holds bytes for."""
+    got = _gathered.get(given, list)
+    for file in given[len(got) :]:
         got.append((file["name"], jobs.text_of(file["text"])))
     return got
 
 
-def held_out(choice: Request) -> tuple[Side, Parts] | str | None:
+def held_out(choice: TokenizerChoice) -> tuple[Side, Parts] | str | None:
     """For a tokenizer trained here, the same recipe trained on part of its corpus, or why not."""
     if "train" not in choice["tokenizer"]:
         return None
     # Pairs that a user picked belong to the whole corpus, and may not be in a part of it.
-    recipe = {name: value for name, value in choice["tokenizer"]["train"].items() if name != "take"}
+    recipe = trainings.without_chosen_pairs(choice["tokenizer"]["train"])
     found = _twins.work_on(recipe, lambda: _train_on_part(recipe, trainings.corpus_of(recipe)))
     if isinstance(found, str):
         return found
@@ -66,7 +56,7 @@ def held_out(choice: Request) -> tuple[Side, Parts] | str | None:
     return Side("Trained without the held-out text", line, position), parts
 
 
-def _train_on_part(recipe: Request, corpus: Corpus) -> Work[tuple[Timeline, Parts] | str]:
+def _train_on_part(recipe: RecipeDescription, corpus: Corpus) -> Work[tuple[Timeline, Parts] | str]:
     if not isinstance(corpus, str):
         return holdout.WORD_COUNTS
     parts = yield from stage(holdout.divide(corpus), 0, 2)

@@ -2,14 +2,13 @@
 
 import gc
 import json
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any, Generic
+from typing import Generic, TypedDict
 
+from bpelab.web.protocol import CarriedText
 from bpelab.work import Result, Work
-
-Request = dict[str, Any]
 
 SLICE_SECONDS = 0.1  # then other requests get their turn, and the page may cancel
 MOST_SUPPLIED_BYTES = 80_000_000
@@ -20,9 +19,15 @@ FILE_DISCOUNT = 8  # a tokenizer file weighs less than a text of its size
 IN_USE = 16
 
 _supplied: dict[str, bytes] = {}
-_shelves: list["JobCache[Any]"] = []
+_tidy_each_cache: list[Callable[[], bool]] = []
 _deadline = 0.0
 _requests = 0
+
+
+class Progress(TypedDict):
+    label: str
+    done: int
+    total: int
 
 
 class NeedsBytes(Exception):  # noqa: N818 - a signal, not an error
@@ -32,13 +37,13 @@ class NeedsBytes(Exception):  # noqa: N818 - a signal, not an error
 
 class Unfinished(Exception):  # noqa: N818
     def __init__(self, label: str, done: int, total: int) -> None:
-        self.progress = {"label": label, "done": done, "total": total}
+        self.progress: Progress = {"label": label, "done": done, "total": total}
 
 
 def start_slice() -> None:
     global _deadline, _requests  # noqa: PLW0603
     _requests += 1
-    dropped_large = [each.tidy() for each in _shelves]
+    dropped_large = [tidy() for tidy in _tidy_each_cache]
     if any(dropped_large):
         gc.collect()  # tokenizers refer to themselves, and Python would free them much too late
     _deadline = monotonic() + SLICE_SECONDS
@@ -47,7 +52,8 @@ def start_slice() -> None:
 def supply(key: str, data: bytes) -> None:
     _supplied[key] = data
     while len(_supplied) > 16 or sum(map(len, _supplied.values())) > MOST_SUPPLIED_BYTES:
-        if (oldest := next(iter(_supplied))) == key:
+        oldest = next(iter(_supplied))
+        if oldest == key:
             break
         del _supplied[oldest]
 
@@ -59,19 +65,23 @@ def supplied(key: str) -> bytes:
     return data
 
 
-def text_of(value: str | dict[str, str]) -> str:
-    """A short text comes in the request. A long one crosses once, as UTF-8 under a key."""
+def text_of(value: CarriedText) -> str:
     return value if isinstance(value, str) else supplied(value["key"]).decode()
 
 
+def fields(request: Mapping[str, object], *names: str) -> list[object]:
+    """The fields that a piece of work depends on, to find it by in a cache."""
+    return [request.get(name) for name in names]
+
+
 @dataclass
-class _Entry:
+class _Entry(Generic[Result]):
     weight: int = 0
-    asked: int = 0  # the number of the last request that wanted it
-    work: Work[Any] | None = None
+    asked: int = 0  # This is the number of the last request that wanted it.
+    work: Work[Result] | None = None
     is_done: bool = False
-    was_slow: bool = False  # to make in one call, as a vocabulary is
-    result: Any = None
+    was_slow: bool = False  # It took longer than a slice to make, so it is probably large.
+    result: Result = field(init=False)
 
 
 class JobCache(Generic[Result]):
@@ -80,8 +90,8 @@ class JobCache(Generic[Result]):
     def __init__(self, label: str, capacity: int) -> None:
         self._label = label
         self._capacity = capacity
-        self._entries: dict[str, _Entry] = {}  # the latest last
-        _shelves.append(self)
+        self._entries: dict[str, _Entry[Result]] = {}  # The most recently used comes last.
+        _tidy_each_cache.append(self.tidy)
 
     def get(self, description: object, make: Callable[[], Result]) -> Result:
         entry = self._entry(description)
@@ -89,8 +99,7 @@ class JobCache(Generic[Result]):
             start = monotonic()
             entry.result, entry.is_done = make(), True
             entry.was_slow = monotonic() - start > SLICE_SECONDS
-        result: Result = entry.result
-        return result
+        return entry.result
 
     def work_on(self, description: object, start: Callable[[], Work[Result]]) -> Result:
         entry = self._entry(description)
@@ -105,8 +114,7 @@ class JobCache(Generic[Result]):
             else:
                 entry.work = work
                 raise Unfinished(self._label, *progress)
-        result: Result = entry.result
-        return result
+        return entry.result
 
     def tidy(self) -> bool:
         """Keep the latest, those in use and what else fits. Says if anything large has gone."""
@@ -122,7 +130,7 @@ class JobCache(Generic[Result]):
                 dropped_large |= entry.was_slow or entry.weight > MOST_WEIGHT // 4
         return dropped_large
 
-    def _entry(self, description: object) -> _Entry:
+    def _entry(self, description: object) -> _Entry[Result]:
         key = json.dumps(description, sort_keys=True)
         self._entries[key] = entry = self._entries.pop(key, None) or _Entry()
         entry.asked = _requests

@@ -3,20 +3,17 @@
 Requests and replies have the shapes that web/__init__.py describes.
 """
 
-from typing import Any
-
 from bpelab import web
 from bpelab.classroom.programs import comparison
-from bpelab.web import trainings
+from bpelab.web import protocol, trainings
 from bpelab.web.homework import bpe_recipe
-from bpelab.web.jobs import Request
 
 
 def handle(request: str, data: bytes | None = None) -> str:
-    return web.handle(request, data, run)
+    return web.handle(request, data, protocol.function_of("run"))
 
 
-def run(request: Request) -> dict[str, Any]:
+def run(request: protocol.RunRequest) -> comparison.ProgramRun:
     recipe = bpe_recipe(request)
     trained = trainings.train(recipe)
     # The textbook version has no lowest count, so it is told where that ended the run.

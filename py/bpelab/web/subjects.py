@@ -1,22 +1,41 @@
-"""Gets the tokenizer that a request describes.
-
-That is `{name}` of a bundled one, `{train}` with a recipe, or `{title, files, answers}`.
-"""
+"""Gets the tokenizer that a request describes."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TypedDict
 
 from bpelab.errors import BpeLabError
+from bpelab.explain.display.chips import Merge
 from bpelab.explain.encoding import timeline
 from bpelab.explain.encoding.timeline import BpeTimeline, Timeline
 from bpelab.explain.encoding.trees import MergeTable
 from bpelab.formats import bundled, catalog, loading
+from bpelab.models.model import Algorithm
 from bpelab.web import jobs, trainings
-from bpelab.web.jobs import JobCache, Request
+from bpelab.web.jobs import JobCache
+from bpelab.web.protocol import FileTokenizer, TokenizerChoice, TokenizerDescription
 from bpelab.web.trainings import Trained
 
 _loaded: JobCache["Subject"] = JobCache("Reading the vocabulary", capacity=7)
+
+
+class About(TypedDict):
+    """A tokenizer at one position of its slider."""
+
+    name: str
+    title: str
+    trained: bool
+    algorithm: Algorithm
+    position: int
+    total: int
+    stops: list[int] | None
+    alphabet: int
+    made: int
+    size: int
+    special: int
+    markers: bool
+    notices: tuple[str, ...]
+    merge: Merge | None
 
 
 @dataclass
@@ -30,13 +49,13 @@ class Subject:
     def merge_table(self) -> MergeTable | None:
         return MergeTable(self.timeline) if isinstance(self.timeline, BpeTimeline) else None
 
-    def merge(self, number: int) -> dict[str, Any] | None:
+    def merge(self, number: int) -> Merge | None:
         """A row of the merge table, with its count where the corpus is known."""
         if self.trained:
             return self.trained.merge(number)
         return self.merge_table.row(number) if self.merge_table else None
 
-    def about(self, position: int) -> dict[str, Any]:
+    def about(self, position: int) -> About:
         tokenizer = self.timeline.tokenizer
         alphabet, made = self.timeline.sizes(position)
         return {
@@ -57,7 +76,7 @@ class Subject:
         }
 
 
-def find(description: Request) -> Subject:
+def find(description: TokenizerDescription) -> Subject:
     if "train" in description:
         trained = trainings.train(description["train"])
         return Subject("trained", trained.title, trained.timeline, trained)
@@ -74,7 +93,7 @@ def find(description: Request) -> Subject:
     return _loaded.get(entry.name, lambda: _open_bundled(entry))
 
 
-def at_position(request: Request) -> tuple[Subject, int]:
+def at_position(request: TokenizerChoice) -> tuple[Subject, int]:
     subject = find(request["tokenizer"])
     return subject, subject.timeline.clamp(request.get("merges"))
 
@@ -85,7 +104,7 @@ def _open_bundled(entry: catalog.Bundled) -> Subject:
     return Subject(entry.name, entry.title, timeline.of(bundled.read(entry, data, config)))
 
 
-def _open_files(description: Request) -> Subject:
+def _open_files(description: FileTokenizer) -> Subject:
     title = description["title"]
     files = {name: jobs.supplied(key) for name, key in description["files"].items()}
     tokenizer = loading.read(files, title, **description.get("answers", {}))

@@ -1,13 +1,14 @@
-"""The Tokenize view's requests. Each has a `tokenizer`, and may have `merges`."""
+"""The Tokenize view's requests."""
 
-from typing import Any
+from typing import TypedDict
 
-from bpelab.explain.display import marks
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding import inspection, round_trip
 from bpelab.explain.encoding.split_text import Curve, EncodedText, SplitText
 from bpelab.explain.letters import counting as letter_counting
 from bpelab.web import jobs, subjects
-from bpelab.web.jobs import JobCache, Request
+from bpelab.web.jobs import JobCache
+from bpelab.web.protocol import InspectRequest, LettersRequest, TextRequest, TokensRequest
 from bpelab.work import Work
 
 ALL_AT_ONCE = 2000  # tokens; a longer text is sent in windows
@@ -16,10 +17,26 @@ WINDOW = 750
 _readings: JobCache[SplitText] = JobCache("Splitting", capacity=2)
 _layouts: JobCache[EncodedText] = JobCache("Encoding", capacity=3)
 _curves: JobCache[Curve] = JobCache("Tracing the merges", capacity=2)
-_round_trips: JobCache[round_trip.RoundTrip] = JobCache("Checking the round trip", capacity=2)
+_round_trips: JobCache[round_trip.Outcome] = JobCache("Checking the round trip", capacity=2)
 
 
-def tokens(request: Request) -> dict[str, Any]:
+class Tokens(TypedDict):
+    about: subjects.About
+    total: int
+    first: int
+    chips: list[Chip]
+
+
+class Summary(TypedDict):
+    characters: int
+    words: int
+    bytes: int
+    curve: Curve
+    round_trip: round_trip.RoundTrip
+    special: str | None
+
+
+def tokens(request: TokensRequest) -> Tokens:
     subject, position = subjects.at_position(request)
     layout = layout_of(request, position)
     first, end = 0, layout.total
@@ -34,7 +51,7 @@ def tokens(request: Request) -> dict[str, Any]:
     }
 
 
-def summary(request: Request) -> dict[str, Any]:
+def summary(request: TextRequest) -> Summary:
     """What does not depend on the slider."""
     reading = reading_of(request)
     curve = _curves.work_on(_source(request), reading.curve)
@@ -44,18 +61,17 @@ def summary(request: Request) -> dict[str, Any]:
         "characters": len(text),
         "words": len(text.split()),
         "bytes": len(text.encode()),
-        "curve": curve._asdict(),
-        "round_trip": _describe(trip),
+        "curve": curve,
+        "round_trip": round_trip.describe(trip),
         "special": _special_token_in(reading),
     }
 
 
-def ids(request: Request) -> list[int]:
+def ids(request: TextRequest) -> list[int]:
     return layout_of(request, subjects.at_position(request)[1]).ids()
 
 
-def inspect(request: Request) -> dict[str, Any] | None:
-    """`selected` is a token's index, with the slider's position when it was chosen."""
+def inspect(request: InspectRequest) -> inspection.Inspection | None:
     subject, position = subjects.at_position(request)
     layout = layout_of(request, position)
     if not layout.total:
@@ -68,13 +84,13 @@ def inspect(request: Request) -> dict[str, Any] | None:
     return inspection.inspect(layout, token, request.get("seed"))
 
 
-def letters(request: Request) -> dict[str, Any]:
+def letters(request: LettersRequest) -> letter_counting.Letters:
     subject, position = subjects.at_position(request)
     word, letter = request.get("word", ""), request.get("letter", "")
     return letter_counting.count(subject.timeline, position, word, letter)
 
 
-def reading_of(request: Request) -> SplitText:
+def reading_of(request: TextRequest) -> SplitText:
     def read() -> Work[SplitText]:
         return SplitText(
             subjects.find(request["tokenizer"]).timeline,
@@ -86,22 +102,13 @@ def reading_of(request: Request) -> SplitText:
     return _readings.work_on(_source(request), read)
 
 
-def layout_of(request: Request, position: int) -> EncodedText:
+def layout_of(request: TextRequest, position: int) -> EncodedText:
     key = [_source(request), position]
     return _layouts.work_on(key, lambda: reading_of(request).layout(position))
 
 
-def _source(request: Request) -> list[object]:
-    return [request.get(name) for name in ("tokenizer", "text", "parse_special", "add_special")]
-
-
-def _describe(found: round_trip.RoundTrip) -> dict[str, Any]:
-    if found.verdict == "exact":
-        return {"verdict": "exact"}
-    return found._asdict() | {
-        "was": marks.of_text(found.was),
-        "became": marks.of_text(found.became),
-    }
+def _source(request: TextRequest) -> list[object]:
+    return jobs.fields(request, "tokenizer", "text", "parse_special", "add_special")
 
 
 def _special_token_in(reading: SplitText) -> str | None:

@@ -1,15 +1,23 @@
 """The requests behind "Look closer"."""
 
-from typing import Any
+from typing import TypedDict
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.display import marks
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding import chat as chats
 from bpelab.explain.encoding import pipeline as pipelines
-from bpelab.explain.encoding.vocabulary import Vocabulary
+from bpelab.explain.encoding.vocabulary import Vocabulary, VocabularyRow
 from bpelab.inputs.id_lists import id_list
 from bpelab.web import jobs, subjects
-from bpelab.web.jobs import JobCache, Request
+from bpelab.web.jobs import JobCache
+from bpelab.web.protocol import (
+    ChatRequest,
+    DecodeRequest,
+    TextRequest,
+    TokenizerRequest,
+    VocabularyRequest,
+)
 
 SHOWN_IDS = 1000
 SHOWN_TEXT = 5000  # characters
@@ -21,13 +29,41 @@ _unreached: JobCache[set[int]] = JobCache("Trying every token", capacity=1)
 _found: JobCache[list[int]] = JobCache("Searching", capacity=1)
 
 
-def pipeline(request: Request) -> dict[str, Any]:
+class Decoded(TypedDict):
+    total: int
+    left_out: int
+    problems: list[str]
+    chips: list[Chip]
+    parts: list[marks.Part]
+    text: str | None  # It is given only when the `whole` is asked for.
+
+
+class VocabularyPage(TypedDict):
+    size: int
+    found: int
+    page: int
+    pages: int
+    rows: list[VocabularyRow]
+    scripts: list[tuple[str, int]]
+
+
+class ChatTemplate(TypedDict):
+    source: str | None  # Many tokenizers have no template.
+    tokens: dict[str, str]
+
+
+def pipeline(request: TextRequest) -> pipelines.Stages:
     subject, position = subjects.at_position(request)
-    flags = (request.get(name, False) for name in ("parse_special", "add_special"))
-    return pipelines.stages(subject.timeline, position, jobs.text_of(request["text"]), *flags)
+    return pipelines.stages(
+        subject.timeline,
+        position,
+        jobs.text_of(request.get("text", "")),
+        request.get("parse_special", False),
+        request.get("add_special", False),
+    )
 
 
-def decode(request: Request) -> dict[str, Any]:
+def decode(request: DecodeRequest) -> Decoded:
     """Ids that name no token are listed, and the rest are still decoded."""
     subject, position = subjects.at_position(request)
     tokenizer, typed = subject.timeline.at(position), jobs.text_of(request["ids"])
@@ -50,13 +86,18 @@ def decode(request: Request) -> dict[str, Any]:
     }
 
 
-def vocabulary(request: Request) -> dict[str, Any]:
+def vocabulary(request: VocabularyRequest) -> VocabularyPage:
     """One page of the finished vocabulary, whatever the slider says."""
-    timeline = subjects.find(tokenizer := request["tokenizer"]).timeline
+    tokenizer = request["tokenizer"]
+    timeline = subjects.find(tokenizer).timeline
     index = _vocabularies.work_on(
         tokenizer, lambda: Vocabulary(timeline.labels(timeline.total)).index()
     )
-    query, script, order = (request.get(name, "") for name in ("search", "script", "order"))
+    query, script, order = (
+        request.get("search", ""),
+        request.get("script", ""),
+        request.get("order", ""),
+    )
     among = _unreached.work_on(tokenizer, index.unreached) if order == "unreached" else None
     found = _found.get(
         [tokenizer, query, script, order],
@@ -74,12 +115,15 @@ def vocabulary(request: Request) -> dict[str, Any]:
     }
 
 
-def chat_template(request: Request) -> dict[str, Any]:
+def chat_template(request: TokenizerRequest) -> ChatTemplate:
     template = subjects.find(request["tokenizer"]).timeline.tokenizer.chat
-    return template._asdict() if template else {}
+    if template is None:
+        return {"source": None, "tokens": {}}
+    return {"source": template.source, "tokens": template.tokens}
 
 
-def chat(request: Request) -> dict[str, Any]:
+def chat(request: ChatRequest) -> chats.ChatTokens:
     subject, position = subjects.at_position(request)
-    rendered = (request[name] for name in ("text", "marked", "contents"))
-    return chats.count(subject.timeline, position, *rendered)
+    return chats.count(
+        subject.timeline, position, request["text"], request["marked"], request["contents"]
+    )

@@ -1,31 +1,92 @@
 """The Train view's requests."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+from typing import Literal, TypeAlias, TypedDict
 
 from bpelab.classroom.programs import comparison
 from bpelab.errors import BpeLabError
-from bpelab.explain.training.rounds import RoundView
-from bpelab.explain.training.step import ScoredStepView, StepView
+from bpelab.explain.display.chips import Chip, Merge
+from bpelab.explain.encoding.split_text import Curve
+from bpelab.explain.training.rounds import Dropped, LikelyPiece, RoundView
+from bpelab.explain.training.settings import TrainingSettings, describe_settings
+from bpelab.explain.training.standings import Standing, Ties, Winner
+from bpelab.explain.training.step import CorpusExcerpt, ScoredStepView, StepView
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.unigram import UnigramTrainer
 from bpelab.training.wordpiece import WordPieceTrainer
 from bpelab.web import subjects, trainings
-from bpelab.web.jobs import Request
+from bpelab.web.protocol import (
+    EmptyRequest,
+    MergeTableRequest,
+    RecipeDescription,
+    SideBySideRequest,
+    StepRequest,
+    TokenizerRequest,
+    TrainedTokenizer,
+)
 from bpelab.web.subjects import Subject
 from bpelab.web.trainings import Trained
 
 CURVE_POINTS = 200
 
 
-def step(request: Request) -> dict[str, Any]:
+Ending: TypeAlias = Literal["no pair", "limit", "too rare"]
+
+
+class TrainingState(TypedDict):
+    about: subjects.About
+    limit: int
+    next_limit: int
+    words: int
+    length: int
+    curve: Curve
+
+
+class DifferingTokens(TypedDict):
+    count: int
+    chips: list[Chip]
+
+
+class MergeStep(TrainingState):
+    kind: Literal["merge"]
+    settings: TrainingSettings
+    ending: Ending | None
+    corpus: CorpusExcerpt
+    leaders: list[Standing]
+    ties: Ties
+    winner: Winner | None
+    commonest: Standing | None
+    differing: DifferingTokens | None
+
+
+class Round(TrainingState):
+    kind: Literal["round"]
+    losses: list[float]
+    corpus: CorpusExcerpt
+    dropped: Dropped
+    likeliest: list[LikelyPiece]
+
+
+class MergeRows(TypedDict):
+    about: subjects.About
+    rows: list[Merge]
+    more: int
+
+
+class SideBySide(TypedDict):
+    tokenizers: list[TrainedTokenizer]
+    size: int
+    least: int
+    sizes: list[int]
+
+
+def step(request: StepRequest) -> MergeStep | Round:
     subject, position = subjects.at_position(request)
     if (trained := subject.trained) is None:
         raise BpeLabError(f"The corpus behind {subject.title} is not known. Choose a corpus.")
     trainer = trained.trainer
     lengths = [trainer.first_length, *(made.length for made in trainer.steps)]
-    common = {
+    state: TrainingState = {
         "about": subject.about(position),
         "limit": trained.limit,
         "next_limit": min(max(trained.limit * 2, 10), trainings.MOST_MERGES),
@@ -34,12 +95,12 @@ def step(request: Request) -> dict[str, Any]:
         "curve": _thinned(lengths),
     }
     if isinstance(trainer, UnigramTrainer):
-        return common | _round(request, trained, trainer, position)
-    return common | _merge(request, trained, trainer, position)
+        return _round(request, trained, trainer, state)
+    return _merge(request, trained, trainer, state)
 
 
-def merge_table(request: Request) -> dict[str, Any]:
-    """The latest `room` merges, newest first. `instead` is what the tie rule would have made."""
+def merge_table(request: MergeTableRequest) -> MergeRows:
+    """The latest merges, newest first."""
     subject, position = subjects.at_position(request)
     oldest = max(position - request.get("room", 30), 0)
     rows = [row for row in map(subject.merge, range(position, oldest, -1)) if row]
@@ -51,40 +112,63 @@ def merge_table(request: Request) -> dict[str, Any]:
     return {"about": subject.about(position), "rows": rows, "more": oldest}
 
 
-def side_by_side(request: Request) -> dict[str, Any]:
+def side_by_side(request: SideBySideRequest) -> SideBySide:
     """Recipes for the three algorithms on one corpus, at one vocabulary size."""
-    kept = ("corpus", "text", "counts", "lowercase", "normalize")
-    base = {name: value for name, value in request["tokenizer"]["train"].items() if name in kept}
-    recipes = [
-        base | {"convention": "gpt2", "alphabet": "characters"},
-        base | {"algorithm": "wordpiece"},
-        base | {"algorithm": "unigram"},
+    if "train" not in request["tokenizer"]:
+        raise BpeLabError("This compares tokenizers that are trained here. Choose a corpus.")
+    base = _corpus_only(request["tokenizer"]["train"])
+    recipes: list[RecipeDescription] = [
+        {**base, "convention": "gpt2", "alphabet": "characters"},
+        {**base, "algorithm": "wordpiece"},
+        {**base, "algorithm": "unigram"},
     ]
     # Two more than the alphabets leave room for Unigram's space mark and unknown token.
     alphabets = (trainings.train(each | {"limit": 0}).timeline.sizes(0)[0] for each in recipes[:2])
     least = max(alphabets) + 2
     usual = least + trainings.preset_of(base).merges // 2 + 1
     size = max(request.get("size", usual), least)
-    tokenizers = [{"train": recipe | {"vocab_size": size}} for recipe in recipes]
-    found = map(subjects.find, tokenizers)
-    sizes = [each.timeline.tokenizer.id_count for each in found]
+    tokenizers = [TrainedTokenizer(train=recipe | {"vocab_size": size}) for recipe in recipes]
+    sizes = [subjects.find(each).timeline.tokenizer.id_count for each in tokenizers]
     return {"tokenizers": tokenizers, "size": size, "least": least, "sizes": sizes}
 
 
-def textbook_source(_: Request) -> str:
+def textbook_source(_: EmptyRequest) -> str:
     return comparison.source()
 
 
+def _corpus_only(recipe: RecipeDescription) -> RecipeDescription:
+    """The corpus and how it is normalized, without the settings of any algorithm."""
+    base: RecipeDescription = {"corpus": recipe["corpus"]}
+    if "text" in recipe:
+        base["text"] = recipe["text"]
+    if "counts" in recipe:
+        base["counts"] = recipe["counts"]
+    if "lowercase" in recipe:
+        base["lowercase"] = recipe["lowercase"]
+    if "normalize" in recipe:
+        base["normalize"] = recipe["normalize"]
+    return base
+
+
 def _merge(
-    request: Request, trained: Trained, trainer: MergeTrainer[Step], position: int
-) -> dict[str, Any]:
+    request: StepRequest, trained: Trained, trainer: MergeTrainer[Step], state: TrainingState
+) -> MergeStep:
+    position = state["about"]["position"]
     kind = ScoredStepView if isinstance(trainer, WordPieceTrainer) else StepView
     view = kind(trained.past, trained.timeline.labels(trained.timeline.total), position)
-    ending = "limit" if position == trained.limit else "too rare"
+    ending: Ending | None
+    if position < len(trainer.steps):
+        ending = None
+    elif view.winner is None:
+        ending = "no pair"
+    else:
+        ending = "limit" if position == trained.limit else "too rare"
     ruled = _by_the_rule(request)
     return {
-        "settings": asdict(trainer.settings),
-        "ending": None if position < len(trainer.steps) else ending if view.winner else "no pair",
+        **state,
+        "kind": "merge",
+        "settings": describe_settings(trainer.settings),
+        "ending": ending,
         "corpus": view.corpus(request.get("room", 300)),
         "leaders": view.leaders(),
         "ties": view.ties(request.get("ties", 12)),
@@ -95,10 +179,13 @@ def _merge(
 
 
 def _round(
-    request: Request, trained: Trained, trainer: UnigramTrainer, position: int
-) -> dict[str, Any]:
+    request: StepRequest, trained: Trained, trainer: UnigramTrainer, state: TrainingState
+) -> Round:
+    position = state["about"]["position"]
     view = RoundView(trainer, trained.timeline.labels(position), position)
     return {
+        **state,
+        "kind": "round",
         "losses": [trainer.first_loss, *(made.loss for made in trainer.steps)],
         "corpus": view.corpus(request.get("room", 300)),
         "dropped": view.dropped(request.get("ties", 12)),
@@ -106,19 +193,21 @@ def _round(
     }
 
 
-def _thinned(lengths: Sequence[int]) -> dict[str, list[int]]:
+def _thinned(lengths: Sequence[int]) -> Curve:
     total = len(lengths) - 1
     changes = sorted({*range(1, total, total // CURVE_POINTS + 1), total} - {0})
     return {"changes": changes, "lengths": [lengths[at] for at in (0, *changes)]}
 
 
-def _by_the_rule(request: Request) -> Subject | None:
-    """The run without the pairs that a user took, if they took any."""
-    recipe = dict(request["tokenizer"].get("train", {}))
-    return subjects.find({"train": recipe}) if recipe.pop("take", None) else None
+def _by_the_rule(request: TokenizerRequest) -> Subject | None:
+    """The run without the pairs that a user chose, if they chose any."""
+    description = request["tokenizer"]
+    if "train" not in description or not description["train"].get("take"):
+        return None
+    return subjects.find({"train": trainings.without_chosen_pairs(description["train"])})
 
 
-def _differing(trained: Trained, ruled: Subject) -> dict[str, Any]:
+def _differing(trained: Trained, ruled: Subject) -> DifferingTokens:
     """The tokens of the finished vocabulary that the tie rule would not have made."""
     labels = trained.timeline.labels(trained.timeline.total)
     ours, theirs = labels.tokenizer.model.ids, ruled.timeline.tokenizer.model.ids

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 from bpelab import presets
 from bpelab.errors import BpeLabError
+from bpelab.explain.display.chips import Merge
 from bpelab.explain.encoding import timeline
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.explain.encoding.trained_timelines import UnigramTimeline, WordPieceTimeline
@@ -18,7 +18,8 @@ from bpelab.training.recipe import Recipe, Run, Trainer
 from bpelab.training.unigram import UnigramTrainer
 from bpelab.training.wordpiece import WordPieceTrainer
 from bpelab.web import jobs
-from bpelab.web.jobs import JobCache, Request
+from bpelab.web.jobs import JobCache
+from bpelab.web.protocol import RecipeDescription
 from bpelab.work import Work
 
 OWN_CORPUS = presets.Preset("Your corpus", text="", merges=300)
@@ -42,7 +43,7 @@ class Trained:
         assert isinstance(self.trainer, MergeTrainer)
         return TrainingHistory(self.trainer)
 
-    def merge(self, number: int) -> dict[str, Any] | None:
+    def merge(self, number: int) -> Merge | None:
         trainer = self.trainer
         if not number or isinstance(trainer, UnigramTrainer):
             return None
@@ -55,12 +56,12 @@ class Trained:
         }
 
 
-def train(recipe: Request) -> Trained:
-    # The corpus is read first: a need for its bytes must arise before the work is shelved.
+def train(recipe: RecipeDescription) -> Trained:
+    # The corpus is read first: a need for its bytes must arise before the work is cached.
     return _runs.work_on(recipe, lambda: _learn_and_index(recipe, corpus_of(recipe)))
 
 
-def _learn_and_index(recipe: Request, corpus: Corpus) -> Work[Trained]:
+def _learn_and_index(recipe: RecipeDescription, corpus: Corpus) -> Work[Trained]:
     trained = yield from learn(recipe, corpus)
     if isinstance(trained.trainer, MergeTrainer):
         for _ in trained.past.index():
@@ -68,18 +69,25 @@ def _learn_and_index(recipe: Request, corpus: Corpus) -> Work[Trained]:
     return trained
 
 
-def preset_of(recipe: Request) -> presets.Preset:
+def without_chosen_pairs(recipe: RecipeDescription) -> RecipeDescription:
+    """The same recipe, with the tie rule deciding wherever the user did."""
+    by_the_rule = recipe.copy()
+    by_the_rule.pop("take", None)
+    return by_the_rule
+
+
+def preset_of(recipe: RecipeDescription) -> presets.Preset:
     return OWN_CORPUS if recipe["corpus"] == "own" else presets.find(recipe["corpus"])
 
 
-def corpus_of(recipe: Request) -> Corpus:
+def corpus_of(recipe: RecipeDescription) -> Corpus:
     if recipe["corpus"] != "own":
         return presets.find(recipe["corpus"]).corpus()
     text = jobs.text_of(recipe.get("text", ""))
     return word_counts(text) if recipe.get("counts") and text.strip() else text
 
 
-def learn(request: Request, corpus: Corpus) -> Work[Trained]:
+def learn(request: RecipeDescription, corpus: Corpus) -> Work[Trained]:
     """Train on any corpus as a request describes, within the page's limits."""
     recipe = yield from recipe_of(request, corpus)
     run = Run(recipe)
@@ -93,7 +101,7 @@ def learn(request: Request, corpus: Corpus) -> Work[Trained]:
     return Trained(preset_of(request).title, run.trainer, run.target, _timeline_of(run.trainer))
 
 
-def recipe_of(request: Request, corpus: Corpus) -> Work[Recipe]:
+def recipe_of(request: RecipeDescription, corpus: Corpus) -> Work[Recipe]:
     """The preset fills in what a request leaves out.
 
     The page keeps every setting when the algorithm changes, so those of another are ignored.
@@ -118,7 +126,7 @@ def recipe_of(request: Request, corpus: Corpus) -> Work[Recipe]:
         min_count=request.get("min_count", 1),
         chosen_pairs={number: (left, right) for number, left, right in request.get("take", ())},
     )
-    given = {name: request[name] for name in settings.CHOICES if name in request}
+    given = {name: str(value) for name, value in request.items() if name in settings.CHOICES}
     if recipe.algorithm == "wordpiece":
         return replace(recipe, overrides={"ties": given["ties"]} if "ties" in given else {})
     # A convention replaces the preset's settings, and single settings override either.

@@ -1,29 +1,43 @@
 """The first wrong step of an answer, with the counts that show it to be wrong."""
 
-from typing import Any
+from typing import TypedDict
 
-from bpelab.classroom.marking.walk import Fault, Walk
+from bpelab.classroom.marking.walk import Fault, FaultKind, Walk
 from bpelab.explain.display import marks
 from bpelab.explain.display.labels import Labels
-from bpelab.explain.display.wording import arithmetic, chips_name, counted, name, times
+from bpelab.explain.display.wording import chips_name, counted, name, times
 from bpelab.explain.training.history import TrainingHistory
-from bpelab.explain.training.step import StepView
+from bpelab.explain.training.standings import Standing, Winner, arithmetic
+from bpelab.explain.training.step import CorpusExcerpt, StepView
 
 MOST_WRITTEN = 80  # characters
 
 
-def describe(walk: Walk) -> dict[str, Any]:
+class WrongStep(TypedDict):
+    kind: FaultKind
+    step: int
+    line: int
+    text: list[marks.Part]
+    written: list[list[marks.Part]]
+    stated: int | None
+    taken: Winner | None
+    leaders: list[Standing]
+    best: Winner | None
+    corpus: CorpusExcerpt
+    sentence: str
+
+
+def describe(walk: Walk) -> WrongStep:
     """This makes the faulty merge, so it is the last use of a walk."""
     fault, trainer, done = walk.fault, walk.trainer, len(walk.lines)
     assert fault
     view = StepView(TrainingHistory(trainer), Labels(trainer.tokenizer()), done)
-    shown = {"leaders": view.leaders(), "best": view.arithmetic(), "corpus": view.corpus(300)}
-    missing = _why_missing(walk, fault) if fault.kind == "missing" else ""
+    leaders, best, corpus = view.leaders(), view.arithmetic(), view.corpus(300)
     taken = None
     if fault.pair:
         trainer.merge(fault.pair)
         taken = StepView(TrainingHistory(trainer), Labels(trainer.tokenizer()), done).arithmetic()
-    found = {
+    return {
         "kind": fault.kind,
         "step": done + 1,
         "line": fault.line.number,
@@ -31,36 +45,38 @@ def describe(walk: Walk) -> dict[str, Any]:
         "written": list(map(_parts, fault.reading.symbols)),
         "stated": fault.stated,
         "taken": taken,
-        **shown,
+        "leaders": leaders,
+        "best": best,
+        "corpus": corpus,
+        "sentence": _explain(walk, fault, taken, best),
     }
-    return found | {"sentence": _explain(fault, found, missing)}
 
 
-def _explain(fault: Fault, found: dict[str, Any], missing: str) -> str:
+def _explain(walk: Walk, fault: Fault, taken: Winner | None, best: Winner | None) -> str:
     if fault.kind == "unreadable":
         return (
-            f"Line {found['line']}, “{_as_typed(fault.line.text)}”, cannot be read as a merge. "
+            f"Line {fault.line.number}, “{_as_typed(fault.line.text)}”, cannot be read as a merge. "
             "Write its two symbols, such as: e s. Put quotes around any that is punctuation."
         )
-    opening = f"Step {found['step']} (line {found['line']})"
-    taken, best = found["taken"], found["best"]
+    opening = f"Step {len(walk.lines) + 1} (line {fault.line.number})"
     commonest = f" The commonest pair is {chips_name(best['pair'])}, {_seen(best)}." if best else ""
     if fault.kind == "missing":
-        return f"{opening} is wrong: {missing}.{commonest}"
+        return f"{opening} is wrong: {_why_missing(walk, fault)}.{commonest}"
+    assert taken and best  # In every other kind of fault, the corpus holds the student's pair.
     pair = chips_name(taken["pair"])
     if fault.kind == "result":
         joined = "".join(name(chip["parts"]) for chip in taken["pair"])
         written = _as_typed(fault.reading.result or "")
         return f"{opening} has the right pair, but {pair} makes {joined}, not {written}."
     stated = "" if fault.stated in (None, taken["count"]) else f", not {fault.stated:,}"
-    counted_as = taken if fault.kind == "count" else best
-    overlap = " Pairs that overlap all count." * (counted_as["joins"] < counted_as["count"])
+    miscounted = taken if fault.kind == "count" else best
+    overlap = " Pairs that overlap all count." if miscounted["joins"] < miscounted["count"] else ""
     if fault.kind == "count":
         return f"{opening} has the right pair, but {pair} is {_seen(taken)}{stated}.{overlap}"
     return f"{opening} is a miscount: {pair} is {_seen(taken)}{stated}.{commonest}{overlap}"
 
 
-def _seen(pair: dict[str, Any]) -> str:
+def _seen(pair: Winner) -> str:
     return f"seen {times(pair['count'])} ({arithmetic(pair)})"
 
 
@@ -84,8 +100,10 @@ def _why_missing(walk: Walk, fault: Fault) -> str:
 
 
 def _parts(text: str) -> list[marks.Part]:
-    shown = text[:MOST_WRITTEN].encode(errors="backslashreplace")
-    return marks.of_bytes(shown) + [("affix", "…")] * (len(text) > MOST_WRITTEN)
+    parts = marks.of_bytes(text[:MOST_WRITTEN].encode(errors="backslashreplace"))
+    if len(text) > MOST_WRITTEN:
+        parts.append(marks.ELLIPSIS)
+    return parts
 
 
 def _as_typed(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import asdict, replace
-from typing import Any
 
 from bpelab.classroom.marking import notation, report
 from bpelab.classroom.marking.notation import Line
@@ -23,7 +22,7 @@ def check(
     fixed: Collection[str] = tuple(CHOICES),
     normalizer: tuple[Rewrite, ...] = (),
     special_tokens: tuple[str, ...] = (),
-) -> Work[dict[str, Any]]:
+) -> Work[report.Report]:
     """An answer may be legal under other settings. It is right if none of those is `fixed`."""
     lines = list(notation.read(answer))
     alike = _likeness(corpus)

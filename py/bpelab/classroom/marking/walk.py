@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, TypeAlias
 
 from bpelab.classroom.marking.notation import Line, WrittenMerge
 from bpelab.classroom.marking.symbols import Symbols
@@ -11,10 +11,12 @@ from bpelab.training.bpe import BpeTrainer
 from bpelab.training.pairs import Pair
 from bpelab.training.settings import CHOICES
 
+FaultKind: TypeAlias = Literal["miscount", "count", "result", "missing", "unreadable"]
+
 
 @dataclass(frozen=True)
 class Fault:
-    kind: str  # miscount, count, result, missing or unreadable
+    kind: FaultKind
     line: Line
     reading: WrittenMerge = WrittenMerge(())  # noqa: RUF009 - a tuple
     pair: Pair | None = None
@@ -119,9 +121,12 @@ class Walk:
         choose = max if rule == "greatest" else min
         return choose(pairs, key=lambda pair: (raw[pair[0]], raw[pair[1]]))
 
-    def _id_order(self, token: int) -> tuple[Any, ...]:
-        """Under the rule lowest-id the alphabet is sorted, as this trainer's may not be."""
+    def _id_order(self, token: int) -> tuple[int, bool, str]:
+        """Under the rule lowest-id the alphabet is sorted, as this trainer's may not be.
+
+        The alphabet comes first, with its word ends last. Merged tokens follow in their order.
+        """
         spelling = self.trainer.spellings[token]
         if token < self.trainer.alphabet_size:
-            return spelling.endswith(WORD_END), spelling
-        return 2, token
+            return -1, spelling.endswith(WORD_END), spelling
+        return token, False, ""

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 from itertools import zip_longest
-from typing import Any
+from typing import TypedDict
 
 from bpelab.classroom.programs import runner
 from bpelab.explain.display import marks
@@ -14,14 +14,38 @@ MOST_SHOWN = 500  # merges
 LONGEST_SYMBOL = 200  # bytes shown
 
 
+class ChosenPair(TypedDict):
+    pair: list[list[marks.Part]]
+    count: int
+
+
+class Difference(TypedDict):
+    """The first step at which the two differ. One that has stopped by then has no pair."""
+
+    step: int
+    student: ChosenPair | None
+    engine: ChosenPair | None
+    tie: bool
+
+
+class ProgramRun(TypedDict):
+    output: str
+    error: runner.ProgramError | None
+    merges: list[list[list[marks.Part]]]
+    total: int
+    agrees: bool
+    difference: Difference | None
+    sentence: str
+
+
 def source() -> str:
     return files("bpelab.textbook").joinpath("bpe.py").read_text("utf-8")
 
 
-def compare(code: str, past: TrainingHistory, merges: int) -> dict[str, Any]:
+def compare(code: str, past: TrainingHistory, merges: int) -> ProgramRun:
     """Ask the program for `merges` merges, on the corpus of a finished run of the engine."""
     trainer = past.trainer
-    arguments = {
+    arguments: runner.Arguments = {
         "words": _words(past),
         "merges": merges,
         "ties": trainer.settings.ties,
@@ -54,14 +78,14 @@ def _words(past: TrainingHistory) -> dict[Word, int]:
     return words
 
 
-def _difference(past: TrainingHistory, theirs: list[Pair]) -> dict[str, Any] | None:
+def _difference(past: TrainingHistory, theirs: list[Pair]) -> Difference | None:
     raw = past.trainer.raw
     ours = [(step.left, step.right) for step in past.trainer.steps]
     for done, pairs in enumerate(zip_longest(theirs, ours)):
         if pairs[0] != pairs[1]:
             counts = {(raw[left], raw[right]): n for (left, right), n in past.counts(done).items()}
             student, engine = (
-                {"pair": _parts(past, pair), "count": counts.get(pair, 0)} if pair else None
+                ChosenPair(pair=_parts(past, pair), count=counts.get(pair, 0)) if pair else None
                 for pair in pairs
             )
             tie = bool(student and engine and student["count"] == engine["count"])
@@ -71,15 +95,20 @@ def _difference(past: TrainingHistory, theirs: list[Pair]) -> dict[str, Any] | N
 
 def _parts(past: TrainingHistory, pair: Pair) -> list[list[marks.Part]]:
     marker = b"" if past.trainer.settings.word_end == "none" else b"</w>"
-    return [
-        marks.of_bytes(symbol.removesuffix(marker)[:LONGEST_SYMBOL])
-        + [("affix", "…")] * (len(symbol.removesuffix(marker)) > LONGEST_SYMBOL)
-        + [("affix", "</w>")] * bool(marker and symbol.endswith(marker))
-        for symbol in pair
-    ]
+    return [_symbol_parts(symbol, marker) for symbol in pair]
 
 
-def _sentence(difference: dict[str, Any] | None, total: int) -> str:
+def _symbol_parts(symbol: bytes, marker: bytes) -> list[marks.Part]:
+    core = symbol.removesuffix(marker)
+    parts = marks.of_bytes(core[:LONGEST_SYMBOL])
+    if len(core) > LONGEST_SYMBOL:
+        parts.append(marks.ELLIPSIS)
+    if core != symbol:
+        parts.append(("affix", "</w>"))
+    return parts
+
+
+def _sentence(difference: Difference | None, total: int) -> str:
     if difference is None:
         return f"Your code agrees with the engine at every step: {counted(total, 'merge')}."
     student, engine = (
@@ -87,4 +116,6 @@ def _sentence(difference: dict[str, Any] | None, total: int) -> str:
         for side in (difference["student"], difference["engine"])
     )
     opening = f"Your code parts from the engine at merge {difference['step']}"
-    return f"{opening}{', on a tie' * difference['tie']}. It {student}; the engine {engine}."
+    if difference["tie"]:
+        opening += ", on a tie"
+    return f"{opening}. It {student}; the engine {engine}."

@@ -8,13 +8,13 @@ import io
 import linecache
 import sys
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import redirect_stderr, redirect_stdout
 from itertools import islice
 from reprlib import repr as brief
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
-from bpelab.textbook.bpe import Pair
+from bpelab.textbook.bpe import Pair, Word
 
 FILE = "bpe.py"
 MOST_OUTPUT = 100_000  # characters
@@ -28,10 +28,23 @@ _HINTS = {
 }
 
 
+class Arguments(TypedDict):
+    words: dict[Word, int]
+    merges: int
+    ties: str
+    alphabet: tuple[bytes, ...]
+
+
+class ProgramError(TypedDict):
+    message: str
+    line: int | None
+    traceback: str
+
+
 class Outcome(NamedTuple):
     output: str
     merges: list[Pair] | None = None
-    error: dict[str, Any] | None = None  # message, line and traceback
+    error: ProgramError | None = None
 
 
 class _Flood(BaseException):
@@ -57,10 +70,10 @@ class _Output(io.StringIO):
         """What was printed must outlive the program."""
 
 
-def run(code: str, arguments: Mapping[str, Any]) -> Outcome:
+def run(code: str, arguments: Arguments) -> Outcome:
     """Call the program's `train` with those of `arguments` that it takes."""
     output, merges = _Output(), None
-    error: dict[str, Any] | None = None
+    error: ProgramError | None = None
     lines = io.StringIO(code, newline=None).readlines()
     linecache.cache[FILE] = len(code), None, lines, FILE
     stdin, depth = sys.stdin, sys.getrecursionlimit()
@@ -81,12 +94,13 @@ def run(code: str, arguments: Mapping[str, Any]) -> Outcome:
             f"The program printed more than {MOST_OUTPUT:,} characters, so the run was ended. "
             "Print less, or choose a smaller corpus."
         )
-        merges, error = None, {"message": message, "line": error and error["line"], "traceback": ""}
+        line = error["line"] if error else None
+        merges, error = None, {"message": message, "line": line, "traceback": ""}
     return Outcome(output.getvalue(), merges, error)
 
 
-def _call(code: str, arguments: Mapping[str, Any]) -> list[Pair]:
-    names: dict[str, Any] = {"__name__": "__main__"}
+def _call(code: str, arguments: Arguments) -> list[Pair]:
+    names: dict[str, object] = {"__name__": "__main__"}
     exec(compile(code, FILE, "exec", dont_inherit=True), names)
     if not callable(train := names.get("train")):
         raise _UnusableError("There is no function called train. Define train(words, merges).")
@@ -94,7 +108,8 @@ def _call(code: str, arguments: Mapping[str, Any]) -> list[Pair]:
     try:
         signature = inspect.signature(train)
         taken = list(signature.parameters)[2:]
-        options = {name: arguments[name] for name in ("ties", "alphabet") if name in taken}
+        offered = {"ties": arguments["ties"], "alphabet": arguments["alphabet"]}
+        options = {name: value for name, value in offered.items() if name in taken}
         signature.bind(words, merges, **options)
     except (TypeError, ValueError):
         raise _UnusableError(
@@ -116,7 +131,7 @@ def _pair(item: object, number: int) -> Pair:
     raise _UnusableError(f"{_SHAPE}. Item {number} of what it returned is {brief(item)}.")
 
 
-def _describe(fault: BaseException) -> dict[str, Any]:
+def _describe(fault: BaseException) -> ProgramError:
     own = [frame for frame in traceback.extract_tb(fault.__traceback__) if frame.filename == FILE]
     line = own[-1].lineno if own else None
     if isinstance(fault, SyntaxError) and fault.filename == FILE:
@@ -126,7 +141,7 @@ def _describe(fault: BaseException) -> dict[str, Any]:
         frames[MOST_FRAMES // 2 : -MOST_FRAMES // 2] = ["  ...\n"]
     ending = traceback.format_exception_only(fault)
     headline = next((each for each in ending if not each.startswith(" ")), ending[-1])
-    text = ["Traceback (most recent call last):\n"] * bool(frames) + frames + ending
+    text = ["Traceback (most recent call last):\n", *frames, *ending] if frames else ending
     return {
         "message": _HINTS.get(type(fault)) or _cut(headline).strip(),
         "line": line,

@@ -1,24 +1,29 @@
 """Is this tokenizer fit for my data? Figures for each category of text, never only an average."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from bpelab.errors import BpeLabError, require_whole
+from bpelab.explain.compare.figures import (
+    CategoryFigures,
+    Measured,
+    TextFacts,
+    category_figures,
+    measure_text,
+    text_facts,
+)
 from bpelab.explain.compare.progress import in_turn
-from bpelab.explain.compare.side import Answer, Side, ratio
+from bpelab.explain.compare.side import Side
 from bpelab.explain.display import marks
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import counted, listed, percent, quoted
-from bpelab.explain.encoding import round_trip
-from bpelab.text.unicode import well_formed
 from bpelab.work import Work
 
 Categories = Mapping[str, Sequence[str]]
 
 _LINE_END = r"(?:\r\n|\r(?!\n)|\n)"
 UNITS = {"file": "(?!)", "paragraph": rf"{_LINE_END}(?:[ \t]*{_LINE_END})+", "line": _LINE_END}
-VERDICTS = ("exact", "normalized", "corrupted")
 WINDOW = 512  # tokens
 PAGE = 10  # texts
 MOST_CHIPS = 100
@@ -32,20 +37,36 @@ CAVEATS = {
 }
 
 
-class Measured(NamedTuple):
-    """One text."""
-
-    text: str
-    ids: list[int]
-    decoded: str
-    unknown: int
-    verdict: str
-    cause: str  # of corruption: "unknown", "spacing" or "other"
-
-
 class Audit(NamedTuple):
     side: Side
     categories: dict[str, list[Measured]]
+
+
+class AuditFigures(TypedDict):
+    name: str
+    categories: list[CategoryFigures]
+
+
+class AuditSummary(AuditFigures):
+    window: int
+    other: AuditFigures | None
+    caveats: dict[str, str]
+    sentence: str
+
+
+class AuditedText(TextFacts):
+    original: list[marks.Part]
+    decoded: list[marks.Part]
+    chips: list[Chip]
+    more: int
+
+
+class AuditPage(TypedDict):
+    category: int
+    first: int
+    size: int  # A full page has this many texts.
+    texts: list[AuditedText]
+    more: int
 
 
 def gather(files: Iterable[tuple[str, str]], each: str = "file") -> Categories:
@@ -63,39 +84,39 @@ def gather(files: Iterable[tuple[str, str]], each: str = "file") -> Categories:
 
 
 def measure(side: Side, categories: Categories) -> Work[Audit]:
-    groups = (in_turn(_measure(side, text) for text in texts) for texts in categories.values())
+    groups = (in_turn(measure_text(side, text) for text in texts) for texts in categories.values())
     return Audit(side, dict(zip(categories, (yield from in_turn(groups)), strict=True)))
 
 
-def figures(audit: Audit, window: int) -> list[Answer]:
-    require_whole(window, "The context window", 1)
-    room = window - audit.side.marker_count
-    rows = [{"name": name, **_figures(texts, room)} for name, texts in audit.categories.items()]
-    total = sum(row["tokens"] for row in rows)
-    return [row | {"share": ratio(row["tokens"], total)} for row in rows]
+def figures(audit: Audit, window: int) -> list[CategoryFigures]:
+    limit = require_whole(window, "The context window", 1) - audit.side.marker_count
+    total = sum(len(text.ids) for texts in audit.categories.values() for text in texts)
+    return [category_figures(name, texts, limit, total) for name, texts in audit.categories.items()]
 
 
-def summary(audit: Audit, window: int, other: Audit | None = None) -> Answer:
+def summary(audit: Audit, window: int, other: Audit | None = None) -> AuditSummary:
     rows = figures(audit, window)
-    shifted = other and {"name": other.side.name, "categories": figures(other, window)}
+    compared = None
+    if other:
+        compared = AuditFigures(name=other.side.name, categories=figures(other, window))
     return {
         "name": audit.side.name,
         "window": window,
         "categories": rows,
-        "other": shifted,
+        "other": compared,
         "caveats": CAVEATS,
-        "sentence": _sentence(audit.side.name, rows, window, shifted or None),
+        "sentence": _sentence(audit.side.name, rows, window, compared),
     }
 
 
-def page(audit: Audit, window: int, category: int, first: int = 0) -> Answer:
+def page(audit: Audit, window: int, category: int, first: int = 0) -> AuditPage:
     """Some of one category's texts, to be drawn."""
     groups, side = list(audit.categories.values()), audit.side
     category = min(require_whole(category, "The category"), len(groups) - 1)
     shown = groups[category][require_whole(first, "The first text") : first + PAGE]
-    texts = [
-        facts(each, window - side.marker_count)
-        | {
+    texts: list[AuditedText] = [
+        {
+            **text_facts(each, window - side.marker_count),
             "original": marks.excerpt(each.text, 600),
             "decoded": marks.excerpt(each.decoded, 600),
             "chips": side.chips(each.ids[: MOST_CHIPS + 3])[:MOST_CHIPS],
@@ -104,71 +125,18 @@ def page(audit: Audit, window: int, category: int, first: int = 0) -> Answer:
         for each in shown
     ]
     more = max(len(groups[category]) - first - PAGE, 0)
-    return {"category": category, "first": first, "texts": texts, "more": more}
+    return {"category": category, "first": first, "size": PAGE, "texts": texts, "more": more}
 
 
-def facts(text: Measured, room: int) -> Answer:
-    return {
-        "characters": len(text.text),
-        "words": len(text.text.split()),
-        "tokens": len(text.ids),
-        "unknown": text.unknown,
-        "round_trip": text.verdict,
-        "cause": text.cause,
-        "overflows": len(text.ids) > room,
-    }
-
-
-def _measure(side: Side, text: str) -> Work[Measured]:
-    text = well_formed(text)
-    ids = yield from side.encode(text)
-    decoded = side.tokenizer.decode(ids)
-    verdict, cause = "exact", ""
-    if decoded != text:
-        yield 1, 1
-        verdict, cause, *_ = round_trip.check(side.tokenizer, text, ids)
-    unknown = 0 if side.unknown is None else ids.count(side.unknown)
-    return Measured(text, ids, decoded, unknown, verdict.replace("lossy", "corrupted"), cause)
-
-
-def _figures(texts: list[Measured], room: int) -> Answer:
-    each = [facts(text, room) for text in texts]
-    keys = ("characters", "words", "tokens", "unknown", "overflows")
-    sums = {key: sum(row[key] for row in each) for key in keys}
-    verdicts = Counter(text.verdict for text in texts)
-    return {
-        "texts": len(texts),
-        **sums,
-        "longest": max((row["tokens"] for row in each), default=0),
-        "per_character": ratio(sums["tokens"], sums["characters"]),
-        "per_word": ratio(sums["tokens"], sums["words"]),
-        "unknown_share": ratio(sums["unknown"], sums["tokens"]),
-        **{verdict: verdicts[verdict] for verdict in VERDICTS},
-        "spacing_only": sum(text.cause == "spacing" for text in texts),
-        "overflow_share": ratio(sums["overflows"], len(texts)),
-    }
-
-
-def _sentence(name: str, rows: list[Answer], window: int, other: Answer | None) -> str:
-    def total(key: str) -> int:
-        return sum(row[key] for row in rows)
-
-    texts, spacing = counted(total("texts"), "text"), total("spacing_only")
-    if total("corrupted"):
-        mild = f" ({spacing:,} only in spacing)" * bool(spacing)
-        clauses = [f"corrupts {total('corrupted'):,} of {texts}{mild}"]
-    else:
-        how = "once normalized" if total("normalized") else "exactly"
-        which = {1: "the text", 2: "both texts"}.get(total("texts"), f"all {texts}")
-        clauses = [f"gives back {which} {how}"]
-    dearest = max(rows, key=lambda row: row["per_character"])
-    rate = f"{dearest['per_character']:.2f} tokens a character"
-    most = f"spends most on {quoted(dearest['name'])} ({rate})"
-    clauses.append(most if len(rows) > 1 else f"spends {rate}")
-    if total("overflows"):
-        clauses.append(
-            f"needs over {counted(window, 'token')} for {counted(total('overflows'), 'text')}"
-        )
+def _sentence(
+    name: str, rows: list[CategoryFigures], window: int, other: AuditFigures | None
+) -> str:
+    costliest = max(rows, key=lambda row: row["per_character"])
+    rate = f"{costliest['per_character']:.2f} tokens a character"
+    most = f"spends most on {quoted(costliest['name'])} ({rate})"
+    clauses = [_round_trip_clause(rows), most if len(rows) > 1 else f"spends {rate}"]
+    if overflows := sum(row["overflows"] for row in rows):
+        clauses.append(f"needs over {counted(window, 'token')} for {counted(overflows, 'text')}")
     shift = ""
     if other and len(rows) > 1:
         pairs = zip(rows, other["categories"], strict=True)
@@ -178,3 +146,15 @@ def _sentence(name: str, rows: list[Answer], window: int, other: Answer | None) 
             f"to {percent(now['share'])} of all tokens"
         )
     return f"{name} {listed(clauses)}{shift}."
+
+
+def _round_trip_clause(rows: list[CategoryFigures]) -> str:
+    total = sum(row["texts"] for row in rows)
+    texts = counted(total, "text")
+    if corrupted := sum(row["corrupted"] for row in rows):
+        spacing = sum(row["spacing_only"] for row in rows)
+        mild = f" ({spacing:,} only in spacing)" if spacing else ""
+        return f"corrupts {corrupted:,} of {texts}{mild}"
+    how = "once normalized" if any(row["normalized"] for row in rows) else "exactly"
+    which = {1: "the text", 2: "both texts"}.get(total, f"all {texts}")
+    return f"gives back {which} {how}"

@@ -1,10 +1,12 @@
 """Do two pieces of text, encoded apart, give the ids that they give together?"""
 
 import re
+from typing import TypedDict
 
 from bpelab.errors import BpeLabError
-from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.compare.side import Side
 from bpelab.explain.display import marks
+from bpelab.explain.display.chips import LabelledChips
 from bpelab.explain.display.wording import counted, quoted
 
 JOINS = {
@@ -16,7 +18,14 @@ JOINS = {
 _END = re.compile(r"endoftext|end_of_text|eos|</s>|\[SEP\]", re.IGNORECASE)
 
 
-def checks(side: Side) -> list[Answer]:
+class BoundaryCheck(TypedDict):
+    name: str
+    same: bool
+    finding: str
+    rows: list[LabelledChips]
+
+
+def checks(side: Side) -> list[BoundaryCheck]:
     """Each check has two rows of tokens, and whether their ids are the same."""
     try:
         joins = (_join(side, name, *halves) for name, halves in JOINS.items())
@@ -25,13 +34,15 @@ def checks(side: Side) -> list[Answer]:
         return []
 
 
-def _word_start(side: Side) -> Answer:
+def _word_start(side: Side) -> BoundaryCheck:
     rows = {text: side.tokenizer.encode(text) for text in ("yes", " yes")}
     findings = ("A space before a word changes its ids.", "A space before a word leaves no trace.")
     return _check(side, "Word start", rows, findings)
 
 
-def _join(side: Side, name: str, left: str, right: str, parse_special: bool = False) -> Answer:
+def _join(
+    side: Side, name: str, left: str, right: str, parse_special: bool = False
+) -> BoundaryCheck:
     encode = side.tokenizer.encode
     rows = {
         left + right: encode(left + right, parse_special),
@@ -45,7 +56,7 @@ def _join(side: Side, name: str, left: str, right: str, parse_special: bool = Fa
     return _check(side, name, rows, findings)
 
 
-def _end_marker(side: Side) -> list[Answer]:
+def _end_marker(side: Side) -> list[BoundaryCheck]:
     tokenizer = side.tokenizer
     special = [token for token in tokenizer.added if token.special]
     ends = [token for token in special if token.id in tokenizer.markers.after]
@@ -66,8 +77,14 @@ def _end_marker(side: Side) -> list[Answer]:
     ]
 
 
-def _check(side: Side, name: str, rows: dict[str, list[int]], findings: tuple[str, str]) -> Answer:
+def _check(
+    side: Side, name: str, rows: dict[str, list[int]], findings: tuple[str, str]
+) -> BoundaryCheck:
     first, second = rows.values()
-    shown = [{"parts": marks.of_text(text), "chips": side.chips(ids)} for text, ids in rows.items()]
+    shown = [
+        LabelledChips(parts=marks.of_text(text), chips=side.chips(ids))
+        for text, ids in rows.items()
+    ]
+    if_different, if_same = findings
     same = first == second
-    return {"name": name, "same": same, "finding": findings[same], "rows": shown}
+    return {"name": name, "same": same, "finding": if_same if same else if_different, "rows": shown}

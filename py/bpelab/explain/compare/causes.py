@@ -7,7 +7,7 @@ r"""Why two texts that look alike are not.
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from bpelab.explain.display import marks
 from bpelab.explain.encoding.round_trip import shared_length
@@ -15,17 +15,26 @@ from bpelab.text import unicode
 
 ORDINALS = ("first", "second")
 _TYPED = {"\\n": "\n", "\\r": "\r", "\\t": "\t"}
-_LOOK_ALIKES = {
-    "quotes": "'‘’‚‛ʼ`´′ \"“”„‟″",
-    "dashes": "-‐‑‒–—−",
-    "letters": (
-        "aа cс eе iі jј oоο pр sѕ xх yу AАΑ BВΒ CС EЕΕ HНΗ IІΙ KКΚ MМΜ NΝ OОΟ PРΡ TТΤ XХΧ YΥ ZΖ"
+CauseKind: TypeAlias = Literal[
+    "bom", "crlf", "typed-escape", "no-break-space", "odd-space", "zero-width", "trailing-space",
+    "trailing-newline", "tab", "leading-space", "white-space", "unicode-form", "compatibility-form",
+    "look-alike-quotes", "look-alike-dashes", "look-alike-letters", "marker", "other-split",
+]  # fmt: skip
+
+# The characters in each string look alike.
+_LOOK_ALIKES: dict[CauseKind, tuple[str, ...]] = {
+    "look-alike-quotes": ("'‘’‚‛ʼ`´′", '"“”„‟″'),
+    "look-alike-dashes": ("-‐‑‒–—−",),
+    "look-alike-letters": (
+        "aа", "cс", "eе", "iі", "jј", "oоο", "pр", "sѕ", "xх", "yу",
+        "AАΑ", "BВΒ", "CС", "EЕΕ", "HНΗ", "IІΙ", "KКΚ",
+        "MМΜ", "NΝ", "OОΟ", "PРΡ", "TТΤ", "XХΧ", "YΥ", "ZΖ",
     ),
-}
+}  # fmt: skip
 
 
 class Cause(NamedTuple):
-    kind: str
+    kind: CauseKind
     text: str  # a clause, to follow a colon
 
 
@@ -45,7 +54,7 @@ def find(first: str, second: str) -> Cause | None:
     return _same_letter(first, second, at) or _look_alike(rests[0][:1], rests[1][:1])
 
 
-def _one_sided(rest: str, other: str, before: str) -> Iterator[tuple[int, str, str]]:
+def _one_sided(rest: str, other: str, before: str) -> Iterator[tuple[int, CauseKind, str]]:
     """What one text has at the difference. The lowest number is the most exact account."""
     here = rest[:1]
     if not here:
@@ -67,10 +76,10 @@ def _one_sided(rest: str, other: str, before: str) -> Iterator[tuple[int, str, s
         yield _white_space(rest, other, before)
 
 
-def _white_space(rest: str, other: str, before: str) -> tuple[int, str, str]:
+def _white_space(rest: str, other: str, before: str) -> tuple[int, CauseKind, str]:
     name = {" ": "space", "\t": "tab", "\n": "newline"}.get(rest[0], "line break")
     if rest.isspace() and not other:
-        kind = "trailing-space" if name in ("space", "tab") else "trailing-newline"
+        kind: CauseKind = "trailing-space" if name in ("space", "tab") else "trailing-newline"
         return 2, kind, f"ends with an extra {name}"
     if re.match(r"[ \t]+\r?\n", rest) and other.startswith(("\r", "\n")):
         return 2, "trailing-space", f"has an extra {name} at the end of a line"
@@ -116,9 +125,11 @@ def _cluster(text: str, start: int) -> str:
 
 def _look_alike(one: str, other: str) -> Cause | None:
     for kind, groups in _LOOK_ALIKES.items():
-        if one and other and any(one in group and other in group for group in groups.split()):
-            text = f"the {kind} only look alike, being {_named(one)} and {_named(other)}"
-            return Cause(f"look-alike-{kind}", text)
+        if one and other and any(one in group and other in group for group in groups):
+            what = kind.removeprefix("look-alike-")
+            return Cause(
+                kind, f"the {what} only look alike, being {_named(one)} and {_named(other)}"
+            )
     return None
 
 

@@ -1,11 +1,13 @@
 """Where do two texts, or two lists of ids, first part under one tokenizer, and why?"""
 
 from collections.abc import Sequence
+from typing import TypedDict
 
 from bpelab.explain.compare import causes
 from bpelab.explain.compare.causes import ORDINALS, Cause
 from bpelab.explain.compare.progress import in_turn
-from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.compare.side import Side
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import counted, quoted
 from bpelab.explain.encoding.round_trip import shared_length
 from bpelab.explain.encoding.split_text import EncodedText
@@ -14,7 +16,29 @@ from bpelab.work import Work
 BEFORE, AFTER = 20, 40  # chips around the divergence
 
 
-def of_texts(side: Side, texts: Sequence[str], parse_special: bool = False) -> Work[Answer]:
+class DivergenceCause(TypedDict):
+    kind: causes.CauseKind
+    text: str
+
+
+class DivergenceRow(TypedDict):
+    count: int
+    first: int
+    chips: list[Chip]
+    more: int
+
+
+class Divergence(TypedDict):
+    name: str
+    equal: bool
+    same_text: bool
+    at: int | None
+    cause: DivergenceCause | None
+    rows: list[DivergenceRow]
+    sentence: str
+
+
+def of_texts(side: Side, texts: Sequence[str], parse_special: bool = False) -> Work[Divergence]:
     layouts = yield from in_turn(side.lay_out(text, parse_special) for text in texts)
     lists = [layout.ids() for layout in layouts]
     at = shared_length(*lists)
@@ -35,7 +59,7 @@ def of_texts(side: Side, texts: Sequence[str], parse_special: bool = False) -> W
     return answer
 
 
-def of_ids(side: Side, lists: Sequence[list[int]]) -> Answer:
+def of_ids(side: Side, lists: Sequence[list[int]]) -> Divergence:
     first, second = map(side.tokenizer.decode, lists)
     cause = None
     if lists[0] != lists[1]:
@@ -81,11 +105,13 @@ def _marker(side: Side, lists: Sequence[list[int]], at: int) -> Cause | None:
     return Cause("marker", f"the {ORDINALS[which]} {text}")
 
 
-def _answer(side: Side, lists: Sequence[list[int]], cause: Cause | None, same_text: bool) -> Answer:
+def _answer(
+    side: Side, lists: Sequence[list[int]], cause: Cause | None, same_text: bool
+) -> Divergence:
     at, equal = shared_length(*lists), lists[0] == lists[1]
     first = 0 if equal else max(at - BEFORE, 0)
     end = first + BEFORE + AFTER
-    rows = [
+    rows: list[DivergenceRow] = [
         {
             "count": len(ids),
             "first": first,
@@ -103,7 +129,7 @@ def _answer(side: Side, lists: Sequence[list[int]], cause: Cause | None, same_te
         "equal": equal,
         "same_text": same_text,
         "at": None if equal else at,
-        "cause": cause and cause._asdict(),
+        "cause": {"kind": cause.kind, "text": cause.text} if cause else None,
         "rows": rows,
         "sentence": sentence,
     }

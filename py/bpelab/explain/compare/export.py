@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from io import StringIO
-from typing import Any
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare import audit, boundaries
 from bpelab.explain.compare.audit import Audit
-from bpelab.explain.compare.side import Answer
+from bpelab.explain.compare.figures import TextFacts, text_facts
 from bpelab.explain.display.wording import flat
 from bpelab.work import Work
 
@@ -20,19 +19,30 @@ LONGEST_CELL = 32_000  # Excel spills a longer one into the rows below
 _OURS = ("part", "round_trip", "cause")  # the columns whose words are not the user's
 
 
+class ExportedText(TextFacts):
+    category: str
+    number: int
+    original: str
+    ids: list[int]
+    pieces: list[str]
+    decoded: str
+
+
 def export(audits: dict[str, Audit], window: int, form: str) -> Work[str]:
     """`audits` has "audit", and may have "other", "training" and "held_out"."""
     if form not in FORMATS:
         raise BpeLabError(f"There is no export format {form!r}. Choose from {', '.join(FORMATS)}.")
-    figures, texts = [], []
+    figures: list[dict[str, object]] = []
+    texts: list[dict[str, object]] = []
     for part, each in audits.items():
         whose = {"part": part, "tokenizer": each.side.name}
-        rows = audit.figures(each, window)
-        figures += [whose | {"category": row.pop("name")} | row for row in rows]
+        for category in audit.figures(each, window):
+            numbers = {key: value for key, value in category.items() if key != "name"}
+            figures.append({**whose, "category": category["name"], **numbers})
         if form != "categories-csv" and part != "training":
             total = sum(map(len, each.categories.values()))
             for done, row in enumerate(texts_of(each, window)):
-                texts.append(whose | row)
+                texts.append({**whose, **row})
                 yield done, total
     if form != "json":
         return (yield from _csv(texts if form == "csv" else figures))
@@ -50,7 +60,7 @@ def export(audits: dict[str, Audit], window: int, form: str) -> Work[str]:
     )
 
 
-def texts_of(measured: Audit, window: int) -> Iterator[Answer]:
+def texts_of(measured: Audit, window: int) -> Iterator[ExportedText]:
     side = measured.side
     piece = cache(lambda token_id: flat(side.labels.chip(token_id)["parts"]))
     for category, texts in measured.categories.items():
@@ -58,7 +68,7 @@ def texts_of(measured: Audit, window: int) -> Iterator[Answer]:
             yield {
                 "category": category,
                 "number": number,
-                **audit.facts(text, window - side.marker_count),
+                **text_facts(text, window - side.marker_count),
                 "original": text.text,
                 "ids": text.ids,
                 "pieces": list(map(piece, text.ids)),
@@ -66,13 +76,13 @@ def texts_of(measured: Audit, window: int) -> Iterator[Answer]:
             }
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> object:
     """An answer for a script: ids and strings in place of what only serves to draw them."""
     if isinstance(value, list | tuple):
         return list(map(plain, value))
     if not isinstance(value, dict):
         return value
-    result: Answer = {}
+    result: dict[str, object] = {}
     for key, item in value.items():
         if key == "chips":
             result["ids"] = [chip["id"] for chip in item]
@@ -84,7 +94,7 @@ def plain(value: Any) -> Any:
     return result
 
 
-def _csv(rows: list[Answer]) -> Work[str]:
+def _csv(rows: list[dict[str, object]]) -> Work[str]:
     out = StringIO()
     out.write("\ufeff")  # without it, Excel misreads UTF-8
     writer = csv.writer(out)

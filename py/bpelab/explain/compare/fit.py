@@ -2,11 +2,12 @@
 
 import re
 from math import floor, log10
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from bpelab.errors import BpeLabError, require_whole
-from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.compare.side import Side
 from bpelab.explain.display import marks
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import counted
 from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.text import unicode
@@ -17,17 +18,63 @@ KEPT_CHIPS = 120
 _ATTACHED = ("grapheme:Extend", "grapheme:SpacingMark", "grapheme:ZWJ", "grapheme:V", "grapheme:T")
 
 
-class Fit(NamedTuple):
-    answer: Answer
+class DroppedText(TypedDict):
+    characters: int
+    parts: list[marks.Part]
+
+
+class Cut(TypedDict):
+    characters: int
+    count: int
+    over: int
+    first: int
+    chips: list[Chip]
+    dropped: DroppedText
+
+
+class CharacterCut(Cut):
+    breaks_character: bool
+
+
+class Cuts(TypedDict):
+    name: str
+    limit: int
+    markers: int
+    count: int
+    characters: int
+    fits: bool
+    slice_breaks_character: bool
+    by_tokens: Cut
+    by_characters: CharacterCut
+
+
+class Price(TypedDict):
+    price: float
+    whole: float
+    kept: float
+    whole_text: str
+    kept_text: str
+
+
+class Fit(Cuts):
+    cost: Price | None
+    sentence: str
+    kept: str | None  # All of the text that fits is given only when it is asked for.
+
+
+class Fitted(NamedTuple):
+    answer: Cuts
     kept: str
 
 
 def fit(
     side: Side, text: str, limit: int, characters: int | None = None, add_special: bool = False
-) -> Work[Fit]:
+) -> Work[Fitted]:
     """With `add_special`, the start and end markers count toward the limit."""
     markers = side.marker_count if add_special else 0
-    what = "The token limit" + ", which includes the start and end markers," * bool(markers)
+    what = "The token limit"
+    if markers:
+        what += ", which includes the start and end markers,"
     room = require_whole(limit, what, markers) - markers
     if characters is None:
         characters = limit * CHARACTERS_PER_TOKEN
@@ -38,7 +85,7 @@ def fit(
     by_characters = yield from side.lay_out(text[:characters])
     kept, end = by_tokens.reading.text, min(characters, len(text))
     edge = list(whole.tokens(max(room - 1, 0), room + 1)) if 0 < room < whole.total else []
-    answer: Answer = {
+    answer: Cuts = {
         "name": side.name,
         "limit": limit,
         "markers": markers,
@@ -48,21 +95,33 @@ def fit(
         "slice_breaks_character": bool(edge)
         and (edge[0].end > edge[1].start or not is_boundary(text, edge[0].end)),
         "by_tokens": _shown(by_tokens, text, room, markers),
-        "by_characters": _shown(by_characters, text, room, markers)
-        | {"breaks_character": not is_boundary(text, end)},
+        "by_characters": {
+            **_shown(by_characters, text, room, markers),
+            "breaks_character": not is_boundary(text, end),
+        },
     }
-    return Fit(answer, kept)
+    return Fitted(answer, kept)
 
 
-def priced(answer: Answer, price: str | float | None) -> Answer:
+def priced(fitted: Fitted, price: str | float | None, with_text: bool = True) -> Fit:
     """Adds the cost at a price per million tokens, and the sentence."""
-    rate = read_price(price)
-    counts = {"whole": answer["count"], "kept": answer["by_tokens"]["count"]}
-    cost = None
+    answer, rate = fitted.answer, read_price(price)
+    cost: Price | None = None
     if rate is not None:
-        amounts = {key: count * rate / 1e6 for key, count in counts.items()}
-        cost = {"price": rate, **amounts, **{f"{k}_text": _money(v) for k, v in amounts.items()}}
-    return answer | {"cost": cost, "sentence": _sentence(answer, cost)}
+        whole, kept = answer["count"] * rate / 1e6, answer["by_tokens"]["count"] * rate / 1e6
+        cost = {
+            "price": rate,
+            "whole": whole,
+            "kept": kept,
+            "whole_text": _money(whole),
+            "kept_text": _money(kept),
+        }
+    return {
+        **answer,
+        "cost": cost,
+        "sentence": _sentence(answer, cost),
+        "kept": fitted.kept if with_text else None,
+    }
 
 
 def read_price(price: str | float | None) -> float | None:
@@ -108,7 +167,7 @@ def _cut(side: Side, whole: EncodedText, room: int) -> Work[EncodedText]:
     return layout
 
 
-def _shown(kept: EncodedText, text: str, room: int, markers: int) -> Answer:
+def _shown(kept: EncodedText, text: str, room: int, markers: int) -> Cut:
     """The last tokens before a cut, and the text just after it."""
     first, end = max(kept.total - KEPT_CHIPS, 0), len(kept.reading.text)
     return {
@@ -129,7 +188,7 @@ def _money(amount: float) -> str:
     return f"{whole}.{fraction.rstrip('0'):0<2}"
 
 
-def _sentence(answer: Answer, cost: Answer | None) -> str:
+def _sentence(answer: Cuts, cost: Price | None) -> str:
     tokens, limit = counted(answer["count"], "token"), answer["limit"]
     price = f", which cost {cost['whole_text']} at that price" if cost else ""
     if answer["fits"]:

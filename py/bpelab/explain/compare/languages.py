@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import in_turn
-from bpelab.explain.compare.side import Answer, Side, ratio
+from bpelab.explain.compare.side import Side, ratio
+from bpelab.explain.display.chips import Chip
+from bpelab.explain.display.marks import Direction
 from bpelab.explain.display.wording import counted, listed
 from bpelab.text.byte_alphabet import CHARACTERS
 from bpelab.work import Work
@@ -19,7 +21,7 @@ MOST_CHIPS = 400
 class Language(NamedTuple):
     code: str
     name: str
-    dir: str
+    dir: Direction
     lang: str
     articles: list[str]
 
@@ -34,6 +36,46 @@ class Cost(NamedTuple):
         return self.lost <= MOST_LOST
 
 
+class LanguageCost(TypedDict):
+    tokens: int
+    unknown: float
+    lost: float
+    ratio: float  # English is 1.
+    writes: bool
+
+
+class LanguageRow(TypedDict):
+    code: str
+    name: str
+    costs: list[LanguageCost]
+
+
+class LanguageChart(TypedDict):
+    names: list[str]
+    articles: int
+    languages: list[LanguageRow]
+    sentence: str
+
+
+class SampleTokens(TypedDict):
+    name: str
+    count: int
+    english: int
+    writes: bool
+    chips: list[Chip]
+    more: int
+
+
+class LanguageSample(TypedDict):
+    code: str
+    name: str
+    dir: Direction
+    lang: str
+    text: str
+    tokenizers: list[SampleTokens]
+    sentence: str
+
+
 def read(data: bytes) -> list[Language]:
     """English comes first."""
     return [Language(**each) for each in json.loads(data)["languages"]]
@@ -43,9 +85,11 @@ def costs(side: Side, languages: Sequence[Language]) -> Work[list[Cost]]:
     return in_turn(_cost(side, "\n".join(language.articles)) for language in languages)
 
 
-def chart(names: list[str], table: list[list[Cost]], languages: Sequence[Language]) -> Answer:
+def chart(
+    names: list[str], table: list[list[Cost]], languages: Sequence[Language]
+) -> LanguageChart:
     """Cheapest first under the first tokenizer, and last what it cannot write."""
-    rows: list[Answer] = [
+    rows: list[LanguageRow] = [
         {
             "code": language.code,
             "name": language.name,
@@ -64,35 +108,48 @@ def chart(names: list[str], table: list[list[Cost]], languages: Sequence[Languag
     }
 
 
-def sample(sides: Sequence[Side], languages: Sequence[Language], code: str) -> Work[Answer]:
+def sample(sides: Sequence[Side], languages: Sequence[Language], code: str) -> Work[LanguageSample]:
     """One language's first article."""
     language = next((each for each in languages if each.code == code), None)
     if language is None:
         raise BpeLabError(
             f"There is no language with the code {code!r}. Choose one from the chart."
         )
-    rows, clauses = [], []
+    rows: list[SampleTokens] = []
     for side in sides:
         layout = yield from side.lay_out(language.articles[0])
         english = yield from side.encode(languages[0].articles[0])
         cost = yield from _cost(side, language.articles[0])
-        window = {"chips": layout.chips(0, MOST_CHIPS), "more": max(layout.total - MOST_CHIPS, 0)}
         rows.append(
-            {"name": side.name, "count": layout.total, "english": len(english)}
-            | {"writes": cost.writes, **window}
+            {
+                "name": side.name,
+                "count": layout.total,
+                "english": len(english),
+                "writes": cost.writes,
+                "chips": layout.chips(0, MOST_CHIPS),
+                "more": max(layout.total - MOST_CHIPS, 0),
+            }
         )
-        notes = [f"{len(english):,} in English"] * (language is not languages[0])
-        notes += ["but some of the text is lost"] * (not cost.writes)
-        clauses.append(
-            f"{counted(layout.total, 'token')} under {side.name}"
-            + (f" ({', '.join(notes)})" if notes else "")
-        )
-    about = {key: getattr(language, key) for key in ("code", "name", "dir", "lang")}
-    return about | {
+    clauses = [_sample_clause(row, is_english=language is languages[0]) for row in rows]
+    return {
+        "code": language.code,
+        "name": language.name,
+        "dir": language.dir,
+        "lang": language.lang,
         "text": language.articles[0],
         "tokenizers": rows,
         "sentence": f"In {language.name}, Article 1 takes {listed(clauses)}.",
     }
+
+
+def _sample_clause(row: SampleTokens, is_english: bool) -> str:
+    notes = []
+    if not is_english:
+        notes.append(f"{row['english']:,} in English")
+    if not row["writes"]:
+        notes.append("but some of the text is lost")
+    clause = f"{counted(row['count'], 'token')} under {row['name']}"
+    return f"{clause} ({', '.join(notes)})" if notes else clause
 
 
 def _cost(side: Side, text: str) -> Work[Cost]:
@@ -102,8 +159,14 @@ def _cost(side: Side, text: str) -> Work[Cost]:
     return Cost(len(ids), ratio(unknown, len(ids)), lost)
 
 
-def _figures(cost: Cost, english: Cost) -> Answer:
-    return cost._asdict() | {"ratio": ratio(cost.tokens, english.tokens), "writes": cost.writes}
+def _figures(cost: Cost, english: Cost) -> LanguageCost:
+    return {
+        "tokens": cost.tokens,
+        "unknown": cost.unknown,
+        "lost": cost.lost,
+        "ratio": ratio(cost.tokens, english.tokens),
+        "writes": cost.writes,
+    }
 
 
 def _drops(side: Side) -> bool:
@@ -126,7 +189,7 @@ def _lost(side: Side, words: Mapping[str, int]) -> Work[float]:
     return ratio(whole - kept, whole)
 
 
-def _verdict(name: str, rows: list[Answer], index: int) -> str:
+def _verdict(name: str, rows: list[LanguageRow], index: int) -> str:
     written = [row for row in rows if row["costs"][index]["writes"]]
     unwritten = f"cannot write {len(rows) - len(written)} of the {len(rows)} languages"
     english = any(row["code"] == "eng" for row in written)
@@ -134,5 +197,5 @@ def _verdict(name: str, rows: list[Answer], index: int) -> str:
         return f"the vocabulary of {name} {unwritten}"
     dearest = max(written, key=lambda row: row["costs"][index]["ratio"])
     times = dearest["costs"][index]["ratio"]
-    which = f", which {unwritten}" * (len(written) < len(rows))
+    which = f", which {unwritten}" if len(written) < len(rows) else ""
     return f"under {name}{which}, {dearest['name']} costs most, {times:.1f} times English"

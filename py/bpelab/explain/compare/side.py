@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
-from bpelab.explain.display.labels import Chip, Labels
+from bpelab.explain.display.chips import Chip
+from bpelab.explain.display.labels import Labels
 from bpelab.explain.encoding import timeline
 from bpelab.explain.encoding.split_text import EncodedText, SplitText
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work
-
-Answer = dict[str, Any]
 
 _WORDS_AT_ONCE = 128
 
@@ -68,8 +67,10 @@ class Side(NamedTuple):
             if known:
                 chips += self.labels.chips(list(run))
             else:
-                missing = {"parts": [("mark", "no token")], "kind": "missing"}
-                chips += ({"id": token_id} | missing for token_id in run)
+                chips += (
+                    Chip(id=token_id, parts=[("mark", "no token")], kind="missing")
+                    for token_id in run
+                )
         return chips
 
     def lay_out(self, text: str, parse_special: bool = False) -> Work[EncodedText]:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 from bpelab.errors import require_whole
 from bpelab.explain.compare.progress import in_turn, stage
-from bpelab.explain.compare.side import Answer, Side, ratio
+from bpelab.explain.compare.side import Side, ratio
 from bpelab.explain.display.wording import listed, percent
 from bpelab.models.bpe import Bpe
 from bpelab.models.model import BYTE_TOKENS
@@ -26,20 +26,64 @@ PRUNED = (
 )
 
 
+SeriesKey: TypeAlias = Literal["training", "held_out", "given"]
+
+
+class SeriesLabel(TypedDict):
+    key: SeriesKey
+    characters: int
+
+
+class CurvePoint(TypedDict):
+    """The lists have a figure for each series."""
+
+    size: int
+    tokens: list[int]
+    per_character: list[float]
+
+
+class SizePoint(CurvePoint):
+    parameters: int
+
+
+class Curves(TypedDict):
+    name: str
+    series: list[SeriesLabel]
+    points: list[CurvePoint]
+    notes: Sequence[str]
+
+
+class Embedding(TypedDict):
+    size: int
+    dimension: int
+    tied: bool
+    parameters: int
+    text: str
+
+
+class Sizes(TypedDict):
+    name: str
+    series: list[SeriesLabel]
+    points: list[SizePoint]
+    notes: Sequence[str]
+    embedding: Embedding
+    sentence: str
+
+
 class Series(NamedTuple):
-    key: str  # "training", "held_out" or "given"
+    key: SeriesKey
     words: Mapping[str, int]
     characters: int
 
     @classmethod
-    def of(cls, key: str, side: Side, texts: Sequence[str]) -> "Series":
+    def of(cls, key: SeriesKey, side: Side, texts: Sequence[str]) -> "Series":
         words: Counter[str] = Counter()
         for text in texts:
             words.update(side.words(well_formed(text)))
         return cls(key, words, sum(map(len, texts)))
 
 
-def curves(side: Side, series: Sequence[Series], notes: Sequence[str]) -> Work[Answer]:
+def curves(side: Side, series: Sequence[Series], notes: Sequence[str]) -> Work[Curves]:
     """Over all of the tokenizer's sizes, wherever its slider stands."""
     line, model = side.timeline, side.tokenizer.model
     if line.total or isinstance(model, Bpe):
@@ -48,7 +92,7 @@ def curves(side: Side, series: Sequence[Series], notes: Sequence[str]) -> Work[A
     else:
         steps, stages = _pruned(side)
         notes = [*notes, PRUNED.format("likeliest" if isinstance(model, Unigram) else "lowest-id")]
-    points: dict[int, Answer] = {}
+    points: dict[int, CurvePoint] = {}
     for number, smaller in enumerate(stages):
         counts = yield from stage(
             in_turn(smaller.length(s.words) for s in series), number, len(steps)
@@ -65,14 +109,16 @@ def curves(side: Side, series: Sequence[Series], notes: Sequence[str]) -> Work[A
 
 
 def with_embedding(
-    answer: Answer, dimension: int = DIMENSION, tied: bool = True, size: int | None = None
-) -> Answer:
+    answer: Curves, dimension: int = DIMENSION, tied: bool = True, size: int | None = None
+) -> Sizes:
     """Untied, the output layer has a second matrix of V x d."""
     width = require_whole(dimension, "The embedding dimension", 1) * (1 if tied else 2)
-    points = [point | {"parameters": point["size"] * width} for point in answer["points"]]
+    points = [SizePoint(**point, parameters=point["size"] * width) for point in answer["points"]]
     size = points[-1]["size"] if size is None else require_whole(size, "The vocabulary size", 1)
-    embedding = {"size": size, "dimension": dimension, "tied": tied, "parameters": size * width}
-    embedding["text"] = amount = _spoken(size * width)
+    amount = _spoken(size * width)
+    embedding = Embedding(
+        size=size, dimension=dimension, tied=tied, parameters=size * width, text=amount
+    )
     small, large = points[0], points[-1]
     texts = {"training": "training text", "held_out": "held-out text", "given": "this text"}
     savings = [
@@ -87,7 +133,14 @@ def with_embedding(
         f"{size:,} × {dimension:,}{'' if tied else ' × 2'} is {amount} embedding parameters, "
         f"{'tied' if tied else 'untied'}."
     )
-    return answer | {"points": points, "embedding": embedding, "sentence": sentence}
+    return {
+        "name": answer["name"],
+        "series": answer["series"],
+        "points": points,
+        "notes": answer["notes"],
+        "embedding": embedding,
+        "sentence": sentence,
+    }
 
 
 def _size(side: Side) -> int:

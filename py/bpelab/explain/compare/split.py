@@ -3,18 +3,43 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from bpelab.explain.compare.progress import in_turn
-from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.compare.side import Side
 from bpelab.explain.display import marks
-from bpelab.explain.display.labels import Chip
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import counted, listed
 from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.tokenizer import Token
 from bpelab.work import Work
 
 MOST_CHIPS = 400  # for each tokenizer
+
+
+class Tally(TypedDict):
+    name: str
+    count: int
+    unknown: int
+    more: int
+
+
+class AlignedSegment(TypedDict):
+    """A part of the text that no token runs out of. It has a row for each tokenizer."""
+
+    start: int
+    end: int
+    parts: list[marks.Part]
+    differs: bool
+    rows: list[list[Chip]]
+
+
+class Split(TypedDict):
+    characters: int
+    tokenizers: list[Tally]
+    segments: list[AlignedSegment]
+    differing: int
+    sentence: str
 
 
 class _Placed(NamedTuple):
@@ -24,7 +49,7 @@ class _Placed(NamedTuple):
     shape: object  # equal for tokens that cut the text alike
 
 
-def split(sides: Sequence[Side], text: str, parse_special: bool = False) -> Work[Answer]:
+def split(sides: Sequence[Side], text: str, parse_special: bool = False) -> Work[Split]:
     layouts = yield from in_turn(side.lay_out(text, parse_special) for side in sides)
     text = layouts[0].reading.text
     rows = []
@@ -33,7 +58,7 @@ def split(sides: Sequence[Side], text: str, parse_special: bool = False) -> Work
         yield 1, 1
     horizon = min((row[-1].anchor for row in rows if len(row) > MOST_CHIPS), default=len(text))
     segments = _segments([[p for p in row if p.anchor < horizon] for row in rows], text, horizon)
-    tokenizers = [
+    tokenizers: list[Tally] = [
         {
             "name": side.name,
             "count": layout.total,
@@ -82,7 +107,7 @@ def _shared_cuts(rows: list[list[_Placed]], horizon: int) -> list[int]:
     return [0, *cuts, max(reach, horizon)] if tokens else []
 
 
-def _segments(rows: list[list[_Placed]], text: str, horizon: int) -> list[Answer]:
+def _segments(rows: list[list[_Placed]], text: str, horizon: int) -> list[AlignedSegment]:
     cuts = _shared_cuts(rows, horizon)
     cells: list[list[list[_Placed]]] = [[[] for _ in rows] for _ in cuts[1:]]
     for index, row in enumerate(rows):
@@ -100,7 +125,7 @@ def _segments(rows: list[list[_Placed]], text: str, horizon: int) -> list[Answer
     ]
 
 
-def _sentence(tokenizers: list[Answer], differing: int) -> str:
+def _sentence(tokenizers: list[Tally], differing: int) -> str:
     first, *others = sorted(tokenizers, key=lambda each: each["count"])
     tokens = counted(first["count"], "token")
     if not others:
@@ -111,7 +136,8 @@ def _sentence(tokenizers: list[Answer], differing: int) -> str:
     elif differing:
         answer = f"Each needs {tokens}, but they cut {counted(differing, 'place')} differently"
     else:
-        whole = not any(each["more"] for each in tokenizers)
-        answer = f"Each needs {tokens}" + ", and they cut in the same places" * whole
+        answer = f"Each needs {tokens}"
+        if not any(each["more"] for each in tokenizers):
+            answer += ", and they cut in the same places"
     blind = [each["name"] for each in tokenizers if each["unknown"]]
     return answer + (f"; some of the text is unknown to {listed(blind)}." if blind else ".")

@@ -2,10 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from typing import TypedDict
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import stage
-from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.compare.side import Side
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import counted, quoted, times
 from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.text import unicode
@@ -18,13 +20,43 @@ CONTEXT = 4  # tokens on each side of one
 MOST_CHIPS = 30
 
 
+class StopMatch(TypedDict):
+    start: int
+    end: int
+    starts_on_boundary: bool
+    ends_on_boundary: bool
+    found_by_ids: bool
+
+
+class Occurrence(StopMatch):
+    chips: list[Chip]
+
+
+class StopTokens(TypedDict):
+    count: int
+    chips: list[Chip]
+
+
+class Stops(TypedDict):
+    name: str
+    stop: StopTokens
+    count: int
+    on_boundaries: int
+    missed: int
+    false_alarms: int
+    first: int
+    occurrences: list[Occurrence]
+    more: int
+    sentence: str
+
+
 class Search:
     def __init__(self, side: Side, layout: EncodedText, tokens: list[Token], stop: str) -> None:
         self.side, self.layout, self.tokens, self.stop = side, layout, tokens, stop
         self.starts = [token.start for token in tokens]
         self.ends = [token.end for token in tokens]
         self.stop_ids: list[int] = []
-        self.found: list[Answer] = []
+        self.found: list[StopMatch] = []
         self.false_alarms = 0
 
     def run(self, parse_special: bool) -> Work["Search"]:
@@ -42,59 +74,61 @@ class Search:
             if caught:
                 used.add(latest)
             end = start + len(self.stop)
-            edges = {
-                "starts_on_boundary": self._is_cut(start),
-                "ends_on_boundary": self._is_cut(end),
-            }
-            self.found.append({"start": start, "end": end, **edges, "found_by_ids": caught})
+            self.found.append(
+                {
+                    "start": start,
+                    "end": end,
+                    "starts_on_boundary": self._is_cut(start),
+                    "ends_on_boundary": self._is_cut(end),
+                    "found_by_ids": caught,
+                }
+            )
             yield start, len(text)
         self.false_alarms = len(by_ids) - len(used)
         return self
 
-    def answer(self, first: int = 0, size: int = PAGE) -> Answer:
+    def answer(self, first: int = 0, size: int = PAGE) -> Stops:
         found, page = self.found, self.found[first : first + size]
-        answer: Answer = {
+        missed = sum(not each["found_by_ids"] for each in found)
+        return {
             "name": self.side.name,
             "stop": {"count": len(self.stop_ids), "chips": self.side.chips(self.stop_ids[:100])},
             "count": len(found),
             "on_boundaries": sum(e["starts_on_boundary"] and e["ends_on_boundary"] for e in found),
-            "missed": sum(not each["found_by_ids"] for each in found),
+            "missed": missed,
             "false_alarms": self.false_alarms,
             "first": first,
-            "occurrences": [each | self._around(each["start"], each["end"]) for each in page],
+            "occurrences": [{**each, "chips": self._chips_around(each)} for each in page],
             "more": max(len(found) - first - size, 0),
+            "sentence": self._sentence(len(found), missed),
         }
-        return answer | {"sentence": self._sentence(answer)}
 
     def _is_cut(self, at: int) -> bool:
         following = bisect_right(self.ends, at)
         return following == len(self.tokens) or self.starts[following] >= at
 
-    def _around(self, start: int, end: int) -> Answer:
-        """`hit` marks the tokens that hold some of the occurrence."""
-        low, high = bisect_right(self.ends, start), bisect_left(self.starts, end)
+    def _chips_around(self, match: StopMatch) -> list[Chip]:
+        low, high = bisect_right(self.ends, match["start"]), bisect_left(self.starts, match["end"])
         first = max(low - CONTEXT, 0)
         chips = self.layout.chips(first, min(high + CONTEXT, first + MOST_CHIPS))
-        return {
-            "chips": [
-                chip | {"start": self.starts[at], "end": self.ends[at], "hit": low <= at < high}
-                for at, chip in enumerate(chips, first)
-            ]
-        }
+        return [
+            chip | {"start": self.starts[at], "end": self.ends[at], "hit": low <= at < high}
+            for at, chip in enumerate(chips, first)
+        ]
 
-    def _sentence(self, answer: Answer) -> str:
-        count, missed = answer["count"], answer["missed"]
+    def _sentence(self, count: int, missed: int) -> str:
         wrong = counted(self.false_alarms, "place")
-        wrongly = f", and would stop at {wrong} where the text differs" * bool(self.false_alarms)
         if not count:
-            also = f", yet its ids match in {wrong}" * bool(self.false_alarms)
+            also = f", yet its ids match in {wrong}" if self.false_alarms else ""
             if "\\n" in self.stop:
                 also += "; a typed backslash and n is not a line break"
             return f"{quoted(self.stop)} is not in the text{also}."
         outcome = f"{'miss' if missed else 'find'} {'it' if count == 1 else 'them all'}"
         if 0 < missed < count:
             outcome = f"miss {missed:,} of them"
-        return f"{quoted(self.stop)} occurs {times(count)}; matching ids would {outcome}{wrongly}."
+        if self.false_alarms:
+            outcome += f", and would stop at {wrong} where the text differs"
+        return f"{quoted(self.stop)} occurs {times(count)}; matching ids would {outcome}."
 
 
 def search(side: Side, text: str, stop: str, parse_special: bool = False) -> Work[Search]:

@@ -1,12 +1,13 @@
 """Can I swap it? What becomes of each id when one tokenizer replaces another."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.progress import stage
-from bpelab.explain.compare.side import Answer, Side
+from bpelab.explain.compare.side import Side
 from bpelab.explain.display import marks
+from bpelab.explain.display.chips import Chip, LabelledChips
 from bpelab.explain.display.wording import counted, listed
 from bpelab.work import Work
 
@@ -23,34 +24,98 @@ class Meaning(NamedTuple):
     unknown: bool = False
 
 
-def migration(old: Side, new: Side, probes: Sequence[str]) -> Work[Answer]:
+class IdExample(TypedDict):
+    id: int
+    old: Chip | None
+    new: Chip | None
+
+
+class IdGroup(TypedDict):
+    count: int
+    examples: list[IdExample]
+
+
+class SpecialChange(TypedDict):
+    parts: list[marks.Part]
+    old: int | None
+    new: int | None
+
+
+class SpecialChanges(TypedDict):
+    count: int
+    examples: list[SpecialChange]
+
+
+class EmbeddingRows(TypedDict):
+    old: int
+    new: int
+    add: int
+
+
+class Migration(TypedDict):
+    names: list[str]
+    compatible: bool
+    kept: IdGroup
+    changed: IdGroup
+    gone: IdGroup
+    new: IdGroup
+    moved: int
+    special: SpecialChanges
+    same_markers: bool
+    same_encoding: bool
+    rows: EmbeddingRows
+
+
+class Misreading(TypedDict):
+    count: int
+    misread: int
+    more: int
+    rows: list[LabelledChips]
+
+
+class Swap(Migration):
+    sentence: str
+    reading: Misreading | None
+
+
+def migration(old: Side, new: Side, probes: Sequence[str]) -> Work[Migration]:
     """`probes` are texts on which to see whether the two also choose the same tokens."""
     before = yield from stage(_meanings(old), 0, 3)
     after = yield from stage(_meanings(new), 1, 3)
-    groups: dict[str, list[int]] = {"kept": [], "changed": [], "gone": [], "new": []}
+    kept, changed, gone = [], [], []
     for token_id, meaning in before.items():
-        fate = "kept" if after.get(token_id) == meaning else "changed"
-        groups[fate if token_id in after else "gone"].append(token_id)
-    groups["new"] = [token_id for token_id in after if token_id not in before]
+        if token_id not in after:
+            gone.append(token_id)
+        elif after[token_id] == meaning:
+            kept.append(token_id)
+        else:
+            changed.append(token_id)
+    added = [token_id for token_id in after if token_id not in before]
     yield 250, 300
     # An embedding has a row for every id up to the last, gaps too.
-    rows = [max(ids, default=-1) + 1 for ids in (before, after)]
+    old_rows, new_rows = (max(ids, default=-1) + 1 for ids in (before, after))
     remaining = set(after.values())
-    lost = groups["changed"] + groups["gone"]
-    answer: Answer = {
+    lost = changed + gone
+    return {
         "names": [old.name, new.name],
         "compatible": not lost,
-        **{fate: _group(ids, old, new) for fate, ids in groups.items()},
+        "kept": _group(kept, old, new),
+        "changed": _group(changed, old, new),
+        "gone": _group(gone, old, new),
+        "new": _group(added, old, new),
         "moved": sum(before[token_id] in remaining for token_id in lost),
         "special": _special(old, new),
         "same_markers": old.tokenizer.markers == new.tokenizer.markers,
         "same_encoding": not lost and (yield from _agree(old, new, probes)),
-        "rows": {"old": rows[0], "new": rows[1], "add": max(rows[1] - rows[0], 0)},
+        "rows": {"old": old_rows, "new": new_rows, "add": max(new_rows - old_rows, 0)},
     }
-    return answer | {"sentence": _sentence(answer)}
 
 
-def misreading(old: Side, new: Side, ids: list[int]) -> Answer:
+def report(found: Migration, misread: Misreading | None = None) -> Swap:
+    return {**found, "sentence": _sentence(found), "reading": misread}
+
+
+def misreading(old: Side, new: Side, ids: list[int]) -> Misreading:
     """What ids that the old tokenizer made say under the new one."""
     shown = ids[:MOST_CHIPS]
     texts = [old.tokenizer.decode(shown), new.tokenizer.decode(filter(new.has, shown))]
@@ -94,40 +159,45 @@ def _agree(old: Side, new: Side, probes: Sequence[str]) -> Work[bool]:
     return True
 
 
-def _group(ids: list[int], old: Side, new: Side) -> Answer:
-    """Examples from across the range, since the lowest ids are only bytes."""
+def _group(ids: list[int], old: Side, new: Side) -> IdGroup:
+    """The examples come from across the range, since the lowest ids are only bytes."""
     spread = ids[:: max(len(ids) // EXAMPLES, 1)][:EXAMPLES]
-    examples = [
-        {"id": token_id}
-        | {
-            key: side.labels.chip(token_id) if side.has(token_id) else None
-            for key, side in (("old", old), ("new", new))
+    examples: list[IdExample] = [
+        {
+            "id": token_id,
+            "old": old.labels.chip(token_id) if old.has(token_id) else None,
+            "new": new.labels.chip(token_id) if new.has(token_id) else None,
         }
         for token_id in spread
     ]
     return {"count": len(ids), "examples": examples}
 
 
-def _special(old: Side, new: Side) -> Answer:
+def _special(old: Side, new: Side) -> SpecialChanges:
     before, after = (
         {token.content: token.id for token in side.tokenizer.added if token.special}
         for side in (old, new)
     )
     differing = [name for name in before | after if before.get(name) != after.get(name)]
     differing.sort(key=lambda name: name not in before or name not in after)
-    examples = [
+    examples: list[SpecialChange] = [
         {"parts": marks.of_text(name), "old": before.get(name), "new": after.get(name)}
         for name in differing[:20]
     ]
     return {"count": len(differing), "examples": examples}
 
 
-def _sentence(answer: Answer) -> str:
+def _sentence(answer: Migration) -> str:
     old, new = answer["names"]
-    kept, changed, gone = (answer[fate]["count"] for fate in ("kept", "changed", "gone"))
+    kept, changed, gone = (
+        group["count"] for group in (answer["kept"], answer["changed"], answer["gone"])
+    )
     if not answer["compatible"]:
-        harm = [f"gives {changed:,} another meaning"] * bool(changed)
-        harm += [f"lacks {gone:,}"] * bool(gone)
+        harm = []
+        if changed:
+            harm.append(f"gives {changed:,} another meaning")
+        if gone:
+            harm.append(f"lacks {gone:,}")
         return f"No: of the {counted(kept + changed + gone, 'id')} of {old}, {new} {listed(harm)}."
     added, rows = answer["new"]["count"], answer["rows"]["add"]
     cares = {

@@ -3,16 +3,13 @@
 from collections.abc import Mapping, Sequence
 from encodings import utf_8
 from functools import lru_cache
-from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bpelab.explain.display import marks
+from bpelab.explain.display.chips import Chip, ChipCharacter, ChipKind
 from bpelab.models.model import BYTE_TOKENS, WORD_END
 from bpelab.text import byte_alphabet
 from bpelab.tokenizer import Tokenizer
-
-# id and parts, and where they apply: kind, dir, breaks, shared, bytes, characters.
-Chip = dict[str, Any]
 
 _BYTE_VALUES = {spelling: byte for byte, spelling in enumerate(BYTE_TOKENS)}
 _LONGEST_LABEL = 400  # bytes
@@ -22,7 +19,7 @@ class Content(NamedTuple):
     """A token apart from how its vocabulary spells it."""
 
     data: bytes
-    kind: str = ""  # or "special", "added" or "unknown"
+    kind: ChipKind | None = None
     prefix: str = ""
     suffix: str = ""
 
@@ -49,7 +46,7 @@ class Labels:
             chips[index] = {**chips[index], "parts": marks.of_text(lost[:_LONGEST_LABEL])}
         if not all(map(bytes.isascii, data)):
             _bracket_shared_characters(chips, data)
-            if "rtl" in map(dict.get, chips, repeat("dir")):
+            if "rtl" in [chip.get("dir") for chip in chips]:
                 _settle_directions(chips)
         return _with_rows(chips, data) if rows else chips
 
@@ -57,16 +54,19 @@ class Labels:
         data, kind, prefix, suffix = self.content(token_id)
         parts = marks.of_bytes(data[:_LONGEST_LABEL])
         if len(data) > _LONGEST_LABEL:
-            parts.append(("affix", "…"))
-        chip: Chip = {
-            "id": token_id,
-            "parts": [("affix", prefix)] * bool(prefix)
-            + parts
-            + [("affix", suffix)] * bool(suffix),
-        }
-        direction = marks.direction(data.decode(errors="ignore"))
-        extras = {"kind": kind, "dir": direction, "breaks": data.endswith(b"\n")}
-        return chip | {name: value for name, value in extras.items() if value}
+            parts.append(marks.ELLIPSIS)
+        if prefix:
+            parts.insert(0, ("affix", prefix))
+        if suffix:
+            parts.append(("affix", suffix))
+        chip: Chip = {"id": token_id, "parts": parts}
+        if kind:
+            chip["kind"] = kind
+        if direction := marks.direction(data.decode(errors="ignore")):
+            chip["dir"] = direction
+        if data.endswith(b"\n"):
+            chip["breaks"] = True
+        return chip
 
     def content_of(self, token_id: int) -> Content:
         """As `content`, without filling its cache."""
@@ -91,7 +91,7 @@ class Labels:
             data = byte_alphabet.unspell(core)
         else:
             data = core.replace(tokenizer.space or " ", " ").encode()
-        return Content(data, "", prefix, suffix.replace(WORD_END, "</w>"))
+        return Content(data, None, prefix, suffix.replace(WORD_END, "</w>"))
 
 
 def _bracket_shared_characters(chips: list[Chip], data: list[bytes]) -> None:
@@ -106,8 +106,8 @@ def _bracket_shared_characters(chips: list[Chip], data: list[bytes]) -> None:
         elif not waiting or text:  # nothing was begun, or what was begun is no character
             first, shared = index, ""
         if shared:
-            bracket = {"parts": marks.of_text(shared), "tokens": index + 1 - first}
-            chips[first] = {**chips[first], "shared": bracket}
+            chips[first] = chips[first].copy()
+            chips[first]["shared"] = {"parts": marks.of_text(shared), "tokens": index + 1 - first}
             if direction := marks.direction(shared):
                 chips[first]["dir"] = direction
                 chips[index] = {**chips[index], "dir": direction}
@@ -127,9 +127,10 @@ def _settle_directions(chips: list[Chip]) -> None:
 
 def _with_rows(chips: list[Chip], data: list[bytes]) -> list[Chip]:
     characters = iter(b"".join(data).decode(errors="surrogateescape"))
-    detailed, ahead = [], 0  # bytes of this token that an earlier one's character covers
+    detailed: list[Chip] = []
+    ahead = 0  # A character from an earlier token covers this many bytes of the present one.
     for chip, own in zip(chips, data, strict=True):
-        begun = []
+        begun: list[ChipCharacter] = []
         while ahead < len(own):
             character = next(characters)
             size = len(character.encode(errors="surrogateescape"))

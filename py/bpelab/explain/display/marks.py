@@ -9,10 +9,15 @@ A label is a list of (kind, text) parts. The kind keeps a mark apart from the sa
 import unicodedata
 from functools import lru_cache
 from itertools import groupby
+from typing import Literal, TypeAlias
 
 from bpelab.text import unicode
 
-Part = tuple[str, str]
+PartKind: TypeAlias = Literal["text", "space", "mark", "byte", "affix", "hit"]
+Part: TypeAlias = tuple[PartKind, str]
+Direction: TypeAlias = Literal["ltr", "rtl"]
+
+ELLIPSIS: Part = ("affix", "…")
 
 NAMES = {
     "\n": "↵",
@@ -54,19 +59,22 @@ def of_text(text: str) -> list[Part]:
 
 
 def excerpt(text: str, most: int) -> list[Part]:
-    return of_text(text[:most]) + [("affix", "…")] * (len(text) > most)
+    parts = of_text(text[:most])
+    if len(text) > most:
+        parts.append(ELLIPSIS)
+    return parts
 
 
-def direction(text: str) -> str:
-    """ "rtl" or "ltr" by the first letter, or "" for a text that takes its neighbours'."""
+def direction(text: str) -> Direction | None:
+    """The first letter decides. A text with no letter takes its neighbours' direction."""
     for character in text:
         if (kind := unicodedata.bidirectional(character)) in ("L", "R", "AL"):
             return "ltr" if kind == "L" else "rtl"
-    return ""
+    return None
 
 
 @lru_cache(maxsize=8192)
-def _kind(character: str) -> str:
+def _kind(character: str) -> PartKind:
     if character == " ":
         return "space"
     if character.isascii():

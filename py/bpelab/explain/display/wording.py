@@ -5,8 +5,8 @@
 """
 
 from collections.abc import Iterable
-from typing import Any
 
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.marks import Part, excerpt
 
 
@@ -33,16 +33,8 @@ def pair_name(pair: Iterable[Iterable[Part]]) -> str:
     return " + ".join(map(name, pair))
 
 
-def chips_name(pair: Iterable[dict[str, Any]]) -> str:
+def chips_name(pair: Iterable[Chip]) -> str:
     return pair_name(chip["parts"] for chip in pair)
-
-
-def arithmetic(pair: dict[str, Any]) -> str:
-    """A count word by word, from what `StepView.arithmetic` gives."""
-    terms = [f"{term['times'] * term['count']:,} in {name(term['word'])}" for term in pair["terms"]]
-    if (others := pair["others"])["words"]:
-        terms.append(f"{others['count']:,} in {counted(others['words'], 'other word')}")
-    return " + ".join(terms)
 
 
 def times(count: int) -> str:

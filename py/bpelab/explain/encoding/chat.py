@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict
 
 from bpelab.errors import BpeLabError
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding.split_text import SplitText
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.text.spans import Span
@@ -16,9 +17,15 @@ OPEN, CLOSE = "\ufdd0", "\ufdd1"
 LONGEST_CHAT = 20_000  # characters
 
 
+class ChatTokens(TypedDict):
+    chips: list[Chip]
+    overhead: int
+    warnings: list[str]
+
+
 def count(
     timeline: Timeline, position: int, text: str, marked: str, contents: Sequence[str]
-) -> dict[str, Any]:
+) -> ChatTokens:
     """A token is overhead if it holds no part of any message."""
     if len(text) > LONGEST_CHAT:
         raise BpeLabError(f"A chat here has at most {LONGEST_CHAT:,} characters. Shorten it.")

@@ -1,18 +1,52 @@
 """All that there is to say about one token of a text."""
 
-from typing import Any
+from typing import Literal, TypeAlias, TypedDict
 
 from bpelab.explain.display import marks
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding import lattice, longest_match
 from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.explain.encoding.timeline import BpeTimeline
-from bpelab.explain.encoding.trees import WordStory
+from bpelab.explain.encoding.trees import Frame, Tree, WordStory
 from bpelab.models.model import WORD_END
 from bpelab.models.unigram import Unigram
 from bpelab.models.wordpiece import WordPiece
 
 SHOWN_BYTES = 64
 SAMPLING_ALPHA = 0.2  # at 1, the best path of a real vocabulary nearly always wins
+
+
+class TokenFacts(TypedDict):
+    index: int
+    chip: Chip
+    bytes: str
+    size: int
+    spelling: list[marks.Part] | None  # It is given if the vocabulary's differs from the text.
+    span: tuple[int, int]
+
+
+class AddedInspection(TokenFacts):
+    kind: Literal["added"]
+
+
+class BpeInspection(TokenFacts):
+    kind: Literal["BPE"]
+    tree: Tree
+    replay: list[Frame]
+
+
+class WordPieceInspection(TokenFacts):
+    kind: Literal["WordPiece"]
+    matching: longest_match.Matching
+
+
+class UnigramInspection(TokenFacts):
+    kind: Literal["Unigram"]
+    lattice: lattice.Lattice
+    sample: lattice.Segmentation | None
+
+
+Inspection: TypeAlias = AddedInspection | BpeInspection | WordPieceInspection | UnigramInspection
 
 
 def most_telling(layout: EncodedText) -> int:
@@ -35,39 +69,41 @@ def follow(token: int, earlier: EncodedText, later: EncodedText) -> int:
     return later.starts[index] + max(sum(piece.start <= place for piece in pieces) - 1, 0)
 
 
-def inspect(layout: EncodedText, token: int, seed: int | None = None) -> dict[str, Any]:
+def inspect(layout: EncodedText, token: int, seed: int | None = None) -> Inspection:
     """With a `seed`, a Unigram word is also segmented once at random."""
+    facts, index = _facts(layout, token), layout.word_of(token)
+    word, timeline = layout.reading.words[index], layout.reading.timeline
+    if isinstance(word, int):
+        return AddedInspection(**facts, kind="added")
+    within = token - layout.starts[index]
+    if isinstance(timeline, BpeTimeline):
+        merges = WordStory(timeline, timeline.history(word), layout.position)
+        tree, replay = merges.tree(within), merges.replay(within)
+        return BpeInspection(**facts, kind="BPE", tree=tree, replay=replay)
+    model, spelled = timeline.at(layout.position).model, timeline.tokenizer.splitter.spell(word)
+    at = timeline.pieces(word, layout.position)[within].start
+    if isinstance(model, WordPiece):
+        matching = longest_match.replay(layout.labels, model, spelled, at)
+        return WordPieceInspection(**facts, kind="WordPiece", matching=matching)
+    assert isinstance(model, Unigram)
+    graph, sample = lattice.lattice(layout.labels, model, spelled, at), None
+    if seed is not None:
+        sample = lattice.sample(layout.labels, model, spelled, seed, SAMPLING_ALPHA, at)
+    return UnigramInspection(**facts, kind="Unigram", lattice=graph, sample=sample)
+
+
+def _facts(layout: EncodedText, token: int) -> TokenFacts:
     token_id, start, end = next(layout.tokens(token, token + 1))
-    chip = layout.chips(token, token + 1)[0]
+    chip = layout.chips(token, token + 1)[0].copy()
+    chip.pop("shared", None)  # These two only make sense in a row of tokens.
+    chip.pop("breaks", None)
     data = layout.labels.content(token_id).data
     spelling = layout.labels.tokenizer.spelling(token_id).replace(WORD_END, "</w>")
     return {
         "index": token,
-        "chip": {name: value for name, value in chip.items() if name not in ("shared", "breaks")},
+        "chip": chip,
         "bytes": data[:SHOWN_BYTES].hex(" "),
         "size": len(data),
         "spelling": marks.of_text(spelling[:SHOWN_BYTES]) if spelling.encode() != data else None,
-        "span": [start, end],
-        **_story(layout, token, seed),
-    }
-
-
-def _story(layout: EncodedText, token: int, seed: int | None) -> dict[str, Any]:
-    index = layout.word_of(token)
-    word, timeline = layout.reading.words[index], layout.reading.timeline
-    if isinstance(word, int):
-        return {"added": True}
-    within = token - layout.starts[index]
-    if isinstance(timeline, BpeTimeline):
-        story = WordStory(timeline, timeline.history(word), layout.position)
-        return {"tree": story.tree(within), "replay": story.replay(within)}
-    model, spelled = timeline.at(layout.position).model, timeline.tokenizer.splitter.spell(word)
-    at = timeline.pieces(word, layout.position)[within].start
-    if isinstance(model, WordPiece):
-        return {"matching": longest_match.replay(layout.labels, model, spelled, at)}
-    assert isinstance(model, Unigram)
-    arguments = (layout.labels, model, spelled)
-    return {
-        "lattice": lattice.lattice(*arguments, at),
-        "sample": None if seed is None else lattice.sample(*arguments, seed, SAMPLING_ALPHA, at),
+        "span": (start, end),
     }

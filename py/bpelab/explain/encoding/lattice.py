@@ -8,11 +8,13 @@ from bisect import bisect_right
 from functools import lru_cache
 from math import exp, log
 from random import Random
-from typing import Any
+from typing import TypedDict
 
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.explain.display import marks
-from bpelab.explain.display.labels import Chip, Labels
+from bpelab.explain.display.chips import Chip
+from bpelab.explain.display.labels import Labels
+from bpelab.explain.encoding.longest_match import WordWindow
 from bpelab.models.unigram import Edge, Unigram
 
 WINDOW = 40  # characters; so the number of segmentations is exact in JavaScript too
@@ -22,7 +24,31 @@ MOST_ALPHA = 100
 Path = tuple[int, ...]  # the numbers of its edges
 
 
-def lattice(labels: Labels, model: Unigram, word: str, at: int = 0) -> dict[str, Any]:
+class LatticeEdge(TypedDict):
+    start: int
+    end: int
+    chip: Chip
+    score: float
+    best: bool
+
+
+class Segmentation(TypedDict):
+    edges: list[int]
+    chips: list[Chip]
+    score: float
+    probability: float
+    best: bool
+
+
+class Lattice(TypedDict):
+    window: WordWindow
+    characters: list[list[marks.Part]]
+    edges: list[LatticeEdge]
+    segmentations: list[Segmentation]
+    count: int
+
+
+def lattice(labels: Labels, model: Unigram, word: str, at: int = 0) -> Lattice:
     graph = _Graph(model, word, at)
     whole = graph.sums(1.0)[-1]
     others = [path for path in graph.likeliest(SHOWN) if path != graph.best]
@@ -48,7 +74,7 @@ def lattice(labels: Labels, model: Unigram, word: str, at: int = 0) -> dict[str,
 
 def sample(
     labels: Labels, model: Unigram, word: str, seed: int, alpha: float = 1.0, at: int = 0
-) -> dict[str, Any]:
+) -> Segmentation:
     """One segmentation, drawn by its probability to the power `alpha`. At 0 all are alike."""
     if (
         isinstance(alpha, bool)
@@ -65,7 +91,8 @@ def sample(
         left = dice.random()  # the one method whose numbers no Python version may change
         for number in graph.into[place]:
             edge = graph.edges[number]
-            if (left := left - exp(sums[edge.start] + alpha * edge.score - sums[place])) < 0:
+            left -= exp(sums[edge.start] + alpha * edge.score - sums[place])
+            if left < 0:
                 break
         path.insert(0, number)
         place = edge.start
@@ -78,7 +105,7 @@ class _Graph:
         start, end = (best[0].start, best[-1].end) if best else (0, 0)
         self.model = model
         self.text = word[start:end]
-        self.window = {"start": start, "end": end, "length": len(word)}
+        self.window: WordWindow = {"start": start, "end": end, "length": len(word)}
         self.edges = model.edges(self.text)
         self.into: list[list[int]] = [[] for _ in range(len(self.text) + 1)]
         for number, edge in enumerate(self.edges):
@@ -136,7 +163,7 @@ def _around(path: list[Edge], at: int) -> list[Edge]:
 
 def _segmentation(
     labels: Labels, graph: _Graph, path: Path, alpha: float, whole: float
-) -> dict[str, Any]:
+) -> Segmentation:
     edges = [graph.edges[number] for number in path]
     score = sum(edge.score for edge in edges)
     return {

@@ -1,9 +1,10 @@
 """WordPiece encoding, replayed: at each place, what was looked up before a token fitted."""
 
 from bisect import bisect_right
-from typing import Any
+from typing import Literal, TypedDict
 
 from bpelab.explain.display import marks
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.labels import Labels
 from bpelab.models.model import Piece
 from bpelab.models.wordpiece import WordPiece
@@ -15,26 +16,57 @@ MOST_CHARACTERS = 120  # of a word that is too long
 Match = tuple[int, Piece | None]  # a place, and the token taken there
 
 
-def replay(labels: Labels, model: WordPiece, word: str, at: int = 0) -> dict[str, Any]:
+class WordWindow(TypedDict):
+    """The part of a long word that is shown."""
+
+    start: int
+    end: int
+    length: int
+
+
+class MatchStep(TypedDict):
+    start: int
+    end: int
+    skipped: int
+    tried: list[list[marks.Part]]
+    chip: Chip | None
+
+
+class MatchFailure(TypedDict):
+    reason: Literal["too long", "dead end"]
+    at: int | None
+    limit: int
+
+
+class Matching(TypedDict):
+    window: WordWindow
+    characters: list[list[marks.Part]]
+    steps: list[MatchStep]
+    chips: list[Chip]
+    unknown: MatchFailure | None
+
+
+def replay(labels: Labels, model: WordPiece, word: str, at: int = 0) -> Matching:
     """A long word gets the steps around its dead end, or else around the place `at`."""
-    steps: list[Match]
+    steps: list[Match] = []
+    failure: MatchFailure | None = None
     if len(word) > model.longest_word:
-        steps, stuck, reason = [], None, "too long"
+        failure = {"reason": "too long", "at": None, "limit": model.longest_word}
         start, end = 0, min(len(word), MOST_CHARACTERS)
     else:
         steps, stuck = _walk(model, word)
-        reason = "" if stuck is None else "dead end"
         steps = _around(steps, at if stuck is None else stuck)
         start, end = (steps[0][0], _end(*steps[-1])) if steps else (0, 0)
         if stuck is not None:
+            failure = {"reason": "dead end", "at": stuck, "limit": model.longest_word}
             end = min(len(word), stuck + MOST_TRIES)
     taken = [piece.id for _, piece in steps if piece]
     return {
         "window": {"start": start, "end": end, "length": len(word)},
         "characters": [marks.of_bytes(labels.read(each).data) for each in word[start:end]],
         "steps": [_step(labels, model, word, place, piece) for place, piece in steps],
-        "chips": labels.chips([model.unknown_id(word)] if reason else taken),
-        "unknown": {"reason": reason, "at": stuck, "limit": model.longest_word} if reason else None,
+        "chips": labels.chips([model.unknown_id(word)] if failure else taken),
+        "unknown": failure,
     }
 
 
@@ -63,9 +95,9 @@ def _end(place: int, piece: Piece | None) -> int:
 
 def _step(
     labels: Labels, model: WordPiece, word: str, place: int, piece: Piece | None
-) -> dict[str, Any]:
+) -> MatchStep:
     misses = range(len(word), _end(place, piece), -1)
-    prefix = [("affix", model.prefix)] if place and model.prefix else []
+    prefix: list[marks.Part] = [("affix", model.prefix)] if place and model.prefix else []
     return {
         "start": place,
         "end": _end(place, piece),

@@ -2,55 +2,90 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
+from typing import NotRequired, TypeAlias, TypedDict
 
 from bpelab.explain.display import marks
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.labels import Labels
 from bpelab.explain.encoding.split_text import SplitText
 from bpelab.explain.encoding.timeline import Timeline
+from bpelab.models.model import Algorithm
 from bpelab.text.spans import Span, TrackedText
 from bpelab.tokenizer import Tokenizer
 from bpelab.work import finish
 
 LONGEST_TEXT = 400  # characters
 
-# Either `chip`, for an added token, or `parts`, with `was` where a stage changed them.
-Segment = dict[str, Any]
+
+class AddedSegment(TypedDict):
+    chip: Chip
+
+
+class TextSegment(TypedDict):
+    parts: list[marks.Part]
+    was: NotRequired[list[marks.Part]]  # It is given where the stage changed the text.
+
+
+Segment: TypeAlias = AddedSegment | TextSegment
+
+
+class StageSentences(TypedDict):
+    """What each stage does, with a sentence for each of its steps. A stage may have no step."""
+
+    normalized: list[str]
+    words: list[str]
+    decoded: list[str]
+
+
+class Stages(TypedDict):
+    shortened: int | None  # A long text is cut to this many characters.
+    sentences: StageSentences
+    special: list[Segment]
+    normalized: list[Segment]
+    words: list[Segment]
+    algorithm: Algorithm
+    tokens: list[Chip]
+    markers: tuple[list[Chip], list[Chip]]
+    decoded: list[marks.Part]
 
 
 def stages(
     timeline: Timeline, position: int, text: str, parse_special: bool, add_special: bool
-) -> dict[str, Any]:
+) -> Stages:
     reading = SplitText(timeline, text[:LONGEST_TEXT], parse_special)
     tokenizer, labels = timeline.at(position), timeline.labels(position)
     layout = finish(reading.layout(position))
     cut = list(_cut_at_added_tokens(reading, position))
     before, after = tokenizer.markers
     ids = [*before, *layout.ids(), *after] if add_special else layout.ids()
+    normalized: list[Segment] = []
+    for each in cut:
+        if isinstance(each, str):
+            normalized += _changes(tokenizer, each)
+        else:
+            normalized.append(_segment(labels, each))
     return {
         "shortened": LONGEST_TEXT if len(text) > LONGEST_TEXT else None,
-        "titles": {
-            "normalized": [step.title for step in tokenizer.normalizer],
-            "words": [step.title for step in tokenizer.splitter.steps],
-            "decoded": [step.title for step in tokenizer.decoder],
+        "sentences": {
+            "normalized": [_sentence(step.title) for step in tokenizer.normalizer],
+            "words": [_sentence(step.title) for step in tokenizer.splitter.steps],
+            "decoded": [_sentence(step.title) for step in tokenizer.decoder],
         },
         "special": [_segment(labels, each) for each in cut],
-        "normalized": [
-            segment
-            for each in cut
-            for segment in (
-                _changes(tokenizer, each) if isinstance(each, str) else [_segment(labels, each)]
-            )
-        ],
+        "normalized": normalized,
         "words": [
             _segment(labels, word if isinstance(word, str) else timeline.added_id(word, position))
             for word in reading.words
         ],
         "algorithm": tokenizer.model.algorithm,
         "tokens": layout.chips(),
-        "markers": [labels.chips(before), labels.chips(after)],
+        "markers": (labels.chips(before), labels.chips(after)),
         "decoded": marks.of_text(tokenizer.decode(ids)),
     }
+
+
+def _sentence(title: str) -> str:
+    return f"{title[:1].upper()}{title[1:]}."
 
 
 def _segment(labels: Labels, content: str | int) -> Segment:
@@ -75,7 +110,10 @@ def _changes(tokenizer: Tokenizer, text: str) -> Iterator[Segment]:
     pairs = _before_and_after(text, tokenizer.normalize(TrackedText(text)))
     for kept, group in groupby(pairs, lambda pair: pair[0] == pair[1]):
         was, now = map("".join, zip(*group, strict=True))
-        yield {"parts": marks.of_text(now)} | ({} if kept else {"was": marks.of_text(was)})
+        segment: TextSegment = {"parts": marks.of_text(now)}
+        if not kept:
+            segment["was"] = marks.of_text(was)
+        yield segment
 
 
 def _before_and_after(text: str, normalized: TrackedText) -> Iterator[tuple[str, str]]:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
+from bpelab.explain.display import marks
 from bpelab.explain.encoding.split_text import SplitText
 from bpelab.stages.decoders import FromBytes
 from bpelab.text.spans import Span, TrackedText
@@ -18,41 +19,71 @@ _LONE_SPACE = re.compile(r"(?<=\w) (?=\w)")
 _WITHIN_WORD = re.compile(r"(?<=\w)(?=\w)")
 
 
-class RoundTrip(NamedTuple):
-    """`verdict` is "exact", "normalized" (exact only after normalization) or "lossy"."""
+LossCause: TypeAlias = Literal["", "unknown", "spacing", "other"]  # It is empty if nothing is lost.
 
-    verdict: str
-    cause: str = ""  # of a loss: "unknown", "spacing" or "other"
-    at: int = 0  # the first character that does not come back
+
+class Outcome(NamedTuple):
+    """A text that comes back exact only after normalization has the verdict "normalized"."""
+
+    verdict: Literal["exact", "normalized", "lossy"]
+    cause: LossCause = ""
+    at: int = 0  # This is the first character that does not come back.
     was: str = ""
     became: str = ""
 
 
-def check(tokenizer: Tokenizer, text: str, ids: list[int]) -> RoundTrip:
+class ExactRoundTrip(TypedDict):
+    verdict: Literal["exact"]
+
+
+class ChangedRoundTrip(TypedDict):
+    verdict: Literal["normalized", "lossy"]
+    cause: LossCause
+    at: int
+    was: list[marks.Part]
+    became: list[marks.Part]
+
+
+RoundTrip: TypeAlias = ExactRoundTrip | ChangedRoundTrip
+
+
+def describe(outcome: Outcome) -> RoundTrip:
+    if outcome.verdict == "exact":
+        return {"verdict": "exact"}
+    return {
+        "verdict": outcome.verdict,
+        "cause": outcome.cause,
+        "at": outcome.at,
+        "was": marks.of_text(outcome.was),
+        "became": marks.of_text(outcome.became),
+    }
+
+
+def check(tokenizer: Tokenizer, text: str, ids: list[int]) -> Outcome:
     decoded = tokenizer.decode(ids)
     if decoded == text:
-        return RoundTrip("exact")
+        return Outcome("exact")
     expected = tokenizer.normalize(TrackedText(text))
     found = tokenizer.normalize(TrackedText(decoded))
     if expected.text == found.text:
         at = shared_length(text, decoded)
-        return RoundTrip("normalized", "", at, text[at : at + EXCERPT], decoded[at : at + EXCERPT])
+        return Outcome("normalized", "", at, text[at : at + EXCERPT], decoded[at : at + EXCERPT])
     same = shared_length(expected.text, found.text)
     at, back = _source(expected, same, text), _source(found, same, decoded)
     model = tokenizer.model
-    cause = "other"
+    cause: LossCause = "other"
     if _unspaced(expected.text, tokenizer) == _unspaced(found.text, tokenizer):
         cause = "spacing"
     elif model.unknown is not None and model.ids.get(model.unknown) in ids:
         cause = "unknown"
-    return RoundTrip("lossy", cause, at, text[at : at + EXCERPT], decoded[back : back + EXCERPT])
+    return Outcome("lossy", cause, at, text[at : at + EXCERPT], decoded[back : back + EXCERPT])
 
 
-def of_reading(reading: SplitText) -> Work[RoundTrip]:
+def of_reading(reading: SplitText) -> Work[Outcome]:
     """A long text is checked passage by passage, up to the first that loses something."""
     if (yield from _is_exact_word_by_word(reading)):
-        return RoundTrip("exact")
-    tokenizer, worst = reading.timeline.tokenizer, RoundTrip("exact")
+        return Outcome("exact")
+    tokenizer, worst = reading.timeline.tokenizer, Outcome("exact")
     for start, end in _passages(reading.text):
         if start:
             yield start, len(reading.text)

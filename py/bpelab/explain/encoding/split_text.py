@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import accumulate, chain, filterfalse, pairwise
 from operator import mul
-from typing import NamedTuple
+from typing import TypedDict
 
-from bpelab.explain.display.labels import Chip
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding.timeline import BpeTimeline, Timeline, WordCurve
 from bpelab.stages.cuts import Given
 from bpelab.stages.splitter import Run
@@ -24,9 +24,14 @@ LONG_WORD = 4000  # characters; a longer word is divided, where that changes no 
 AT_ONCE = 500  # characters encoded, or runs split, between two yields
 
 
-class Curve(NamedTuple):
-    changes: list[int]  # the slider positions at which the text's tokens change
-    lengths: list[int]  # its token count at the start, and after each change
+class Curve(TypedDict):
+    """A text's tokens change at the slider positions in `changes`.
+
+    `lengths` has the number of tokens at the start, and after each change.
+    """
+
+    changes: list[int]
+    lengths: list[int]
 
 
 class SplitText:
@@ -68,7 +73,8 @@ class SplitText:
                 if len(runs) % AT_ONCE == 0:
                     yield done, len(self.text)
             counts.update(words[first:])
-            if (done := done + len(block.text)) < len(self.text):
+            done += len(block.text)
+            if done < len(self.text):
                 yield done, len(self.text)
         words += self._markers.after
         counts.update(self._markers.after)
@@ -99,14 +105,16 @@ class SplitText:
         for done, words in self.batches():
             for word in words:
                 course, count = self._course(word), self.counts[word]
-                first += (before := course.lengths[0]) * count
+                before = course.lengths[0]
+                first += before * count
                 for position, after in zip(course.changes, course.lengths[1:], strict=True):
                     moves[position] = moves.get(position, 0) + (after - before) * count
                     before = after
             if done < len(self.counts):
                 yield done, len(self.counts)
         changes = sorted(moves)
-        return Curve(changes, list(accumulate(map(moves.__getitem__, changes), initial=first)))
+        lengths = list(accumulate(map(moves.__getitem__, changes), initial=first))
+        return {"changes": changes, "lengths": lengths}
 
     def batches(self) -> Iterator[tuple[int, list[str]]]:
         """The distinct words but for added tokens, a few at a time, with how far that is."""

@@ -1,18 +1,37 @@
 """How BPE built a token: its merge tree, and its word replayed merge by merge."""
 
 import itertools
-from typing import Any
+from typing import NotRequired, TypedDict
 
-from bpelab.explain.display.labels import Chip
+from bpelab.explain.display.chips import Chip, Merge
 from bpelab.explain.encoding.timeline import BpeTimeline
 from bpelab.models.bpe import History
 from bpelab.models.merges import Join
 from bpelab.text.spans import Span
 
-Node = dict[str, Any]  # a chip; with `merge` (counted from 1) and `from` where it was joined
-
 DEEPEST = 12  # a longer token's tree is cut off here
 REPLAYED_SYMBOLS = 48
+
+
+# `from` is a keyword, so it cannot be declared in a class.
+_Branches = TypedDict("_Branches", {"from": NotRequired[list["Tree"]]})
+
+
+class Tree(Chip, _Branches):
+    """A token that was merged has the merge's number, and comes `from` two others."""
+
+    merge: NotRequired[int]
+    lookup: NotRequired[bool]  # The whole word was found in the vocabulary, without merging.
+
+
+class Frame(TypedDict):
+    """A word after one merge. The first frame of a replay has only `chips`."""
+
+    chips: list[Chip]
+    made: NotRequired[int]  # This is the index of the new chip.
+    merge: NotRequired[int]
+    pair: NotRequired[list[Chip]]
+    lookup: NotRequired[bool]
 
 
 class WordStory:
@@ -25,14 +44,14 @@ class WordStory:
         # Only worth telling where the merges alone do not arrive at the same token.
         self.looked_up = position >= history.whole_from and len(self._groups) != 1
 
-    def tree(self, token: int) -> Node:
+    def tree(self, token: int) -> Tree:
         """For the word's token of this index."""
         if self.looked_up:
             branches = [self._node(group, DEEPEST) for group in self._groups]
-            return {**self._whole(), "lookup": True, "from": branches}
+            return _leaf(self._whole()) | {"lookup": True, "from": branches}
         return self._node(self._groups[token], DEEPEST)
 
-    def replay(self, token: int) -> list[dict[str, Any]]:
+    def replay(self, token: int) -> list[Frame]:
         """The word after each join. Of a long word, only the tokens near this one."""
         first, end = self._surroundings(token)
         if end - first > 4 * REPLAYED_SYMBOLS:
@@ -57,7 +76,7 @@ class WordStory:
         ]
         return near[0][0], near[-1][1]
 
-    def _frame(self, edges: list[int], join: Join | None) -> dict[str, Any]:
+    def _frame(self, edges: list[int], join: Join | None) -> Frame:
         chips = self._labels.chips([self._id(group) for group in itertools.pairwise(edges)])
         if join is None:
             return {"chips": chips}
@@ -70,8 +89,8 @@ class WordStory:
             "pair": pair,
         }
 
-    def _node(self, group: Span, depth: int) -> Node:
-        node = dict(self._labels.chip(self._id(group)))
+    def _node(self, group: Span, depth: int) -> Tree:
+        node = _leaf(self._labels.chip(self._id(group)))
         if join := self._joins.get(group):
             node["merge"] = join.rank + 1
             if depth:
@@ -86,6 +105,17 @@ class WordStory:
         return self._labels.chip(self._model.ids[self._history.word])
 
 
+def _leaf(chip: Chip) -> Tree:
+    leaf = Tree(id=chip["id"], parts=chip["parts"])
+    if "kind" in chip:
+        leaf["kind"] = chip["kind"]
+    if "dir" in chip:
+        leaf["dir"] = chip["dir"]
+    if "breaks" in chip:
+        leaf["breaks"] = chip["breaks"]
+    return leaf
+
+
 class MergeTable:
     """A BPE tokenizer's merges by number, whichever way its file gives them."""
 
@@ -95,7 +125,7 @@ class MergeTable:
         ranks = self._model.merges.ranks
         self._rules = dict(zip(ranks.values(), ranks, strict=True))
 
-    def row(self, number: int) -> dict[str, Any] | None:
+    def row(self, number: int) -> Merge | None:
         """Merge `number`, counted from 1. None where a later copy of the rule replaced it."""
         merges, ids = self._model.merges, self._model.ids
         if (rule := self._rules.get(number - 1)) is None:

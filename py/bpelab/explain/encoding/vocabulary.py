@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TypedDict
 
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.labels import Labels
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import NEVER
@@ -12,13 +13,23 @@ from bpelab.models.model import BYTE_TOKENS
 from bpelab.text import unicode
 from bpelab.work import Work
 
-_SCRIPTS = """Latin Han Cyrillic Arabic Hangul Hiragana Katakana Devanagari Greek Hebrew Thai
-    Bengali Tamil Telugu Kannada Malayalam Gujarati Gurmukhi Oriya Sinhala Myanmar Khmer Lao
-    Tibetan Georgian Armenian Ethiopic Mongolian"""
+_SCRIPTS = (
+    "Latin", "Han", "Cyrillic", "Arabic", "Hangul", "Hiragana", "Katakana", "Devanagari", "Greek",
+    "Hebrew", "Thai", "Bengali", "Tamil", "Telugu", "Kannada", "Malayalam", "Gujarati", "Gurmukhi",
+    "Oriya", "Sinhala", "Myanmar", "Khmer", "Lao", "Tibetan", "Georgian", "Armenian", "Ethiopic",
+    "Mongolian",
+)  # fmt: skip
 # A token with no letter is filed under the first of these that it holds.
 _PARTS, _DIGITS, _SIGNS, _SPACE = "Parts of characters", "Digits", "Signs", "White space"
 _NO_SCRIPT = (_PARTS, _DIGITS, _SIGNS, _SPACE)
 _SLICE = 2000  # tokens between two reports of progress
+
+
+class VocabularyRow(TypedDict):
+    chip: Chip
+    size: int
+    script: str
+    merge: int | None
 
 
 class Vocabulary:
@@ -76,7 +87,7 @@ class Vocabulary:
             return sorted(places, key=lambda at: (ids[at] != number, texts[at].strip() != whole))
         return list(places)
 
-    def row(self, place: int) -> dict[str, Any]:
+    def row(self, place: int) -> VocabularyRow:
         model = self.labels.tokenizer.model
         spelling = model.spellings.get(self.ids[place], "")
         rank = model.merges.made.get(spelling) if isinstance(model, Bpe) else None
@@ -119,7 +130,7 @@ def _kind_of(character: str) -> str:
     if "\udc80" <= character <= "\udcff":
         return _PARTS
     if unicode.has("L", character) or unicode.has("M", character):
-        script = next((name for name in _SCRIPTS.split() if unicode.has(name, character)), None)
+        script = next((name for name in _SCRIPTS if unicode.has(name, character)), None)
         return script or ("Other scripts" if unicode.has("L", character) else _SIGNS)
     if character.isspace():
         return _SPACE

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from typing import Any
+from functools import partial
+from typing import TypedDict
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.display import marks
-from bpelab.explain.display.labels import Chip
+from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding.split_text import SplitText
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.text import unicode
@@ -14,24 +15,40 @@ from bpelab.work import finish
 
 LONGEST_WORD = 60
 
+WordForms = TypedDict(
+    "WordForms",
+    {
+        "mid-sentence": list[Chip],
+        "bare": list[Chip],
+        "capitalised": list[Chip],
+        "spelled out": list[Chip],
+    },
+)
 
-def count(timeline: Timeline, position: int, word: str, letter: str) -> dict[str, Any]:
+
+class Letters(TypedDict):
+    count: int
+    letters: list[list[marks.Part]]
+    forms: WordForms
+
+
+def count(timeline: Timeline, position: int, word: str, letter: str) -> Letters:
     """Capitals count too. The word is given in four forms, since each splits its own way."""
     word, letter = (unicode.well_formed(text).strip() for text in (word, letter))
     if len(word) > LONGEST_WORD:
         raise BpeLabError(f"Try a word of at most {LONGEST_WORD} characters.")
     sought = re.compile(re.escape(letter) or "(?!)", re.IGNORECASE)
     letters = _letters(word)
-    forms = {
-        "mid-sentence": " " + word if word else "",
-        "bare": word,
-        "capitalised": word[:1].upper() + word[1:],
-        "spelled out": " ".join(letters),
-    }
+    chips = partial(_chips_with_counts, timeline, position, sought)
     return {
         "count": len(sought.findall(word)),
         "letters": [_highlight(marks.of_text(each), sought) for each in letters],
-        "forms": {name: _buried(timeline, position, text, sought) for name, text in forms.items()},
+        "forms": {
+            "mid-sentence": chips(" " + word if word else ""),
+            "bare": chips(word),
+            "capitalised": chips(word[:1].upper() + word[1:]),
+            "spelled out": chips(" ".join(letters)),
+        },
     }
 
 
@@ -46,7 +63,9 @@ def _letters(word: str) -> list[str]:
     return letters
 
 
-def _buried(timeline: Timeline, position: int, text: str, sought: re.Pattern[str]) -> list[Chip]:
+def _chips_with_counts(
+    timeline: Timeline, position: int, sought: re.Pattern[str], text: str
+) -> list[Chip]:
     """Chips with `holds`, the number of sought letters that each token has any part of."""
     layout = finish(SplitText(timeline, text).layout(position))
     hits = [match.span() for match in sought.finditer(text)]

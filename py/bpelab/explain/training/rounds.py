@@ -4,15 +4,33 @@ import heapq
 import re
 from itertools import islice
 from math import exp
-from typing import Any
+from typing import TypedDict
 
+from bpelab.explain.display.chips import Chip, CountedWord
 from bpelab.explain.display.labels import Labels
+from bpelab.explain.training.step import CorpusExcerpt
 from bpelab.models.unigram import Unigram
 from bpelab.training.unigram import UnigramTrainer
 
 LONGEST_ROW = 96  # characters
-SOUGHT = 40  # of the doomed pieces
-SEARCHED_WORDS = 1000  # that hold the letters of one
+# The corpus is searched for this many of the dropped pieces, until this many words are found.
+SOUGHT_PIECES = 40
+SEARCHED_WORDS = 1000
+
+
+class DroppedPiece(TypedDict):
+    chip: Chip
+    worth: float
+
+
+class Dropped(TypedDict):
+    count: int
+    pieces: list[DroppedPiece]
+
+
+class LikelyPiece(TypedDict):
+    chip: Chip
+    probability: float
 
 
 class RoundView:
@@ -25,15 +43,15 @@ class RoundView:
         self._labels = labels
         self._dropped = trainer.steps[rounds].dropped if rounds < len(trainer.steps) else ()
 
-    def dropped(self, room: int) -> dict[str, Any]:
+    def dropped(self, room: int) -> Dropped:
         """The costliest come first: they show where the round draws its line."""
-        pieces = [
+        pieces: list[DroppedPiece] = [
             {"chip": self._labels.chip(self._model.ids[spelling]), "worth": worth}
             for spelling, worth in self._dropped[::-1][:room]
         ]
         return {"count": len(self._dropped), "pieces": pieces}
 
-    def likeliest(self, room: int) -> list[dict[str, Any]]:
+    def likeliest(self, room: int) -> list[LikelyPiece]:
         scores = self._model.scores
         known = (spelling for spelling in scores if spelling != self._model.unknown)
         return [
@@ -41,23 +59,26 @@ class RoundView:
             for each in heapq.nlargest(room, known, scores.__getitem__)
         ]
 
-    def corpus(self, room: int) -> dict[str, Any]:
-        """About `room` tokens of words. Those with a doomed piece, lit, come first."""
-        doomed = {self._model.ids[spelling] for spelling, _ in self._dropped}
-        costliest = "|".join(re.escape(spelling) for spelling, _ in self._dropped[-SOUGHT:])
+    def corpus(self, room: int) -> CorpusExcerpt:
+        """Words with about `room` tokens in all. Those with a piece to be dropped come first."""
+        dropped = {self._model.ids[spelling] for spelling, _ in self._dropped}
+        costliest = "|".join(re.escape(spelling) for spelling, _ in self._dropped[-SOUGHT_PIECES:])
         holders = islice(filter(re.compile(costliest).search, self._words), SEARCHED_WORDS)
-        words = dict.fromkeys(
-            [*heapq.nlargest(room, self._words, self._words.__getitem__), *holders]
-        )
+        commonest = heapq.nlargest(room, self._words, self._words.__getitem__)
+        words = dict.fromkeys([*commonest, *holders])
         encoded = [(word, self._model.encode(word[:LONGEST_ROW])) for word in words]
-        encoded.sort(key=lambda each: doomed.isdisjoint(each[1]))
-        rows: list[dict[str, Any]] = []
+        encoded.sort(key=lambda each: dropped.isdisjoint(each[1]))
+        rows: list[CountedWord] = []
         for word, ids in encoded:
             if room <= 0:
                 break
             chips = self._labels.chips(ids)
-            lit = [chip | {"lit" if chip["id"] in doomed else "plain": True} for chip in chips]
-            rows.append({"chips": lit if doomed else chips, "count": self._words[word]})
+            if dropped:
+                chips = [
+                    chip | {"lit": True} if chip["id"] in dropped else chip | {"plain": True}
+                    for chip in chips
+                ]
+            rows.append({"chips": chips, "count": self._words[word]})
             room -= len(chips)
-        reordered = any(not doomed.isdisjoint(ids) for _, ids in encoded[:1])
+        reordered = any(not dropped.isdisjoint(ids) for _, ids in encoded[:1])
         return {"rows": rows, "reordered": reordered, "more": len(rows) < len(self._words)}

@@ -4,11 +4,13 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain
-from typing import Any
+from typing import TypedDict
 
 from bpelab.explain.display import marks
-from bpelab.explain.display.labels import Chip, Labels
+from bpelab.explain.display.chips import Chip, CountedWord
+from bpelab.explain.display.labels import Labels
 from bpelab.explain.training.history import TrainingHistory
+from bpelab.explain.training.standings import Standing, SumTerm, Ties, Winner
 from bpelab.training.pairs import Pair
 from bpelab.training.wordpiece import WordPieceTrainer
 
@@ -19,6 +21,12 @@ WORDS_IN_SUM = 8
 LONGEST_WORD = 24  # characters shown of each
 
 Row = tuple[int, int, int]  # a word's number, and a range of places in it
+
+
+class CorpusExcerpt(TypedDict):
+    rows: list[CountedWord]
+    reordered: bool
+    more: bool
 
 
 class StepView:
@@ -38,18 +46,18 @@ class StepView:
         self._word_at = dict(zip(self._places, map(past.word_at, self._places), strict=True))
         self._joining = set(self._without_overlaps())
 
-    def leaders(self) -> list[dict[str, Any]]:
+    def leaders(self) -> list[Standing]:
         """The best pairs, with equal ones in the order of the tie rule."""
         leading = self._leading(self._merits, LEADERS)
         if self.winner and self.winner not in leading:  # a user took it instead
             leading[-1] = self.winner
         return list(map(self.describe, leading))
 
-    def ties(self, limit: int) -> dict[str, Any]:
+    def ties(self, limit: int) -> Ties:
         shown = self._past.in_tie_order(self._tied, self._step, limit)
         return {"count": len(self._tied), "pairs": list(map(self.describe, shown))}
 
-    def describe(self, pair: Pair) -> dict[str, Any]:
+    def describe(self, pair: Pair) -> Standing:
         return {
             "pair": [self._labels.chip(token) for token in pair],
             "count": self._counts[pair],
@@ -66,7 +74,7 @@ class StepView:
             leading += self._past.in_tie_order(equal, self._step, room - len(leading))
         return leading
 
-    def arithmetic(self) -> dict[str, Any] | None:
+    def arithmetic(self) -> Winner | None:
         """The winner's count, word by word."""
         if self.winner is None:
             return None
@@ -75,7 +83,7 @@ class StepView:
         shown = list(times)
         if len(shown) > WORDS_IN_SUM:
             shown = heapq.nlargest(WORDS_IN_SUM - 1, shown, lambda word: self._share(word, times))
-        terms = [
+        terms: list[SumTerm] = [
             {
                 "word": marks.excerpt(words[word], LONGEST_WORD),
                 "times": times[word],
@@ -93,14 +101,14 @@ class StepView:
             "token": self._made(),
         }
 
-    def corpus(self, room: int) -> dict[str, Any]:
+    def corpus(self, room: int) -> CorpusExcerpt:
         """About `room` tokens. In a large corpus the words that hold the winner come first."""
         small = len(self._past.trainer.pairs.symbols) <= SMALL_CORPUS
         lit = (
             [] if small else sorted(self._places, key=lambda at: -self._weights[self._word_at[at]])
         )
         places, seen = set(self._places), set[Row]()
-        rows: list[dict[str, Any]] = []
+        rows: list[CountedWord] = []
         for row in chain(map(self._row_at, lit), self._all_rows()):
             if row in seen:
                 continue
@@ -152,19 +160,20 @@ class StepView:
         chips = self._labels.chips([token for _, token in tokens])
         left_size = self._past.size(self.winner[0]) if self.winner else 0
         for index, (place, token) in enumerate(tokens):
-            notes = {
-                "lit": place in places or place - left_size in places,
-                "joins": place in self._joining,
-                "plain": token < self._past.trainer.alphabet_size,
-            }
-            chips[index] = chips[index] | {name: True for name, holds in notes.items() if holds}
+            chip = chips[index] = chips[index].copy()
+            if place in places or place - left_size in places:
+                chip["lit"] = True
+            if place in self._joining:
+                chip["joins"] = True
+            if token < self._past.trainer.alphabet_size:
+                chip["plain"] = True
         return chips
 
 
 class ScoredStepView(StepView):
     """WordPiece divides a pair's count by the counts of its halves."""
 
-    def describe(self, pair: Pair) -> dict[str, Any]:
+    def describe(self, pair: Pair) -> Standing:
         halves = [self._token_counts[token] for token in pair]
         score = WordPieceTrainer.score(self._counts[pair], *halves)
         return super().describe(pair) | {
@@ -173,7 +182,7 @@ class ScoredStepView(StepView):
             "fraction": f"{score.numerator}/{score.denominator}",
         }
 
-    def commonest(self) -> dict[str, Any] | None:
+    def commonest(self) -> Standing | None:
         """The pair that BPE would take."""
         return next(map(self.describe, self._leading(self._counts, 1)), None)
 

@@ -1,0 +1,101 @@
+"""What the page knows before Python has started: what there is to choose from, and the limits."""
+
+from pathlib import Path
+from typing import TypedDict
+
+from bpelab import presets
+from bpelab.classroom import exercise
+from bpelab.explain.encoding import chat
+from bpelab.explain.letters import counting
+from bpelab.explain.training.settings import TrainingSettings, describe_settings
+from bpelab.formats import table
+from bpelab.formats.catalog import BUNDLED
+from bpelab.training import settings
+from bpelab.web import examples, tokenize
+
+
+class CatalogTokenizer(TypedDict):
+    name: str
+    title: str
+    maker: str
+    models: tuple[str, ...]
+
+
+class CatalogCorpus(TypedDict):
+    title: str
+    text: str
+    note: str
+    textbook: bool
+    limit: int
+    settings: TrainingSettings
+
+
+class SettingChoices(TypedDict):
+    alphabet: list[str]
+    split: list[str]
+    word_end: list[str]
+    ties: list[str]
+
+
+class Limits(TypedDict):
+    window: int  # A long text's tokens are sent this many at a time.
+    exercise_merges: int
+    longest_word: int  # Letters are counted in a word of at most this many characters.
+
+
+class ChatMarks(TypedDict):
+    open: str
+    close: str
+
+
+class Catalog(TypedDict):
+    tokenizers: list[CatalogTokenizer]
+    corpora: dict[str, CatalogCorpus]
+    conventions: dict[str, TrainingSettings]
+    choices: SettingChoices
+    examples: examples.Examples
+    alternatives: examples.Alternatives
+    limits: Limits
+    chat_marks: ChatMarks
+    formats: table.FormatNames
+
+
+def describe(vocabularies: Path) -> Catalog:
+    """Only the tokenizers whose files are in that folder are listed."""
+    return {
+        "tokenizers": [
+            {"name": entry.name, "title": entry.title, "maker": entry.maker, "models": entry.models}
+            for entry in BUNDLED
+            if (vocabularies / entry.download.file).exists()
+        ],
+        "corpora": {name: _corpus(name, preset) for name, preset in presets.ALL.items()},
+        "conventions": {
+            name: describe_settings(each) for name, each in settings.CONVENTIONS.items()
+        },
+        "choices": {
+            "alphabet": list(settings.CHOICES["alphabet"]),
+            "split": list(settings.CHOICES["split"]),
+            "word_end": list(settings.CHOICES["word_end"]),
+            "ties": list(settings.CHOICES["ties"]),
+        },
+        "examples": examples.EXAMPLES,
+        "alternatives": examples.ALTERNATIVES,
+        "limits": {
+            "window": tokenize.WINDOW,
+            "exercise_merges": exercise.MOST_MERGES,
+            "longest_word": counting.LONGEST_WORD,
+        },
+        "chat_marks": {"open": chat.OPEN, "close": chat.CLOSE},
+        "formats": table.for_page(),
+    }
+
+
+def _corpus(name: str, preset: presets.Preset) -> CatalogCorpus:
+    return {
+        "title": preset.title,
+        "text": preset.text,
+        "note": preset.note,
+        "textbook": name in presets.TEXTBOOK,
+        "limit": preset.merges,
+        "settings": describe_settings(settings.choose(**preset.settings)),
+    }
