@@ -33,7 +33,7 @@ _PRELOADS = "<!-- The build lists the first screen's modules here. -->"
 @dataclass(frozen=True)
 class Page:
     files: Files
-    packages: list[str]  # the npm packages that went into the files
+    packages: list[str]  # These npm packages went into the files.
 
 
 def build(root: Path = ROOT, entries: Sequence[str] = ()) -> Page:
@@ -96,8 +96,8 @@ def _first_screen(made: dict[str, Any]) -> list[str]:
 
 def _packages(made: dict[str, Any]) -> list[str]:
     sources = {source for about in made.values() for source in about["inputs"]}
-    inside = (source.rpartition("node_modules/") for source in sources)
-    return sorted({package_of(path) for _, is_from_npm, path in inside if is_from_npm})
+    from_npm = (source for source in sources if "node_modules/" in source)
+    return sorted({package_of(source.split("node_modules/")[-1]) for source in from_npm})
 
 
 def package_of(path: str) -> str:

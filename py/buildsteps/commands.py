@@ -62,13 +62,14 @@ def _test(pytest_arguments: list[str]) -> int:
     """Every check runs, even after one has failed."""
     _install_tools()
     python, node = (tools.VENV_PYTHON, "-m"), tools.node()
+    page_tests = sorted(ROOT.glob("tests/page/*.test.js"))  # Node 22 does not take their folder.
     checks: dict[str, tuple[str | Path, ...]] = {
         "ruff check": (*python, "ruff", "check"),
         "ruff format": (*python, "ruff", "format", "--check"),
         "mypy": (*python, "mypy"),
         "tsc": (node, MODULES / "typescript/bin/tsc"),
         "biome": (node, MODULES / "@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
-        "node --test": (node, "--test", *sorted(ROOT.glob("tests/page/*.test.js"))),
+        "node --test": (node, "--test", *page_tests),
         "pytest": (*python, "pytest", *_IN_PARALLEL, *pytest_arguments),
     }
     failed = []

@@ -17,5 +17,5 @@ class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
             build_site()
         except BuildError as error:
             sys.exit(str(error))
-        if version != "editable":  # an editable install finds the site in the checkout
+        if version != "editable":  # An editable install finds the site in the checkout.
             build_data["force_include"][str(SITE)] = "bpelab/site"

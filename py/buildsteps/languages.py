@@ -16,8 +16,8 @@ LANGUAGES = """eng amh arb:Arabic ben bod:Tibetan cmn_hans:Chinese_(Simplified)
 
 def declarations() -> Files:
     """Only the articles that every translation has, so that all say the same."""
-    entries = [entry.replace("_", " ").partition(":") for entry in LANGUAGES.split()]
-    read = [_read(code.replace(" ", "_"), name) for code, _, name in entries]
+    entries = [entry.partition(":") for entry in LANGUAGES.split()]
+    read = [_read(code, name.replace("_", " ")) for code, _, name in entries]
     numbers = sorted(set.intersection(*(set(articles) for _, articles in read)))
     languages = [about | {"articles": [articles[n] for n in numbers]} for about, articles in read]
     data = {"version": 1, "articles": numbers, "languages": languages}

@@ -54,9 +54,8 @@ def standard_library() -> Path:
         say("Compiling Python's standard library...")
         unusable = tuple(name + end for name in UNUSABLE.split() for end in ("/", ".py"))
         files = unzipped(original)
-        return zipped(
-            _compiled({n: data for n, data in files.items() if not n.startswith(unusable)})
-        )
+        usable = {name: data for name, data in files.items() if not name.startswith(unusable)}
+        return zipped(_compiled(usable))
 
     return cached("stdlib", {"stdlib": original, "compiler": COMPILER.read_bytes()}, make)
 
@@ -101,7 +100,7 @@ def engine_wheel(sources: Files, stdlib: Path) -> tuple[str, Path]:
     def make() -> bytes:
         files = _compiled(sources, stdlib)
         for path in map(Path, sources):
-            if path.match("bpelab/textbook/*.py"):  # the page shows these, so they keep their text
+            if path.match("bpelab/textbook/*.py"):  # The page shows these files' text.
                 files[path.as_posix()] = sources[path.as_posix()]
                 beside = path.parent / "__pycache__" / f"{path.stem}.cpython-{digits}.pyc"
                 files[beside.as_posix()] = files.pop(f"{path.as_posix()}c")

@@ -33,7 +33,7 @@ def install_node_modules() -> None:
     node()
     packages = json.loads((ROOT / "package-lock.json").read_bytes())["packages"]
     wanted = {path: about for path, about in packages.items() if path and not about.get("optional")}
-    record = MODULES / ".package-lock.json"  # npm writes this last
+    record = MODULES / ".package-lock.json"  # npm writes this file last.
     present = json.loads(record.read_bytes())["packages"] if record.exists() else {}
     if any(present.get(path, {}).get("version") != wanted[path]["version"] for path in wanted):
         say("Installing npm packages...")

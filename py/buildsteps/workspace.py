@@ -16,7 +16,7 @@ BUILD = ROOT / "build"
 CACHE = BUILD / "cache"
 SITE = BUILD / "site"
 
-Files = dict[str, bytes]  # by path, with forward slashes
+Files = dict[str, bytes]  # The keys are paths, with forward slashes.
 
 
 class BuildError(Exception):
@@ -65,7 +65,7 @@ def locked() -> Iterator[None]:
                 try:
                     msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
                     break
-                except OSError:  # it gives up after ten seconds
+                except OSError:  # Windows gives up after ten seconds.
                     continue
         else:
             import fcntl

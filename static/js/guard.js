@@ -1,4 +1,5 @@
-// A classic script in old syntax, so that it runs where the page's modules cannot, and says why.
+// This is a classic script in old syntax, so that it runs where the page's modules cannot, and
+// says why. The build copies it as it is.
 
 (() => {
   /** @param {string} message */

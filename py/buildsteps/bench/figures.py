@@ -19,7 +19,7 @@ class Row(NamedTuple):
     work: str
     ours: float
     theirs: float
-    peer: str  # what `theirs` is a figure of
+    peer: str  # This says what `theirs` is a figure of.
     most: float | None = None
     unit: str = "ms"
 

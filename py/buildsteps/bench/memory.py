@@ -12,12 +12,13 @@ from buildsteps.bench.figures import Row
 from buildsteps.bench.lab import Lab, settle, warm_up
 
 SWITCHES = 50
-EDITS = 200  # after each switch
-SHOWN = 60  # characters in the box: each edit adds one at the end, and drops the first
+EDITS = 200  # This many follow each switch of tokenizer.
+SHOWN = 60  # The box holds this many characters. An edit adds one, and drops the first.
 
 
 def measure(lab: Lab) -> Iterator[Row]:
-    text = " ".join(re.findall(r"\w+", inputs.prose()))  # in a ruled line, an edit changes nothing
+    # Only words are kept, since an edit within a ruled line would change nothing.
+    text = " ".join(re.findall(r"\w+", inputs.prose()))
     names = cycle([*(entry.name for entry in catalog.BUNDLED), "trained"])
     marks = []
     with lab.visit() as page:

@@ -21,7 +21,7 @@ def measure(_: Lab) -> Iterator[Row]:
     for run in range(RUNS):
         web.answer({"op": "supply", "key": f"corpus/{run}"}, inputs.code().encode())
         recipe = {"corpus": "own", "text": {"key": f"corpus/{run}"}, "limit": MERGES}
-        assert _show(recipe, 1) == MERGES  # a new key is a new run, of which nothing is cached
+        assert _show(recipe, 1) == MERGES  # A new key is a new run, with nothing cached.
         for stop in STOPS:
             jumps[stop].append(cpu_ms(partial(_show, recipe, stop)))
             steps.append(cpu_ms(partial(_show, recipe, stop + 1)))

@@ -25,7 +25,7 @@ def measure(lab: Lab) -> Iterator[Row]:
         return ready
 
     visits = {"ours": lambda: first(""), "bare": lambda: first(BARE)}
-    in_turns(visits, rounds=1)  # the host compresses each file once
+    in_turns(visits, rounds=1)  # The host compresses each file on first use.
     tokens.clear()
     ours, bare = in_turns(visits, ROUNDS).values()
     yield Row("first visit, until Python answers", ours, bare, "bare Pyodide", 0.7)

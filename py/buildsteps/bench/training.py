@@ -17,7 +17,7 @@ ROUNDS = 7
 
 
 def measure(_: Lab) -> Iterator[Row]:
-    os.environ["TOKENIZERS_PARALLELISM"] = "false"  # its threads would add to its CPU time
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"  # Its threads would add to its CPU time.
     corpus = inputs.prose()
     train = partial(bpelab.train, corpus, MERGES)
     variants = {f"ties={rule}": partial(train, ties=rule) for rule in CHOICES["ties"][1:]}

@@ -16,7 +16,7 @@ const VOCABULARIES = /** @type {Asset[]} */ (Object.values(manifest.vocab));
 const [offline, setOffline] = local({
   ready: false,
   missing: VOCABULARIES,
-  /** bytes so far, while the rest is being fetched */
+  /** While the rest is being fetched, this counts the bytes so far. */
   fetched: /** @type {number | undefined} */ (undefined),
   update: /** @type {ServiceWorker | null} */ (null),
 });
@@ -25,12 +25,7 @@ const [offline, setOffline] = local({
 export async function goOffline() {
   try {
     const registration = await navigator.serviceWorker.register("service-worker.js");
-    const look = () =>
-      setOffline({ update: navigator.serviceWorker.controller && registration.waiting });
-    const watch = () => registration.installing?.addEventListener("statechange", look);
-    registration.addEventListener("updatefound", watch);
-    watch();
-    look();
+    watchForUpdate(registration);
     await navigator.serviceWorker.ready;
     await prune(VOCABULARIES.map(urlOf));
     addEventListener("bpelab-kept", takeStock);
@@ -40,6 +35,17 @@ export async function goOffline() {
   } catch {
     // Plain http and some private windows have no service workers. The page works online.
   }
+}
+
+/** @param {ServiceWorkerRegistration} registration */
+function watchForUpdate(registration) {
+  function look() {
+    // With no controller this is a first visit, and what is installed is no update.
+    setOffline({ update: navigator.serviceWorker.controller ? registration.waiting : null });
+    registration.installing?.addEventListener("statechange", look);
+  }
+  registration.addEventListener("updatefound", look);
+  look();
 }
 
 /** A page must not go on with a newer release's files. */
@@ -54,17 +60,25 @@ export function reloadOnUpdate() {
 export function offlineControls() {
   if (offline.update) {
     const reload = () => offline.update?.postMessage("take over");
-    return html`<span>A new release is ready. <button class="link" @click=${reload}>Reload with it</button></span>`;
+    return html`<span>A new release is ready.
+      <button class="link" @click=${reload}>Reload with it</button></span>`;
   }
   if (!offline.ready) return nothing;
   if (offline.missing.length === 0)
     return html`<span id="offline">Works offline, with every tokenizer.</span>`;
   const size = offline.missing.reduce((sum, asset) => sum + asset.size, 0);
-  const rest =
-    offline.fetched === undefined
-      ? html`<button class="link" @click=${fetchRest}>Fetch the other tokenizers (${decimal(size / 2 ** 20, 0)} MB)</button>`
-      : html`<progress aria-label="Fetching the other tokenizers" max=${size} value=${offline.fetched}></progress>`;
-  return html`<span id="offline">Works offline, with the tokenizers used so far. ${rest}</span>`;
+  return html`<span id="offline">Works offline, with the tokenizers used so far.
+    ${restControl(size)}</span>`;
+}
+
+/** @param {number} size of the vocabularies that are not kept yet, in bytes */
+function restControl(size) {
+  if (offline.fetched !== undefined) {
+    return html`<progress aria-label="Fetching the other tokenizers"
+      max=${size} value=${offline.fetched}></progress>`;
+  }
+  const label = `Fetch the other tokenizers (${decimal(size / 2 ** 20, 0)} MB)`;
+  return html`<button class="link" @click=${fetchRest}>${label}</button>`;
 }
 
 async function takeStock() {
