@@ -59,11 +59,11 @@ def test_a_divided_word_has_the_tokens_of_the_whole_at_any_position(kind, margin
     curve = finish(read.curve())
     assert len(read.words) > 30
     for position in (0, 7, 150, line.total):
-        layout, rewound = finish(read.layout(position)), tokenizer.with_merges(position)
-        assert list(layout.tokens(0, layout.total)) == rewound.tokens(text)
-        stage = sum(change <= position for change in curve.changes)
-        assert layout.ids() == rewound.encode(text)
-        assert curve.lengths[stage] == layout.total
+        encoded, rewound = finish(read.encode(position)), tokenizer.with_merges(position)
+        assert list(encoded.tokens(0, encoded.total)) == rewound.tokens(text)
+        stage = sum(change <= position for change in curve["changes"])
+        assert encoded.ids() == rewound.encode(text)
+        assert curve["lengths"][stage] == encoded.total
 
 
 def test_a_word_that_cannot_be_divided_is_refused_past_a_limit():
@@ -76,8 +76,10 @@ def test_a_round_trip_by_passages_finds_a_lone_loss(at, monkeypatch):
     monkeypatch.setattr(round_trip, "PASSAGE", 100)
     line = timeline.of(bpelab.train("low", 2, "sennrich").tokenizer)
     text = "low " * 99 + "low"
-    assert finish(round_trip.of_reading(SplitText(line, text))).verdict == "exact"
-    found = finish(round_trip.of_reading(SplitText(line, f"{text[: at + 3]}\t{text[at + 4 :]}")))
+    assert finish(round_trip.check_split_text(SplitText(line, text))).verdict == "exact"
+    found = finish(
+        round_trip.check_split_text(SplitText(line, f"{text[: at + 3]}\t{text[at + 4 :]}"))
+    )
     assert found[:3] == ("lossy", "spacing", at + 3)
 
 

@@ -5,18 +5,21 @@ import sys
 import pytest
 
 from bpelab import presets, web
-from bpelab.classroom.programs.runner import MOST_OUTPUT
+from bpelab.classroom.programs.runner import MOST_OUTPUT_CHARACTERS
 from bpelab.training.settings import CONVENTIONS
 from bpelab.web import student
+from bpelab.web.opening import MOST_CALLS
 from references import ROOT
 
 SOURCE = (ROOT / "py/bpelab/textbook/bpe.py").read_text("utf-8")
 
 
 def ask(data=None, **request):
-    while "progress" in (reply := json.loads(student.handle(json.dumps(request), data))):
-        pass
-    return reply
+    for _ in range(MOST_CALLS):
+        reply = json.loads(student.handle(json.dumps(request), data))
+        if "progress" not in reply:
+            return reply
+    pytest.fail("the request never ends")
 
 
 def run(code, **recipe):
@@ -125,7 +128,7 @@ def test_a_traceback_quotes_the_lines_and_keeps_what_was_printed():
 )
 def test_a_flood_ends_the_run(code):
     result = run(code)
-    assert len(result["output"]) == MOST_OUTPUT
+    assert len(result["output"]) == MOST_OUTPUT_CHARACTERS
     assert "printed more than" in result["sentence"]
 
 

@@ -18,7 +18,7 @@ from bpelab.work import Work
 
 MOST_MERGES = 12
 MOST_COUNT = 9
-PATIENCE = 400  # tries without a gain, before the search starts afresh
+PATIENCE = 400  # After this many tries without a gain, the search starts afresh.
 
 # A seed stands for its exercise only while these and the search stay as they are.
 _FAMILIES = """
@@ -68,10 +68,10 @@ class Worksheet(AnswerKey):
 
 
 def make(seed: int, merges: int, settings: Settings) -> Work[Worksheet]:
-    dice = Random(require_whole(seed, "The seed"))
+    random = Random(require_whole(seed, "The seed"))
     if require_whole(merges, "The number of merges", least=1) > MOST_MERGES:
         raise BpeLabError(f"An exercise has at most {MOST_MERGES} merges. Ask for fewer.")
-    words = yield from _search(dice, merges, settings.word_end)
+    words = yield from _search(random, merges, settings.word_end)
     return {
         "seed": seed,
         "merges": merges,
@@ -87,11 +87,11 @@ def make(seed: int, merges: int, settings: Settings) -> Work[Worksheet]:
     }
 
 
-def _search(dice: Random, merges: int, word_end: str) -> Work[dict[str, int]]:
+def _search(random: Random, merges: int, word_end: str) -> Work[dict[str, int]]:
     """Change one word or count at a time, keeping each change that brings no tie sooner."""
 
     def below(limit: int) -> int:
-        return int(dice.random() * limit)  # no Python version may change what `random` gives
+        return int(random.random() * limit)  # No Python version may change what `random` gives.
 
     size, furthest = max(4, 3 + merges * 2 // 3), 0
     while True:
@@ -99,15 +99,22 @@ def _search(dice: Random, merges: int, word_end: str) -> Work[dict[str, int]]:
         unused = list(family)
         words = {unused.pop(below(len(unused))): 1 + below(MOST_COUNT) for _ in range(size)}
         reached, tries = _steps_without_tie(words, merges, word_end), 0
-        while reached < merges and (tries := tries + 1) < PATIENCE:
+        while reached < merges and tries + 1 < PATIENCE:
+            tries += 1
             changed, word = dict(words), list(words)[below(size)]
-            if below(2) and (other := family[below(len(family))]) not in words:
-                del changed[word]
-                word = other
+            if below(2):
+                other = family[below(len(family))]
+                if other not in words:
+                    del changed[word]
+                    word = other
             changed[word] = 1 + below(MOST_COUNT)
-            if (steps := _steps_without_tie(changed, merges, word_end)) >= reached:
-                words, reached, tries = changed, steps, tries if steps == reached else 0
-            yield (furthest := max(furthest, reached)), merges
+            steps = _steps_without_tie(changed, merges, word_end)
+            if steps > reached:
+                tries = 0
+            if steps >= reached:
+                words, reached = changed, steps
+            furthest = max(furthest, reached)
+            yield furthest, merges
         if reached == merges:
             return dict(sorted(words.items()))
 
@@ -134,19 +141,19 @@ def _key(words: dict[str, int], merges: int, settings: Settings) -> AnswerKey:
     trainer = BpeTrainer(words, settings)
     for _ in range(merges):
         trainer.advance()
-    past, labels = TrainingHistory(trainer), Labels(trainer.tokenizer())
+    history, labels = TrainingHistory(trainer), Labels(trainer.tokenizer())
 
     def corpus(step: int) -> list[CountedWord]:
-        """With nothing lit, which would give the next merge away."""
-        spans = map(past.word_span, range(len(words)))
+        """Nothing is highlighted, since that would give the next merge away."""
+        spans = map(history.word_span, range(len(words)))
         return [
-            {"chips": labels.chips([id_ for _, id_ in past.tokens(*span, step)]), "count": count}
+            {"chips": labels.chips([id_ for _, id_ in history.tokens(*span, step)]), "count": count}
             for span, count in zip(spans, words.values(), strict=True)
         ]
 
     key: list[KeyStep] = []
     for done in range(merges):
-        view = StepView(past, labels, done)
+        view = StepView(history, labels, done)
         winner = view.arithmetic()
         assert winner
         token = name(labels.chip(trainer.alphabet_size + done)["parts"])

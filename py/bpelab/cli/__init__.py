@@ -23,7 +23,8 @@ class _Parser(ArgumentParser):
 
 
 def main(arguments: list[str] | None = None) -> int:
-    if isinstance(sys.stdout, TextIOWrapper):  # the same bytes on every system and locale
+    # The output is the same bytes on every system and locale.
+    if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     options = _parser().parse_args(arguments)
     try:
@@ -40,7 +41,7 @@ def main(arguments: list[str] | None = None) -> int:
     except OSError as error:
         # Python flushes again on its way out, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):  # the reader has all that it wants
+        if isinstance(error, BrokenPipeError):  # The reader has all that it wants.
             return 141
         note(f"bpelab: Input or output failed: {error.strerror or error}.")
         return 1

@@ -72,7 +72,7 @@ def _texts(path: str) -> Iterator[tuple[str, str]]:
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         yield "standard input" if path == "-" else path, inputs.file_text(path)
         return
-    yield path, ""  # an empty folder still gets its row
+    yield path, ""  # An empty folder still gets its row.
     for file in sorted(Path(path).rglob("*")):
         if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts):
             try:

@@ -50,7 +50,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     try:
         report = _mark(options)
-    except BpeLabError as error:  # other commands exit with 1 here, which would read as "wrong"
+    except BpeLabError as error:  # Other commands exit with 1 here, which would read as "wrong".
         note(f"bpelab: {error}")
         return BAD_INPUT
     summary = _summary(report)

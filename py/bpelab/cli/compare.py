@@ -20,7 +20,7 @@ from bpelab.inputs.id_lists import id_list
 from bpelab.presets import samples
 from bpelab.work import finish
 
-INCOMPATIBLE = 3  # the exit status; 1 and 2 mean that the check could not be made
+INCOMPATIBLE = 3  # The exit statuses 1 and 2 mean that the check could not be made.
 # The questions that each further flag serves.
 _SERVES = {
     "ids": ("swap", "against", "against_file"),
@@ -162,7 +162,7 @@ def _fit(options: Namespace, side: Side, text: str) -> fit.Fit:
 def _stop(options: Namespace, side: Side, text: str) -> stop.Stops:
     wanted = inputs.typed(options.stop)
     search = finish(stop.search(side, text, wanted, bool(options.parse_special)))
-    return search.answer(size=len(search.found) if options.json else stop.PAGE)
+    return search.answer(size=len(search.found) if options.json else stop.OCCURRENCES_PER_PAGE)
 
 
 def _sizes(options: Namespace, side: Side, text: str) -> sizes.Sizes:

@@ -50,10 +50,11 @@ def swap(answer: Swap) -> None:
     if special := answer["special"]["examples"]:
         heading = f"Special tokens that differ: {answer['special']['count']:,}"
         table([[heading, *answer["names"]], *map(_special_row, special)])
-    if reading := answer["reading"]:
-        say(f"{reading['misread']:,} of your {counted(reading['count'], 'id')} would be misread.")
-        ellipsis = "…" if reading["more"] else ""
-        texts = (flat(row["parts"]) + ellipsis for row in reading["rows"])
+    if misreading := answer["reading"]:
+        ids = counted(misreading["count"], "id")
+        say(f"{misreading['misread']:,} of your {ids} would be misread.")
+        ellipsis = "…" if misreading["more"] else ""
+        texts = (flat(row["parts"]) + ellipsis for row in misreading["rows"])
         table(zip(answer["names"], texts, strict=True), 2)
 
 

@@ -19,4 +19,4 @@ def run(options: Namespace) -> None:
     if sys.stdout.isatty():
         print(escaped(text, keep="\n\t"))
     else:
-        sys.stdout.write(text)  # exactly, so that encode | decode gives the file back
+        sys.stdout.write(text)  # Nothing is added, so `encode | decode` gives the file back.

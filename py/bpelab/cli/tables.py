@@ -18,7 +18,9 @@ def table(rows: Iterable[Sequence[object]], left: int = 1) -> None:
     cells = [[f"{v:,}" if isinstance(v, int) else escaped(str(v)) for v in row] for row in rows]
     widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        gaps = (" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True))
+        gaps = (
+            " " * (available - width(cell)) for cell, available in zip(row, widths, strict=True)
+        )
         padded = (
             cell + gap if index < left else gap + cell
             for index, (cell, gap) in enumerate(zip(row, gaps, strict=True))
@@ -28,7 +30,7 @@ def table(rows: Iterable[Sequence[object]], left: int = 1) -> None:
 
 
 def width(text: str) -> int:
-    """In a terminal's columns."""
+    """The width is counted in a terminal's columns."""
     spacing = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in spacing)
 
@@ -47,12 +49,13 @@ def aligned(names: Sequence[str], columns: Iterable[tuple[Sequence[list[Chip]], 
     """A row of tokens for each name, wrapped. A column that is flagged gets ^ beneath it."""
     labels = [escaped(name) for name in (*names, "")]
     margin = max(map(width, labels)) + 2
-    room, colour = max(shutil.get_terminal_size().columns - margin, 20), wants_colour()
+    available, colour = max(shutil.get_terminal_size().columns - margin, 20), wants_colour()
     blocks: list[list[str]] = []
-    used = room
+    used = available
     for cells, flagged in columns:
         widths = [width(pieces(cell)) for cell in cells]
-        if used + (widest := max(widths)) > room or not blocks:
+        widest = max(widths)
+        if used + widest > available or not blocks:
             blocks.append([label + " " * (margin - width(label)) for label in labels])
             used = 0
         for index, (cell, own) in enumerate(zip(cells, widths, strict=True)):

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 _UNSAFE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
-_BACKGROUNDS = (153, 223, 157, 218, 183, 229, 159, 216)  # pale ones among the 256 colours
+# These are pale ones among the 256 colours.
+_BACKGROUNDS = (153, 223, 157, 218, 183, 229, 159, 216)
 
 
 def escaped(text: str, keep: str = "") -> str:

@@ -9,11 +9,11 @@ from bpelab.errors import BpeLabError
 @dataclass(frozen=True)
 class Preset:
     title: str
-    text: str  # to try the result on
+    text: str  # The trained tokenizer is tried on this.
     merges: int
     words: dict[str, int] = field(default_factory=dict)
     file: str = ""
-    settings: dict[str, str] = field(default_factory=dict)  # where it differs from gpt2
+    settings: dict[str, str] = field(default_factory=dict)  # These differ from gpt2's.
     note: str = ""
 
     def corpus(self) -> str | dict[str, int]:

@@ -108,7 +108,7 @@ def stop(request: StopRequest) -> StopPage:
     key = fields(request, "tokenizer", "merges", "text", "stop", "parse_special")
     search = _searches.work_on(key, start)
     first = require_whole(request.get("first", 0), "The first occurrence")
-    return {**search.answer(first), "size": stopping.PAGE}
+    return {**search.answer(first), "size": stopping.OCCURRENCES_PER_PAGE}
 
 
 def _languages() -> list[declarations.Language]:

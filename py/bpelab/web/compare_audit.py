@@ -10,7 +10,7 @@ from bpelab.explain.compare.figures import CategoryFigures
 from bpelab.explain.compare.sizes import Series
 from bpelab.presets import samples
 from bpelab.web import compare_inputs as inputs
-from bpelab.web import jobs, subjects
+from bpelab.web import jobs, loaded
 from bpelab.web.examples import EXAMPLES
 from bpelab.web.jobs import JobCache, fields
 from bpelab.web.protocol import (
@@ -86,13 +86,13 @@ def _measured(request: AuditInputs) -> tuple[dict[str, Audit], str]:
     found = inputs.held_out(request)
     if not isinstance(found, tuple):
         return audits, found or ""
-    twin, (training, held_out) = found
+    retrained, (training, held_out) = found
     parts = {
         "training": {"Training text": holdout.passages(training)},
         "held_out": {"Held-out text": held_out},
     }
     for part, categories in parts.items():
-        work = partial(auditing.measure, twin, categories)
+        work = partial(auditing.measure, retrained, categories)
         audits[part] = _audits.work_on([part, fields(request, "tokenizer", "merges")], work)
     return audits, HELD_OUT.format(len(held_out))
 
@@ -107,13 +107,18 @@ def _start_curves(request: VocabularySizeRequest) -> Work[sizes.Curves]:
     whole: TokenizerChoice = {"tokenizer": request["tokenizer"]}
     side, found = inputs.side(whole), inputs.held_out(whole)
     if isinstance(found, tuple):
-        twin, (training, held_out) = found
-        series = [Series.of("training", twin, [training]), Series.of("held_out", twin, held_out)]
-        return sizes.curves(twin._replace(name=side.name), series, [HELD_OUT.format(len(held_out))])
+        retrained, (training, held_out) = found
+        series = [
+            Series.of("training", retrained, [training]),
+            Series.of("held_out", retrained, held_out),
+        ]
+        return sizes.curves(
+            retrained._replace(name=side.name), series, [HELD_OUT.format(len(held_out))]
+        )
     text = jobs.text_of(request.get("text", "")) or EXAMPLES["vocabulary_size"]["text"]
     series = [Series.of("given", side, [text])]
-    trained = subjects.find(request["tokenizer"]).trained
-    if trained:  # on word counts, or on a text that is too short to divide
+    trained = loaded.find(request["tokenizer"]).trained
+    if trained:  # Its corpus is a table of word counts, or too short to divide.
         words = trained.trainer.words
         series.insert(0, Series("training", words, sum(len(w) * n for w, n in words.items())))
     return sizes.curves(side, series, [found or sizes.GIVEN])

@@ -7,23 +7,23 @@ from bpelab.explain.compare.progress import stage
 from bpelab.explain.compare.side import Side
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.training.corpus import Corpus
-from bpelab.web import jobs, subjects, trainings
+from bpelab.web import jobs, loaded, trainings
 from bpelab.web.jobs import JobCache
 from bpelab.web.protocol import NamedText, RecipeDescription, TokenizerChoice, TokenizersRequest
 from bpelab.work import Work
 
 _gathered: JobCache[list[tuple[str, str]]] = JobCache("Reading", capacity=1)
-_twins: JobCache[tuple[Timeline, Parts] | str] = JobCache(
+_retrained: JobCache[tuple[Timeline, Parts] | str] = JobCache(
     "Training without the held-out text", capacity=2
 )
 
 
 def side(choice: TokenizerChoice) -> Side:
-    subject, position = subjects.at_position(choice)
-    name = f"{subject.title} (trained here)" if subject.trained else subject.title
-    if position < subject.timeline.total:
-        name += f" at {'round' if subject.timeline.stops else 'merge'} {position:,}"
-    return Side(name, subject.timeline, position)
+    chosen, position = loaded.at_position(choice)
+    name = f"{chosen.title} (trained here)" if chosen.trained else chosen.title
+    if position < chosen.timeline.total:
+        name += f" at {'round' if chosen.timeline.stops else 'merge'} {position:,}"
+    return Side(name, chosen.timeline, position)
 
 
 def sides(request: TokenizersRequest, least: int, most: int) -> list[Side]:
@@ -42,18 +42,18 @@ def files(given: list[NamedText]) -> list[tuple[str, str]]:
 
 
 def held_out(choice: TokenizerChoice) -> tuple[Side, Parts] | str | None:
-    """For a tokenizer trained here, the same recipe trained on part of its corpus, or why not."""
+    """Train a tokenizer's recipe again on part of its corpus, or say why that cannot be done."""
     if "train" not in choice["tokenizer"]:
         return None
     # Pairs that a user picked belong to the whole corpus, and may not be in a part of it.
     recipe = trainings.without_chosen_pairs(choice["tokenizer"]["train"])
-    found = _twins.work_on(recipe, lambda: _train_on_part(recipe, trainings.corpus_of(recipe)))
+    found = _retrained.work_on(recipe, lambda: _train_on_part(recipe, trainings.corpus_of(recipe)))
     if isinstance(found, str):
         return found
-    line, parts = found
-    subject, position = subjects.at_position(choice)
-    position = line.clamp(position if position < subject.timeline.total else None)
-    return Side("Trained without the held-out text", line, position), parts
+    timeline, parts = found
+    chosen, position = loaded.at_position(choice)
+    position = timeline.clamp(position if position < chosen.timeline.total else None)
+    return Side("Trained without the held-out text", timeline, position), parts
 
 
 def _train_on_part(recipe: RecipeDescription, corpus: Corpus) -> Work[tuple[Timeline, Parts] | str]:

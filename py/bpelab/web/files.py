@@ -6,7 +6,7 @@ from bpelab.formats import saving
 from bpelab.formats.fingerprint import fingerprint as fingerprint_of
 from bpelab.formats.loading import Question
 from bpelab.inputs import decoding
-from bpelab.web import jobs, subjects
+from bpelab.web import jobs, loaded
 from bpelab.web.jobs import JobCache
 from bpelab.web.protocol import ReadTextRequest, SaveRequest, TokenizerRequest
 
@@ -48,7 +48,7 @@ def read_text(request: ReadTextRequest) -> FileText:
 def identify(request: TokenizerRequest) -> Identified | Unidentified:
     """A tokenizer's fingerprint, or the question that its files leave open."""
     try:
-        tokenizer = subjects.find(request["tokenizer"]).timeline.tokenizer
+        tokenizer = loaded.find(request["tokenizer"]).timeline.tokenizer
     except Question as asked:
         choices = list(asked.choices.items())
         question = FileQuestion(setting=asked.setting, prompt=asked.prompt, choices=choices)
@@ -58,7 +58,7 @@ def identify(request: TokenizerRequest) -> Identified | Unidentified:
 
 
 def save(request: SaveRequest) -> Saved:
-    subject, position = subjects.at_position(request)
-    arguments = subject.timeline.at(position), request["extension"]
+    chosen, position = loaded.at_position(request)
+    arguments = chosen.timeline.at(position), request["extension"]
     text = _saved.work_on(request, lambda: saving.rendering(*arguments))
     return {"text": text, "note": saving.plan(*arguments).note}

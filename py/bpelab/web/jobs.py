@@ -10,11 +10,11 @@ from typing import Generic, TypedDict
 from bpelab.web.protocol import CarriedText
 from bpelab.work import Result, Work
 
-SLICE_SECONDS = 0.1  # then other requests get their turn, and the page may cancel
+SLICE_SECONDS = 0.1  # Then other requests get their turn, and the page may cancel.
 MOST_SUPPLIED_BYTES = 80_000_000
 # A result weighs as much as the supplied bytes behind it.
 MOST_WEIGHT = 4_000_000
-FILE_DISCOUNT = 8  # a tokenizer file weighs less than a text of its size
+FILE_DISCOUNT = 8  # A tokenizer file weighs less than a text of its size.
 # Every view that waits asks again within this many requests. What it needs must stay until then.
 IN_USE = 16
 
@@ -45,7 +45,7 @@ def start_slice() -> None:
     _requests += 1
     dropped_large = [tidy() for tidy in _tidy_each_cache]
     if any(dropped_large):
-        gc.collect()  # tokenizers refer to themselves, and Python would free them much too late
+        gc.collect()  # Tokenizers refer to themselves, and Python would free them much too late.
     _deadline = monotonic() + SLICE_SECONDS
 
 
@@ -104,7 +104,7 @@ class JobCache(Generic[Result]):
     def work_on(self, description: object, start: Callable[[], Work[Result]]) -> Result:
         entry = self._entry(description)
         if not entry.is_done:
-            work, entry.work = entry.work or start(), None  # work that fails is not kept
+            work, entry.work = entry.work or start(), None  # Work that fails is not kept.
             try:
                 progress = next(work)
                 while monotonic() < _deadline:
@@ -117,7 +117,7 @@ class JobCache(Generic[Result]):
         return entry.result
 
     def tidy(self) -> bool:
-        """Keep the latest, those in use and what else fits. Says if anything large has gone."""
+        """Keep the latest, those in use and what else fits. Say if anything large has gone."""
         count, weight, dropped_large = 0, 0, False
         for key, entry in reversed(list(self._entries.items())):
             fits = count < self._capacity and (

@@ -14,7 +14,7 @@ Precomputed: TypeAlias = tuple[Mapping[str, object], object]
 
 
 def answers(vocabularies: Path) -> list[Precomputed]:
-    """For the requests that the page makes when it opens."""
+    """Answer the requests that the page makes when it opens."""
     requests = [*_toy_requests(), _strawberry({"name": "o200k_base"})]
     return [(request, result_of(request, vocabularies)) for request in requests]
 

@@ -18,4 +18,4 @@ def run(request: protocol.RunRequest) -> comparison.ProgramRun:
     trained = trainings.train(recipe)
     # The textbook version has no lowest count, so it is told where that ended the run.
     merges = len(trained.trainer.steps) if recipe.get("min_count", 1) > 1 else trained.limit
-    return comparison.compare(request["code"], trained.past, merges)
+    return comparison.compare(request["code"], trained.history, merges)

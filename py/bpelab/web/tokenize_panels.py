@@ -9,7 +9,7 @@ from bpelab.explain.encoding import chat as chats
 from bpelab.explain.encoding import pipeline as pipelines
 from bpelab.explain.encoding.vocabulary import Vocabulary, VocabularyRow
 from bpelab.inputs.id_lists import id_list
-from bpelab.web import jobs, subjects
+from bpelab.web import jobs, loaded
 from bpelab.web.jobs import JobCache
 from bpelab.web.protocol import (
     ChatRequest,
@@ -20,9 +20,9 @@ from bpelab.web.protocol import (
 )
 
 SHOWN_IDS = 1000
-SHOWN_TEXT = 5000  # characters
+SHOWN_CHARACTERS = 5000
 SHOWN_PROBLEMS = 5
-PAGE = 60  # tokens of a vocabulary
+TOKENS_PER_PAGE = 60
 
 _vocabularies: JobCache[Vocabulary] = JobCache("Indexing the vocabulary", capacity=1)
 _unreached: JobCache[set[int]] = JobCache("Trying every token", capacity=1)
@@ -53,9 +53,9 @@ class ChatTemplate(TypedDict):
 
 
 def pipeline(request: TextRequest) -> pipelines.Stages:
-    subject, position = subjects.at_position(request)
+    chosen, position = loaded.at_position(request)
     return pipelines.stages(
-        subject.timeline,
+        chosen.timeline,
         position,
         jobs.text_of(request.get("text", "")),
         request.get("parse_special", False),
@@ -65,8 +65,8 @@ def pipeline(request: TextRequest) -> pipelines.Stages:
 
 def decode(request: DecodeRequest) -> Decoded:
     """Ids that name no token are listed, and the rest are still decoded."""
-    subject, position = subjects.at_position(request)
-    tokenizer, typed = subject.timeline.at(position), jobs.text_of(request["ids"])
+    chosen, position = loaded.at_position(request)
+    tokenizer, typed = chosen.timeline.at(position), jobs.text_of(request["ids"])
     ids = id_list(typed) if typed.strip() else []
     problems: dict[int, str] = {}
     for token_id in dict.fromkeys(ids):
@@ -80,8 +80,8 @@ def decode(request: DecodeRequest) -> Decoded:
         "total": len(ids),
         "left_out": len(ids) - len(known),
         "problems": list(problems.values())[:SHOWN_PROBLEMS],
-        "chips": subject.timeline.labels(position).chips(known[:SHOWN_IDS]),
-        "parts": marks.excerpt(text, SHOWN_TEXT),
+        "chips": chosen.timeline.labels(position).chips(known[:SHOWN_IDS]),
+        "parts": marks.excerpt(text, SHOWN_CHARACTERS),
         "text": text if request.get("whole") else None,
     }
 
@@ -89,7 +89,7 @@ def decode(request: DecodeRequest) -> Decoded:
 def vocabulary(request: VocabularyRequest) -> VocabularyPage:
     """One page of the finished vocabulary, whatever the slider says."""
     tokenizer = request["tokenizer"]
-    timeline = subjects.find(tokenizer).timeline
+    timeline = loaded.find(tokenizer).timeline
     index = _vocabularies.work_on(
         tokenizer, lambda: Vocabulary(timeline.labels(timeline.total)).index()
     )
@@ -103,27 +103,27 @@ def vocabulary(request: VocabularyRequest) -> VocabularyPage:
         [tokenizer, query, script, order],
         lambda: index.find(query, script, order == "longest", among),
     )
-    pages = max((len(found) + PAGE - 1) // PAGE, 1)
+    pages = max((len(found) + TOKENS_PER_PAGE - 1) // TOKENS_PER_PAGE, 1)
     page = min(request.get("page", 0), pages - 1)
     return {
         "size": len(index.ids),
         "found": len(found),
         "page": page,
         "pages": pages,
-        "rows": list(map(index.row, found[page * PAGE : (page + 1) * PAGE])),
+        "rows": list(map(index.row, found[page * TOKENS_PER_PAGE : (page + 1) * TOKENS_PER_PAGE])),
         "scripts": index.script_counts,
     }
 
 
 def chat_template(request: TokenizerRequest) -> ChatTemplate:
-    template = subjects.find(request["tokenizer"]).timeline.tokenizer.chat
+    template = loaded.find(request["tokenizer"]).timeline.tokenizer.chat
     if template is None:
         return {"source": None, "tokens": {}}
     return {"source": template.source, "tokens": template.tokens}
 
 
 def chat(request: ChatRequest) -> chats.ChatTokens:
-    subject, position = subjects.at_position(request)
+    chosen, position = loaded.at_position(request)
     return chats.count(
-        subject.timeline, position, request["text"], request["marked"], request["contents"]
+        chosen.timeline, position, request["text"], request["marked"], request["contents"]
     )

@@ -14,7 +14,8 @@ from bpelab.explain.training.step import CorpusExcerpt, ScoredStepView, StepView
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.unigram import UnigramTrainer
 from bpelab.training.wordpiece import WordPieceTrainer
-from bpelab.web import subjects, trainings
+from bpelab.web import loaded, trainings
+from bpelab.web.loaded import LoadedTokenizer
 from bpelab.web.protocol import (
     EmptyRequest,
     MergeTableRequest,
@@ -24,7 +25,6 @@ from bpelab.web.protocol import (
     TokenizerRequest,
     TrainedTokenizer,
 )
-from bpelab.web.subjects import Subject
 from bpelab.web.trainings import Trained
 
 CURVE_POINTS = 200
@@ -34,7 +34,7 @@ Ending: TypeAlias = Literal["no pair", "limit", "too rare"]
 
 
 class TrainingState(TypedDict):
-    about: subjects.About
+    about: loaded.About
     limit: int
     next_limit: int
     words: int
@@ -68,7 +68,7 @@ class Round(TrainingState):
 
 
 class MergeRows(TypedDict):
-    about: subjects.About
+    about: loaded.About
     rows: list[Merge]
     more: int
 
@@ -81,13 +81,13 @@ class SideBySide(TypedDict):
 
 
 def step(request: StepRequest) -> MergeStep | Round:
-    subject, position = subjects.at_position(request)
-    if (trained := subject.trained) is None:
-        raise BpeLabError(f"The corpus behind {subject.title} is not known. Choose a corpus.")
+    chosen, position = loaded.at_position(request)
+    if (trained := chosen.trained) is None:
+        raise BpeLabError(f"The corpus behind {chosen.title} is not known. Choose a corpus.")
     trainer = trained.trainer
     lengths = [trainer.first_length, *(made.length for made in trainer.steps)]
     state: TrainingState = {
-        "about": subject.about(position),
+        "about": chosen.about(position),
         "limit": trained.limit,
         "next_limit": min(max(trained.limit * 2, 10), trainings.MOST_MERGES),
         "words": len(trainer.words),
@@ -101,15 +101,15 @@ def step(request: StepRequest) -> MergeStep | Round:
 
 def merge_table(request: MergeTableRequest) -> MergeRows:
     """The latest merges, newest first."""
-    subject, position = subjects.at_position(request)
+    chosen, position = loaded.at_position(request)
     oldest = max(position - request.get("room", 30), 0)
-    rows = [row for row in map(subject.merge, range(position, oldest, -1)) if row]
-    if ruled := _by_the_rule(request):
+    rows = [row for row in map(chosen.merge, range(position, oldest, -1)) if row]
+    if by_rule := _by_the_rule(request):
         for row in rows:
-            other = ruled.merge(row["merge"]) if row["merge"] <= ruled.timeline.total else None
+            other = by_rule.merge(row["merge"]) if row["merge"] <= by_rule.timeline.total else None
             if other and other["token"]["parts"] != row["token"]["parts"]:
                 row["instead"] = other["token"]
-    return {"about": subject.about(position), "rows": rows, "more": oldest}
+    return {"about": chosen.about(position), "rows": rows, "more": oldest}
 
 
 def side_by_side(request: SideBySideRequest) -> SideBySide:
@@ -128,7 +128,7 @@ def side_by_side(request: SideBySideRequest) -> SideBySide:
     usual = least + trainings.preset_of(base).merges // 2 + 1
     size = max(request.get("size", usual), least)
     tokenizers = [TrainedTokenizer(train=recipe | {"vocab_size": size}) for recipe in recipes]
-    sizes = [subjects.find(each).timeline.tokenizer.id_count for each in tokenizers]
+    sizes = [loaded.find(each).timeline.tokenizer.id_count for each in tokenizers]
     return {"tokenizers": tokenizers, "size": size, "least": least, "sizes": sizes}
 
 
@@ -155,7 +155,7 @@ def _merge(
 ) -> MergeStep:
     position = state["about"]["position"]
     kind = ScoredStepView if isinstance(trainer, WordPieceTrainer) else StepView
-    view = kind(trained.past, trained.timeline.labels(trained.timeline.total), position)
+    view = kind(trained.history, trained.timeline.labels(trained.timeline.total), position)
     ending: Ending | None
     if position < len(trainer.steps):
         ending = None
@@ -163,7 +163,7 @@ def _merge(
         ending = "no pair"
     else:
         ending = "limit" if position == trained.limit else "too rare"
-    ruled = _by_the_rule(request)
+    by_rule = _by_the_rule(request)
     return {
         **state,
         "kind": "merge",
@@ -174,7 +174,7 @@ def _merge(
         "ties": view.ties(request.get("ties", 12)),
         "winner": view.arithmetic(),
         "commonest": view.commonest() if isinstance(view, ScoredStepView) else None,
-        "differing": _differing(trained, ruled) if ruled else None,
+        "differing": _differing(trained, by_rule) if by_rule else None,
     }
 
 
@@ -199,17 +199,17 @@ def _thinned(lengths: Sequence[int]) -> Curve:
     return {"changes": changes, "lengths": [lengths[at] for at in (0, *changes)]}
 
 
-def _by_the_rule(request: TokenizerRequest) -> Subject | None:
+def _by_the_rule(request: TokenizerRequest) -> LoadedTokenizer | None:
     """The run without the pairs that a user chose, if they chose any."""
     description = request["tokenizer"]
     if "train" not in description or not description["train"].get("take"):
         return None
-    return subjects.find({"train": trainings.without_chosen_pairs(description["train"])})
+    return loaded.find({"train": trainings.without_chosen_pairs(description["train"])})
 
 
-def _differing(trained: Trained, ruled: Subject) -> DifferingTokens:
+def _differing(trained: Trained, by_rule: LoadedTokenizer) -> DifferingTokens:
     """The tokens of the finished vocabulary that the tie rule would not have made."""
     labels = trained.timeline.labels(trained.timeline.total)
-    ours, theirs = labels.tokenizer.model.ids, ruled.timeline.tokenizer.model.ids
+    ours, theirs = labels.tokenizer.model.ids, by_rule.timeline.tokenizer.model.ids
     ids = [token_id for spelling, token_id in ours.items() if spelling not in theirs]
     return {"count": len(ids), "chips": list(map(labels.chip, ids[:8]))}

@@ -23,7 +23,7 @@ from bpelab.web.protocol import RecipeDescription
 from bpelab.work import Work
 
 OWN_CORPUS = presets.Preset("Your corpus", text="", merges=300)
-AT_ONCE = 100_000  # characters
+CHARACTERS_AT_ONCE = 100_000
 MOST_MERGES = 50_000
 MERGE_LIMITS = Limits(all_words=10_000_000, one_word=2_000_000)
 UNIGRAM_LIMITS = Limits(all_words=500_000, one_word=500_000)
@@ -35,11 +35,11 @@ _runs: JobCache["Trained"] = JobCache("Training", capacity=6)
 class Trained:
     title: str
     trainer: Trainer
-    limit: int  # of merges, or for Unigram of ids
+    limit: int  # It counts merges, or for Unigram ids.
     timeline: Timeline
 
     @cached_property
-    def past(self) -> TrainingHistory:
+    def history(self) -> TrainingHistory:
         assert isinstance(self.trainer, MergeTrainer)
         return TrainingHistory(self.trainer)
 
@@ -64,7 +64,7 @@ def train(recipe: RecipeDescription) -> Trained:
 def _learn_and_index(recipe: RecipeDescription, corpus: Corpus) -> Work[Trained]:
     trained = yield from learn(recipe, corpus)
     if isinstance(trained.trainer, MergeTrainer):
-        for _ in trained.past.index():
+        for _ in trained.history.index():
             yield trained.limit, trained.limit
     return trained
 
@@ -140,8 +140,8 @@ def _count_characters(corpus: Corpus) -> Work[int]:
     """How many different ones there are. The space always counts, since Unigram marks it."""
     characters = {" "}
     text = corpus if isinstance(corpus, str) else "".join(corpus)
-    for start in range(0, len(text), AT_ONCE):
-        characters.update(text[start : start + AT_ONCE])
+    for start in range(0, len(text), CHARACTERS_AT_ONCE):
+        characters.update(text[start : start + CHARACTERS_AT_ONCE])
         yield 0, len(text)
     return len(characters)
 

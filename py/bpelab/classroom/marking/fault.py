@@ -10,7 +10,7 @@ from bpelab.explain.training.history import TrainingHistory
 from bpelab.explain.training.standings import Standing, Winner, arithmetic
 from bpelab.explain.training.step import CorpusExcerpt, StepView
 
-MOST_WRITTEN = 80  # characters
+MOST_CHARACTERS = 80
 
 
 class WrongStep(TypedDict):
@@ -100,8 +100,8 @@ def _why_missing(walk: Walk, fault: Fault) -> str:
 
 
 def _parts(text: str) -> list[marks.Part]:
-    parts = marks.of_bytes(text[:MOST_WRITTEN].encode(errors="backslashreplace"))
-    if len(text) > MOST_WRITTEN:
+    parts = marks.of_bytes(text[:MOST_CHARACTERS].encode(errors="backslashreplace"))
+    if len(text) > MOST_CHARACTERS:
         parts.append(marks.ELLIPSIS)
     return parts
 

@@ -11,7 +11,7 @@ from bpelab.explain.display.labels import Labels
 from bpelab.explain.display.wording import chips_name, listed
 from bpelab.explain.training.settings import TrainingSettings, describe_settings
 
-MOST_STEPS = 200  # the last ones
+MOST_STEPS = 200  # Only the last steps are reported.
 
 _RULES = {
     "first": "the pair met first",

@@ -10,7 +10,8 @@ from bpelab.training.bpe import BpeTrainer
 from bpelab.training.pairs import Pair
 
 MARKER = re.compile(r"(?i)(?:</?w>|</?eow>|<end>|_)\Z")
-_OTHER_MARKER = re.compile(r"[▁·␣$]\Z")  # only where the corpus does not hold the sign itself
+# These count only where the corpus does not hold the sign itself.
+_OTHER_MARKER = re.compile(r"[▁·␣$]\Z")
 _SPACE = re.compile(r"[·Ġ␣▁]|(?i:<space>|<sp>)")
 _NEWLINE = re.compile(r"[Ċ↵]|\\n")
 _BYTE = re.compile(r"<(?:0x)?([89a-fA-F][0-9a-fA-F])>")
@@ -83,7 +84,7 @@ class Symbols:
             found += [
                 self._spell(text) + end for text in (core, unmarked, unmarked.replace("_", " "))
             ]
-            found.append(core + end)  # it may be in GPT-2's printable alphabet already
+            found.append(core + end)  # It may be in GPT-2's printable alphabet already.
         return found
 
     def _spell(self, text: str) -> str:

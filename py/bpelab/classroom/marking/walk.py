@@ -20,7 +20,7 @@ class Fault:
     line: Line
     reading: WrittenMerge = WrittenMerge(())  # noqa: RUF009 - a tuple
     pair: Pair | None = None
-    stated: int | None = None  # the student's count
+    stated: int | None = None  # The student gave this count.
 
 
 class Walk:
@@ -28,8 +28,8 @@ class Walk:
         self.trainer = trainer
         self.symbols = Symbols(trainer)
         self.fault: Fault | None = None
-        self.lines: list[int] = []  # of each legal step
-        self.tied: list[int] = []  # how many pairs led at each
+        self.lines: list[int] = []  # Each legal step has its line's number here.
+        self.tied: list[int] = []  # This many pairs led at each step.
         # For each tie rule that the answer has left: at which step, and what the rule takes there.
         self.departures: dict[str, tuple[int, Pair]] = {}
         self._leading: list[Pair] = []
@@ -56,7 +56,7 @@ class Walk:
         symbols = self.symbols
         if any(map(symbols.pair, line.literal)) or (line.literal and line.merges is None):
             return [line.literal]
-        if line.literal and not line.merges:  # it looks like a heading or a rule, as `- -` does
+        if line.literal and not line.merges:  # It looks like a heading or a rule, as `- -` does.
             written = line.literal[0].symbols
             if all(symbols.ids(each) and symbols.is_spelled_in_corpus(each) for each in written):
                 return [line.literal]

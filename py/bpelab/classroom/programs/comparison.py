@@ -10,8 +10,8 @@ from bpelab.explain.display.wording import counted, pair_name, times
 from bpelab.explain.training.history import TrainingHistory
 from bpelab.textbook.bpe import Pair, Word
 
-MOST_SHOWN = 500  # merges
-LONGEST_SYMBOL = 200  # bytes shown
+MOST_MERGES_SHOWN = 500
+MOST_SYMBOL_BYTES = 200
 
 
 class ChosenPair(TypedDict):
@@ -42,17 +42,17 @@ def source() -> str:
     return files("bpelab.textbook").joinpath("bpe.py").read_text("utf-8")
 
 
-def compare(code: str, past: TrainingHistory, merges: int) -> ProgramRun:
+def compare(code: str, history: TrainingHistory, merges: int) -> ProgramRun:
     """Ask the program for `merges` merges, on the corpus of a finished run of the engine."""
-    trainer = past.trainer
+    trainer = history.trainer
     arguments: runner.Arguments = {
-        "words": _words(past),
+        "words": _words(history),
         "merges": merges,
         "ties": trainer.settings.ties,
         "alphabet": tuple(trainer.raw[: trainer.alphabet_size]),
     }
     output, theirs, error = runner.run(code, arguments)
-    difference = None if theirs is None else _difference(past, theirs)
+    difference = None if theirs is None else _difference(history, theirs)
     if error:
         sentence = (f"Line {error['line']}: " if error["line"] else "") + error["message"]
     else:
@@ -60,7 +60,7 @@ def compare(code: str, past: TrainingHistory, merges: int) -> ProgramRun:
     return {
         "output": output,
         "error": error,
-        "merges": [_parts(past, pair) for pair in (theirs or [])[:MOST_SHOWN]],
+        "merges": [_parts(history, pair) for pair in (theirs or [])[:MOST_MERGES_SHOWN]],
         "total": len(theirs or []),
         "agrees": not error and not difference,
         "difference": difference,
@@ -68,24 +68,26 @@ def compare(code: str, past: TrainingHistory, merges: int) -> ProgramRun:
     }
 
 
-def _words(past: TrainingHistory) -> dict[Word, int]:
-    trainer = past.trainer
+def _words(history: TrainingHistory) -> dict[Word, int]:
+    trainer = history.trainer
     words: dict[Word, int] = {}
     for number, count in enumerate(trainer.words.values()):
-        start, end = past.word_span(number)
+        start, end = history.word_span(number)
         word = tuple(trainer.raw[symbol] for symbol in trainer.pairs.symbols[start:end])
         words[word] = words.get(word, 0) + count
     return words
 
 
-def _difference(past: TrainingHistory, theirs: list[Pair]) -> Difference | None:
-    raw = past.trainer.raw
-    ours = [(step.left, step.right) for step in past.trainer.steps]
+def _difference(history: TrainingHistory, theirs: list[Pair]) -> Difference | None:
+    raw = history.trainer.raw
+    ours = [(step.left, step.right) for step in history.trainer.steps]
     for done, pairs in enumerate(zip_longest(theirs, ours)):
         if pairs[0] != pairs[1]:
-            counts = {(raw[left], raw[right]): n for (left, right), n in past.counts(done).items()}
+            counts = {
+                (raw[left], raw[right]): n for (left, right), n in history.counts(done).items()
+            }
             student, engine = (
-                ChosenPair(pair=_parts(past, pair), count=counts.get(pair, 0)) if pair else None
+                ChosenPair(pair=_parts(history, pair), count=counts.get(pair, 0)) if pair else None
                 for pair in pairs
             )
             tie = bool(student and engine and student["count"] == engine["count"])
@@ -93,15 +95,15 @@ def _difference(past: TrainingHistory, theirs: list[Pair]) -> Difference | None:
     return None
 
 
-def _parts(past: TrainingHistory, pair: Pair) -> list[list[marks.Part]]:
-    marker = b"" if past.trainer.settings.word_end == "none" else b"</w>"
+def _parts(history: TrainingHistory, pair: Pair) -> list[list[marks.Part]]:
+    marker = b"" if history.trainer.settings.word_end == "none" else b"</w>"
     return [_symbol_parts(symbol, marker) for symbol in pair]
 
 
 def _symbol_parts(symbol: bytes, marker: bytes) -> list[marks.Part]:
     core = symbol.removesuffix(marker)
-    parts = marks.of_bytes(core[:LONGEST_SYMBOL])
-    if len(core) > LONGEST_SYMBOL:
+    parts = marks.of_bytes(core[:MOST_SYMBOL_BYTES])
+    if len(core) > MOST_SYMBOL_BYTES:
         parts.append(marks.ELLIPSIS)
     if core != symbol:
         parts.append(("affix", "</w>"))

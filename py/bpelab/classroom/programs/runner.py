@@ -17,7 +17,7 @@ from typing import NamedTuple, TypedDict
 from bpelab.textbook.bpe import Pair, Word
 
 FILE = "bpe.py"
-MOST_OUTPUT = 100_000  # characters
+MOST_OUTPUT_CHARACTERS = 100_000
 MOST_FRAMES = 12
 _SHAPE = "train must return a list of pairs, such as [(b'e', b's'), (b'es', b't')]"
 _HINTS = {
@@ -59,9 +59,9 @@ class _Output(io.StringIO):
     flooded = False
 
     def write(self, text: str) -> int:
-        room = MOST_OUTPUT - self.tell()
-        if len(text) > room:
-            super().write(text[:room])
+        remaining = MOST_OUTPUT_CHARACTERS - self.tell()
+        if len(text) > remaining:
+            super().write(text[:remaining])
             self.flooded = True
             raise _Flood
         return super().write(text)
@@ -91,8 +91,8 @@ def run(code: str, arguments: Arguments) -> Outcome:
         sys.setrecursionlimit(depth)
     if output.flooded:
         message = (
-            f"The program printed more than {MOST_OUTPUT:,} characters, so the run was ended. "
-            "Print less, or choose a smaller corpus."
+            f"The program printed more than {MOST_OUTPUT_CHARACTERS:,} characters, "
+            "so the run was ended. Print less, or choose a smaller corpus."
         )
         line = error["line"] if error else None
         merges, error = None, {"message": message, "line": line, "traceback": ""}

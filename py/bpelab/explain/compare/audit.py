@@ -24,8 +24,8 @@ Categories = Mapping[str, Sequence[str]]
 
 _LINE_END = r"(?:\r\n|\r(?!\n)|\n)"
 UNITS = {"file": "(?!)", "paragraph": rf"{_LINE_END}(?:[ \t]*{_LINE_END})+", "line": _LINE_END}
-WINDOW = 512  # tokens
-PAGE = 10  # texts
+WINDOW = 512  # A context window is measured in tokens.
+TEXTS_PER_PAGE = 10
 MOST_CHIPS = 100
 CAVEATS = {
     "per_character": "A character says more in Chinese than in English, so compare like with like.",
@@ -113,7 +113,7 @@ def page(audit: Audit, window: int, category: int, first: int = 0) -> AuditPage:
     """Some of one category's texts, to be drawn."""
     groups, side = list(audit.categories.values()), audit.side
     category = min(require_whole(category, "The category"), len(groups) - 1)
-    shown = groups[category][require_whole(first, "The first text") : first + PAGE]
+    shown = groups[category][require_whole(first, "The first text") : first + TEXTS_PER_PAGE]
     texts: list[AuditedText] = [
         {
             **text_facts(each, window - side.marker_count),
@@ -124,8 +124,14 @@ def page(audit: Audit, window: int, category: int, first: int = 0) -> AuditPage:
         }
         for each in shown
     ]
-    more = max(len(groups[category]) - first - PAGE, 0)
-    return {"category": category, "first": first, "size": PAGE, "texts": texts, "more": more}
+    more = max(len(groups[category]) - first - TEXTS_PER_PAGE, 0)
+    return {
+        "category": category,
+        "first": first,
+        "size": TEXTS_PER_PAGE,
+        "texts": texts,
+        "more": more,
+    }
 
 
 def _sentence(

@@ -30,7 +30,7 @@ def checks(side: Side) -> list[BoundaryCheck]:
     try:
         joins = (_join(side, name, *halves) for name, halves in JOINS.items())
         return [_word_start(side), *joins, *_end_marker(side)]
-    except BpeLabError:  # it has no way to write these English samples
+    except BpeLabError:  # It has no way to write these English samples.
         return []
 
 

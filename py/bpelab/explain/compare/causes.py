@@ -35,7 +35,7 @@ _LOOK_ALIKES: dict[CauseKind, tuple[str, ...]] = {
 
 class Cause(NamedTuple):
     kind: CauseKind
-    text: str  # a clause, to follow a colon
+    text: str  # This is a clause that can follow a colon.
 
 
 def find(first: str, second: str) -> Cause | None:
@@ -101,7 +101,7 @@ def _same_letter(first: str, second: str, at: int) -> Cause | None:
             )
         return Cause(
             "unicode-form",
-            f"the {ORDINALS[len(other) > len(one)]} spells a letter in parts (NFD) "
+            f"the {'second' if len(other) > len(one) else 'first'} spells a letter in parts (NFD) "
             "where the other has it composed (NFC)",
         )
     for side, (own, opposite) in enumerate(((one, second), (other, first))):

@@ -13,7 +13,7 @@ from bpelab.explain.encoding.round_trip import shared_length
 from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.work import Work
 
-BEFORE, AFTER = 20, 40  # chips around the divergence
+BEFORE, AFTER = 20, 40  # This many chips are shown around the divergence.
 
 
 class DivergenceCause(TypedDict):
@@ -39,17 +39,17 @@ class Divergence(TypedDict):
 
 
 def of_texts(side: Side, texts: Sequence[str], parse_special: bool = False) -> Work[Divergence]:
-    layouts = yield from in_turn(side.lay_out(text, parse_special) for text in texts)
-    lists = [layout.ids() for layout in layouts]
+    encodings = yield from in_turn(side.encoded_text(text, parse_special) for text in texts)
+    lists = [encoded.ids() for encoded in encodings]
     at = shared_length(*lists)
-    whole = [layout.reading.text for layout in layouts]
+    whole = [encoded.split_text.text for encoded in encodings]
     if lists[0] == lists[1]:
         cause = causes.find(*whole)
     else:
-        cause = _marker(side, lists, at) or causes.find(*_from_last_agreement(layouts, at))
+        cause = _marker(side, lists, at) or causes.find(*_from_last_agreement(encodings, at))
     answer = _answer(side, lists, cause, same_text=whole[0] == whole[1])
-    for row, layout in zip(answer["rows"], layouts, strict=True):
-        row["chips"] = layout.chips(row["first"], row["first"] + len(row["chips"]))
+    for row, encoded in zip(answer["rows"], encodings, strict=True):
+        row["chips"] = encoded.chips(row["first"], row["first"] + len(row["chips"]))
     if answer["equal"] and not answer["same_text"]:
         why = "is unknown to it" if side.unknown in lists[0] else "is dropped or normalized away"
         answer["sentence"] = (
@@ -70,15 +70,15 @@ def of_ids(side: Side, lists: Sequence[list[int]]) -> Divergence:
     return _answer(side, lists, cause, same_text=first == second)
 
 
-def _from_last_agreement(layouts: list[EncodedText], at: int) -> list[str]:
+def _from_last_agreement(encodings: list[EncodedText], at: int) -> list[str]:
     """An earlier difference that a normalizer removed is not the cause, so start past it."""
     rests, gaps = [], []
-    for layout in layouts:
-        near = list(layout.tokens(max(at - 1, 0), at + 1))
+    for encoded in encodings:
+        near = list(encoded.tokens(max(at - 1, 0), at + 1))
         end = near[0].end if at else 0
-        start = near[-1].start if at < layout.total else end
-        rests.append(layout.reading.text[min(start, end) :])
-        gaps.append(layout.reading.text[end:start])
+        start = near[-1].start if at < encoded.total else end
+        rests.append(encoded.split_text.text[min(start, end) :])
+        gaps.append(encoded.split_text.text[end:start])
     if all(gap.isspace() for gap in gaps):
         rests = [rest.lstrip() for rest in rests]
     # Any letter before them says that these are not the texts' beginnings.

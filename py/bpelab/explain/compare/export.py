@@ -16,7 +16,7 @@ from bpelab.work import Work
 
 FORMATS = ("json", "csv", "categories-csv")
 LONGEST_CELL = 32_000  # Excel spills a longer one into the rows below
-_OURS = ("part", "round_trip", "cause")  # the columns whose words are not the user's
+_OURS = ("part", "round_trip", "cause")  # These columns hold none of the user's words.
 
 
 class ExportedText(TextFacts):
@@ -96,7 +96,7 @@ def plain(value: object) -> object:
 
 def _csv(rows: list[dict[str, object]]) -> Work[str]:
     out = StringIO()
-    out.write("\ufeff")  # without it, Excel misreads UTF-8
+    out.write("\ufeff")  # Without it, Excel misreads UTF-8.
     writer = csv.writer(out)
     for number, row in enumerate(rows):
         if not number:
@@ -116,7 +116,7 @@ def _cell(value: object) -> object:
     # Some spreadsheets start a new cell at a semicolon, and a terminal obeys control characters.
     risky = r';(?=[ "]*[-=+@])|[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]'
     text = re.sub(risky, lambda found: f"\\u{ord(found[0]):04x}", text)
-    units = text.encode("utf-16-le")  # which is what Excel counts
+    units = text.encode("utf-16-le")  # Excel counts UTF-16 code units.
     if len(units) > 2 * LONGEST_CELL:
         return units[: 2 * LONGEST_CELL].decode("utf-16-le", "ignore") + "…"
     return text

@@ -13,7 +13,7 @@ from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.text import unicode
 from bpelab.work import Work
 
-CHARACTERS_PER_TOKEN = 4  # the usual rule of thumb
+CHARACTERS_PER_TOKEN = 4  # This is the usual rule of thumb.
 KEPT_CHIPS = 120
 _ATTACHED = ("grapheme:Extend", "grapheme:SpacingMark", "grapheme:ZWJ", "grapheme:V", "grapheme:T")
 
@@ -75,28 +75,28 @@ def fit(
     what = "The token limit"
     if markers:
         what += ", which includes the start and end markers,"
-    room = require_whole(limit, what, markers) - markers
+    budget = require_whole(limit, what, markers) - markers
     if characters is None:
         characters = limit * CHARACTERS_PER_TOKEN
     require_whole(characters, "The number of characters")
-    whole = yield from side.lay_out(text)
-    text = whole.reading.text
-    by_tokens = yield from _cut(side, whole, room)
-    by_characters = yield from side.lay_out(text[:characters])
-    kept, end = by_tokens.reading.text, min(characters, len(text))
-    edge = list(whole.tokens(max(room - 1, 0), room + 1)) if 0 < room < whole.total else []
+    whole = yield from side.encoded_text(text)
+    text = whole.split_text.text
+    by_tokens = yield from _cut(side, whole, budget)
+    by_characters = yield from side.encoded_text(text[:characters])
+    kept, end = by_tokens.split_text.text, min(characters, len(text))
+    edge = list(whole.tokens(max(budget - 1, 0), budget + 1)) if 0 < budget < whole.total else []
     answer: Cuts = {
         "name": side.name,
         "limit": limit,
         "markers": markers,
         "count": whole.total + markers,
         "characters": len(text),
-        "fits": whole.total <= room,
+        "fits": whole.total <= budget,
         "slice_breaks_character": bool(edge)
         and (edge[0].end > edge[1].start or not is_boundary(text, edge[0].end)),
-        "by_tokens": _shown(by_tokens, text, room, markers),
+        "by_tokens": _shown(by_tokens, text, budget, markers),
         "by_characters": {
-            **_shown(by_characters, text, room, markers),
+            **_shown(by_characters, text, budget, markers),
             "breaks_character": not is_boundary(text, end),
         },
     }
@@ -143,7 +143,7 @@ def is_boundary(text: str, at: int) -> bool:
         return text[at - 1 : at + 1] != "\r\n"
     if text[at - 1] == "\u200d" or any(unicode.has(name, text[at]) for name in _ATTACHED):
         return False
-    start = at  # a flag is a pair of letters, so count those before the cut
+    start = at  # A flag is a pair of letters, so count those before the cut.
     while start and _is_flag_letter(text[start - 1]):
         start -= 1
     return not (_is_flag_letter(text[at]) and (at - start) % 2)
@@ -153,27 +153,27 @@ def _is_flag_letter(character: str) -> bool:
     return "\U0001f1e6" <= character <= "\U0001f1ff"
 
 
-def _cut(side: Side, whole: EncodedText, room: int) -> Work[EncodedText]:
+def _cut(side: Side, whole: EncodedText, budget: int) -> Work[EncodedText]:
     """A beginning can split otherwise than it does within the whole, so encode it to be sure."""
-    layout, text = whole, whole.reading.text
-    while layout.total > room:
-        *kept, excess = layout.tokens(max(room - 1, 0), room + 1)
+    encoded, text = whole, whole.split_text.text
+    while encoded.total > budget:
+        *kept, excess = encoded.tokens(max(budget - 1, 0), budget + 1)
         end = min(kept[0].end if kept else 0, excess.start, len(text) - 1)
         while not is_boundary(text, end):
             end -= 1
         text = text[:end]
-        layout = yield from side.lay_out(text)
+        encoded = yield from side.encoded_text(text)
         yield 0, 1
-    return layout
+    return encoded
 
 
-def _shown(kept: EncodedText, text: str, room: int, markers: int) -> Cut:
+def _shown(kept: EncodedText, text: str, budget: int, markers: int) -> Cut:
     """The last tokens before a cut, and the text just after it."""
-    first, end = max(kept.total - KEPT_CHIPS, 0), len(kept.reading.text)
+    first, end = max(kept.total - KEPT_CHIPS, 0), len(kept.split_text.text)
     return {
         "characters": end,
         "count": kept.total + markers,
-        "over": max(kept.total - room, 0),
+        "over": max(kept.total - budget, 0),
         "first": first,
         "chips": kept.chips(first),
         "dropped": {"characters": len(text) - end, "parts": marks.excerpt(text[end:], 80)},
@@ -193,10 +193,10 @@ def _sentence(answer: Cuts, cost: Price | None) -> str:
     price = f", which cost {cost['whole_text']} at that price" if cost else ""
     if answer["fits"]:
         return f"It fits within {limit:,}: the text has {tokens}{price}."
-    cut, rough = answer["by_tokens"], answer["by_characters"]
-    verdict = f"{rough['over']:,} too many" if rough["over"] else "within the limit"
+    cut, guess = answer["by_tokens"], answer["by_characters"]
+    verdict = f"{guess['over']:,} too many" if guess["over"] else "within the limit"
     return (
         f"The text has {tokens}{price}; the first {counted(cut['characters'], 'character')} "
-        f"can stay within {limit:,}, while a cut at {counted(rough['characters'], 'character')} "
-        f"gives {counted(rough['count'], 'token')}, {verdict}."
+        f"can stay within {limit:,}, while a cut at {counted(guess['characters'], 'character')} "
+        f"gives {counted(guess['count'], 'token')}, {verdict}."
     )

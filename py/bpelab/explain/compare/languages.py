@@ -14,7 +14,7 @@ from bpelab.text.byte_alphabet import CHARACTERS
 from bpelab.work import Work
 
 FILE = "udhr.json"
-MOST_LOST = 0.01  # of a text, for a tokenizer still to count as writing its language
+MOST_LOST = 0.01  # A tokenizer that loses more of a text cannot write its language.
 MOST_CHIPS = 400
 
 
@@ -28,8 +28,8 @@ class Language(NamedTuple):
 
 class Cost(NamedTuple):
     tokens: int
-    unknown: float  # the share of its tokens
-    lost: float  # the share of the text that became unknown or was dropped
+    unknown: float  # This is a share of the tokens.
+    lost: float  # This share of the text became unknown or was dropped.
 
     @property
     def writes(self) -> bool:
@@ -117,17 +117,17 @@ def sample(sides: Sequence[Side], languages: Sequence[Language], code: str) -> W
         )
     rows: list[SampleTokens] = []
     for side in sides:
-        layout = yield from side.lay_out(language.articles[0])
+        encoded = yield from side.encoded_text(language.articles[0])
         english = yield from side.encode(languages[0].articles[0])
         cost = yield from _cost(side, language.articles[0])
         rows.append(
             {
                 "name": side.name,
-                "count": layout.total,
+                "count": encoded.total,
                 "english": len(english),
                 "writes": cost.writes,
-                "chips": layout.chips(0, MOST_CHIPS),
-                "more": max(layout.total - MOST_CHIPS, 0),
+                "chips": encoded.chips(0, MOST_CHIPS),
+                "more": max(encoded.total - MOST_CHIPS, 0),
             }
         )
     clauses = [_sample_clause(row, is_english=language is languages[0]) for row in rows]
@@ -195,7 +195,7 @@ def _verdict(name: str, rows: list[LanguageRow], index: int) -> str:
     english = any(row["code"] == "eng" for row in written)
     if len(written) < 2 or not english:
         return f"the vocabulary of {name} {unwritten}"
-    dearest = max(written, key=lambda row: row["costs"][index]["ratio"])
-    times = dearest["costs"][index]["ratio"]
+    costliest = max(written, key=lambda row: row["costs"][index]["ratio"])
+    times = costliest["costs"][index]["ratio"]
     which = f", which {unwritten}" if len(written) < len(rows) else ""
-    return f"under {name}{which}, {dearest['name']} costs most, {times:.1f} times English"
+    return f"under {name}{which}, {costliest['name']} costs most, {times:.1f} times English"

@@ -61,7 +61,7 @@ class Side(NamedTuple):
         return set(filter(self.has, {*tokenizer.model.spellings, *tokenizer.added_spellings}))
 
     def chips(self, ids: Sequence[int]) -> list[Chip]:
-        """For any ids, even those that this tokenizer lacks."""
+        """An id that this tokenizer lacks gets a chip too."""
         chips: list[Chip] = []
         for known, run in groupby(ids, self.has):
             if known:
@@ -73,9 +73,9 @@ class Side(NamedTuple):
                 )
         return chips
 
-    def lay_out(self, text: str, parse_special: bool = False) -> Work[EncodedText]:
+    def encoded_text(self, text: str, parse_special: bool = False) -> Work[EncodedText]:
         with self.named_in_errors():
-            return (yield from SplitText(self.timeline, text, parse_special).layout(self.position))
+            return (yield from SplitText(self.timeline, text, parse_special).encode(self.position))
 
     def encode(self, text: str, parse_special: bool = False) -> Work[list[int]]:
         """`Tokenizer.encode` for well-formed text, in slices."""

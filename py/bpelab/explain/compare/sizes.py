@@ -18,7 +18,7 @@ from bpelab.work import Work
 
 DIMENSION = 4096
 POINTS = 24
-PRUNED_POINTS = 10  # each takes a new model and a new encoding
+PRUNED_POINTS = 10  # Each takes a new model and a new encoding.
 GIVEN = "This tokenizer's training text is not at hand, so the curve is for the text given here."
 PRUNED = (
     "The file holds no record of its training, so the smaller vocabularies keep its single "
@@ -84,10 +84,10 @@ class Series(NamedTuple):
 
 
 def curves(side: Side, series: Sequence[Series], notes: Sequence[str]) -> Work[Curves]:
-    """Over all of the tokenizer's sizes, wherever its slider stands."""
-    line, model = side.timeline, side.tokenizer.model
-    if line.total or isinstance(model, Bpe):
-        steps = _steps(line.total, POINTS)
+    """The curves cover all of the tokenizer's sizes, wherever its slider stands."""
+    timeline, model = side.timeline, side.tokenizer.model
+    if timeline.total or isinstance(model, Bpe):
+        steps = _steps(timeline.total, POINTS)
         stages: Iterator[Side] = (side._replace(position=position) for position in steps)
     else:
         steps, stages = _pruned(side)
@@ -129,7 +129,7 @@ def with_embedding(
     ]
     growth = f"Growing from {small['size']:,} to {large['size']:,} tokens saves {listed(savings)}"
     sentence = (
-        f"{growth if len(points) > 1 else 'This vocabulary never grew past its alphabet'}; "
+        f"{growth if len(points) > 1 else 'This vocabulary never grew history its alphabet'}; "
         f"{size:,} × {dimension:,}{'' if tied else ' × 2'} is {amount} embedding parameters, "
         f"{'tied' if tied else 'untied'}."
     )
@@ -155,7 +155,7 @@ def _size(side: Side) -> int:
 
 
 def _steps(total: int, points: int) -> list[int]:
-    """From 0 to `total`, closer together at first, where the curve is steep."""
+    """The steps from 0 to `total` are closer together at first, where the curve is steep."""
     return sorted({round(total * (number / points) ** 3) for number in range(points + 1)})
 
 

@@ -14,7 +14,7 @@ from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.tokenizer import Token
 from bpelab.work import Work
 
-MOST_CHIPS = 400  # for each tokenizer
+MOST_CHIPS = 400  # Each tokenizer shows at most this many.
 
 
 class Tally(TypedDict):
@@ -45,27 +45,29 @@ class Split(TypedDict):
 class _Placed(NamedTuple):
     token: Token
     chip: Chip
-    anchor: int  # the character whose segment it is drawn in
-    shape: object  # equal for tokens that cut the text alike
+    anchor: int  # It is drawn in the segment that has this character.
+    shape: object  # Tokens that cut the text alike have equal shapes.
 
 
 def split(sides: Sequence[Side], text: str, parse_special: bool = False) -> Work[Split]:
-    layouts = yield from in_turn(side.lay_out(text, parse_special) for side in sides)
-    text = layouts[0].reading.text
+    encodings = yield from in_turn(side.encoded_text(text, parse_special) for side in sides)
+    text = encodings[0].split_text.text
     rows = []
-    for layout in layouts:
-        rows.append(_placed(layout))
+    for encoded in encodings:
+        rows.append(_placed(encoded))
         yield 1, 1
-    horizon = min((row[-1].anchor for row in rows if len(row) > MOST_CHIPS), default=len(text))
-    segments = _segments([[p for p in row if p.anchor < horizon] for row in rows], text, horizon)
+    shown_end = min((row[-1].anchor for row in rows if len(row) > MOST_CHIPS), default=len(text))
+    segments = _segments(
+        [[p for p in row if p.anchor < shown_end] for row in rows], text, shown_end
+    )
     tokenizers: list[Tally] = [
         {
             "name": side.name,
-            "count": layout.total,
-            "unknown": 0 if side.unknown is None else layout.ids().count(side.unknown),
-            "more": layout.total - sum(len(segment["rows"][index]) for segment in segments),
+            "count": encoded.total,
+            "unknown": 0 if side.unknown is None else encoded.ids().count(side.unknown),
+            "more": encoded.total - sum(len(segment["rows"][index]) for segment in segments),
         }
-        for index, (side, layout) in enumerate(zip(sides, layouts, strict=True))
+        for index, (side, encoded) in enumerate(zip(sides, encodings, strict=True))
     ]
     differing = sum(segment["differs"] for segment in segments)
     return {
@@ -77,12 +79,12 @@ def split(sides: Sequence[Side], text: str, parse_special: bool = False) -> Work
     }
 
 
-def _placed(layout: EncodedText) -> list[_Placed]:
-    text, placed, anchor = layout.reading.text, [], 0
+def _placed(encoded: EncodedText) -> list[_Placed]:
+    text, placed, anchor = encoded.split_text.text, [], 0
     window = (0, MOST_CHIPS + 1)
-    for token, chip in zip(layout.tokens(*window), layout.chips(*window), strict=True):
-        content = layout.labels.content(token.id)
-        if token.end > token.start or not content.suffix:  # a bare word end stays with its word
+    for token, chip in zip(encoded.tokens(*window), encoded.chips(*window), strict=True):
+        content = encoded.labels.content(token.id)
+        if token.end > token.start or not content.suffix:  # A bare word end stays with its word.
             anchor = max(anchor, min(token.start, len(text) - 1))
         # Whether a word's token holds the space before it is no difference in the cut.
         source = text[token.start : token.end]
@@ -95,8 +97,8 @@ def _placed(layout: EncodedText) -> list[_Placed]:
     return placed
 
 
-def _shared_cuts(rows: list[list[_Placed]], horizon: int) -> list[int]:
-    """Where some token ends and none runs across."""
+def _shared_cuts(rows: list[list[_Placed]], shown_end: int) -> list[int]:
+    """Find the places where some token ends and none runs across."""
     tokens = [placed.token for row in rows for placed in row]
     cuts, reach = [], 0
     for _, start, end in sorted(tokens, key=lambda token: token.start):
@@ -104,11 +106,11 @@ def _shared_cuts(rows: list[list[_Placed]], horizon: int) -> list[int]:
             cuts.append(reach)
         if end > start:
             reach = max(reach, end)
-    return [0, *cuts, max(reach, horizon)] if tokens else []
+    return [0, *cuts, max(reach, shown_end)] if tokens else []
 
 
-def _segments(rows: list[list[_Placed]], text: str, horizon: int) -> list[AlignedSegment]:
-    cuts = _shared_cuts(rows, horizon)
+def _segments(rows: list[list[_Placed]], text: str, shown_end: int) -> list[AlignedSegment]:
+    cuts = _shared_cuts(rows, shown_end)
     cells: list[list[list[_Placed]]] = [[[] for _ in rows] for _ in cuts[1:]]
     for index, row in enumerate(rows):
         for placed in row:
@@ -139,5 +141,7 @@ def _sentence(tokenizers: list[Tally], differing: int) -> str:
         answer = f"Each needs {tokens}"
         if not any(each["more"] for each in tokenizers):
             answer += ", and they cut in the same places"
-    blind = [each["name"] for each in tokenizers if each["unknown"]]
-    return answer + (f"; some of the text is unknown to {listed(blind)}." if blind else ".")
+    with_unknown = [each["name"] for each in tokenizers if each["unknown"]]
+    return answer + (
+        f"; some of the text is unknown to {listed(with_unknown)}." if with_unknown else "."
+    )

@@ -15,8 +15,8 @@ from bpelab.text.memo import Memo
 from bpelab.tokenizer import Token
 from bpelab.work import Work
 
-PAGE = 20  # occurrences
-CONTEXT = 4  # tokens on each side of one
+OCCURRENCES_PER_PAGE = 20
+CONTEXT = 4  # An occurrence is shown with this many tokens on each side.
 MOST_CHIPS = 30
 
 
@@ -51,8 +51,8 @@ class Stops(TypedDict):
 
 
 class Search:
-    def __init__(self, side: Side, layout: EncodedText, tokens: list[Token], stop: str) -> None:
-        self.side, self.layout, self.tokens, self.stop = side, layout, tokens, stop
+    def __init__(self, side: Side, encoded: EncodedText, tokens: list[Token], stop: str) -> None:
+        self.side, self.encoded, self.tokens, self.stop = side, encoded, tokens, stop
         self.starts = [token.start for token in tokens]
         self.ends = [token.end for token in tokens]
         self.stop_ids: list[int] = []
@@ -61,8 +61,8 @@ class Search:
 
     def run(self, parse_special: bool) -> Work["Search"]:
         self.stop_ids = yield from self.side.encode(self.stop, parse_special)
-        text, size = self.layout.reading.text, len(self.stop_ids)
-        by_ids = _id_places(self.layout.ids(), self.stop_ids)
+        text, size = self.encoded.split_text.text, len(self.stop_ids)
+        by_ids = _id_places(self.encoded.ids(), self.stop_ids)
         match_starts = [self.starts[at] for at in by_ids]
         match_ends = [self.ends[at + size - 1] for at in by_ids]
         # Some tokenizers keep no white space, so a match need only cover what is between it.
@@ -87,7 +87,7 @@ class Search:
         self.false_alarms = len(by_ids) - len(used)
         return self
 
-    def answer(self, first: int = 0, size: int = PAGE) -> Stops:
+    def answer(self, first: int = 0, size: int = OCCURRENCES_PER_PAGE) -> Stops:
         found, page = self.found, self.found[first : first + size]
         missed = sum(not each["found_by_ids"] for each in found)
         return {
@@ -110,7 +110,7 @@ class Search:
     def _chips_around(self, match: StopMatch) -> list[Chip]:
         low, high = bisect_right(self.ends, match["start"]), bisect_left(self.starts, match["end"])
         first = max(low - CONTEXT, 0)
-        chips = self.layout.chips(first, min(high + CONTEXT, first + MOST_CHIPS))
+        chips = self.encoded.chips(first, min(high + CONTEXT, first + MOST_CHIPS))
         return [
             chip | {"start": self.starts[at], "end": self.ends[at], "hit": low <= at < high}
             for at, chip in enumerate(chips, first)
@@ -134,24 +134,24 @@ class Search:
 def search(side: Side, text: str, stop: str, parse_special: bool = False) -> Work[Search]:
     if not stop:
         raise BpeLabError("The stop string is empty. Give the text that should end the output.")
-    layout = yield from stage(side.lay_out(text, parse_special), 0, 3)
-    tokens = yield from stage(_all_tokens(layout), 1, 3)
-    work = Search(side, layout, tokens, unicode.well_formed(stop)).run(parse_special)
+    encoded = yield from stage(side.encoded_text(text, parse_special), 0, 3)
+    tokens = yield from stage(_all_tokens(encoded), 1, 3)
+    work = Search(side, encoded, tokens, unicode.well_formed(stop)).run(parse_special)
     return (yield from stage(work, 2, 3))
 
 
-def _all_tokens(layout: EncodedText) -> Work[list[Token]]:
-    """As `layout.tokens`, which is made for a window and would cut each word anew every time."""
-    reading, tokens = layout.reading, []
-    pieces = Memo(lambda word: reading.timeline.pieces(word, layout.position))
-    locate = reading.timeline.tokenizer.locate
-    for index, word in enumerate(reading.words):
-        if isinstance(word, str) and (place := reading.place(index)):
+def _all_tokens(encoded: EncodedText) -> Work[list[Token]]:
+    """`EncodedText.tokens` is made for a window, and would cut a repeated word each time."""
+    split_text, tokens = encoded.split_text, []
+    pieces = Memo(lambda word: split_text.timeline.pieces(word, encoded.position))
+    locate = split_text.timeline.tokenizer.locate
+    for index, word in enumerate(split_text.words):
+        if isinstance(word, str) and (place := split_text.place(index)):
             tokens += locate(pieces[word], word, place[0].tracked, place[1][0])
         else:
-            tokens += layout.tokens(*layout.starts[index : index + 2])
+            tokens += encoded.tokens(*encoded.starts[index : index + 2])
         if index % 64 == 63:
-            yield index, len(reading.words)
+            yield index, len(split_text.words)
     return tokens
 
 
@@ -161,7 +161,7 @@ def _id_places(ids: list[int], wanted: list[int]) -> list[int]:
 
 
 def _places(text: str, wanted: str) -> Iterator[int]:
-    """Overlapping ones too."""
+    """Overlapping occurrences are found too."""
     at = text.find(wanted)
     while at >= 0:
         yield at

@@ -153,7 +153,7 @@ def _agree(old: Side, new: Side, probes: Sequence[str]) -> Work[bool]:
         try:
             if old.tokenizer.encode(text) != new.tokenizer.encode(text):
                 return False
-        except BpeLabError:  # one of them has no way to write this text
+        except BpeLabError:  # One of them has no way to write this text.
             pass
         yield 290, 300
     return True
@@ -200,13 +200,13 @@ def _sentence(answer: Migration) -> str:
             harm.append(f"lacks {gone:,}")
         return f"No: of the {counted(kept + changed + gone, 'id')} of {old}, {new} {listed(harm)}."
     added, rows = answer["new"]["count"], answer["rows"]["add"]
-    cares = {
+    caveats = {
         f"it has {counted(added, 'new id')} to train": added,
         f"the embedding needs {counted(rows, 'more row')}": rows,
         "some text is encoded differently": not answer["same_encoding"],
         "the special tokens differ": answer["special"]["count"],
         "the start or end markers differ": not answer["same_markers"],
     }
-    buts = [care for care, applies in cares.items() if applies]
-    but = f", but {listed(buts)}" if buts else ""
+    applying = [caveat for caveat, applies in caveats.items() if applies]
+    but = f", but {listed(applying)}" if applying else ""
     return f"Yes: every id of {old} keeps its meaning in {new}{but}."

@@ -12,7 +12,7 @@ from bpelab.text import byte_alphabet
 from bpelab.tokenizer import Tokenizer
 
 _BYTE_VALUES = {spelling: byte for byte, spelling in enumerate(BYTE_TOKENS)}
-_LONGEST_LABEL = 400  # bytes
+_MOST_LABEL_BYTES = 400
 
 
 class Content(NamedTuple):
@@ -43,7 +43,7 @@ class Labels:
         data = [self.content(token_id).data for token_id in ids]
         for index, lost in (unknown or {}).items():
             data[index] = lost.encode()
-            chips[index] = {**chips[index], "parts": marks.of_text(lost[:_LONGEST_LABEL])}
+            chips[index] = {**chips[index], "parts": marks.of_text(lost[:_MOST_LABEL_BYTES])}
         if not all(map(bytes.isascii, data)):
             _bracket_shared_characters(chips, data)
             if "rtl" in [chip.get("dir") for chip in chips]:
@@ -52,8 +52,8 @@ class Labels:
 
     def _chip(self, token_id: int) -> Chip:
         data, kind, prefix, suffix = self.content(token_id)
-        parts = marks.of_bytes(data[:_LONGEST_LABEL])
-        if len(data) > _LONGEST_LABEL:
+        parts = marks.of_bytes(data[:_MOST_LABEL_BYTES])
+        if len(data) > _MOST_LABEL_BYTES:
             parts.append(marks.ELLIPSIS)
         if prefix:
             parts.insert(0, ("affix", prefix))
@@ -69,7 +69,7 @@ class Labels:
         return chip
 
     def content_of(self, token_id: int) -> Content:
-        """As `content`, without filling its cache."""
+        """This gives the same as `content`, without filling its cache."""
         tokenizer, model = self.tokenizer, self.tokenizer.model
         spelling = tokenizer.spelling(token_id)
         if spelling == model.unknown:
@@ -98,12 +98,13 @@ def _bracket_shared_characters(chips: list[Chip], data: list[bytes]) -> None:
     decoder = utf_8.IncrementalDecoder("surrogateescape")
     first, shared = 0, ""
     for index, own in enumerate(data):
-        if not (waiting := decoder.buffer) and own.isascii():
+        waiting = decoder.buffer
+        if not waiting and own.isascii():
             continue
         text = decoder.decode(own)
         if waiting and text and text[0].encode(errors="ignore"):
             shared += text[0]
-        elif not waiting or text:  # nothing was begun, or what was begun is no character
+        elif not waiting or text:  # Nothing was begun, or what was begun is no character.
             first, shared = index, ""
         if shared:
             chips[first] = chips[first].copy()

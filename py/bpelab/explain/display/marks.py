@@ -36,7 +36,7 @@ NAMES = {
     "\ufeff": "BOM",
 }
 _UNSEEN = ("Cc", "Cf", "Co", "Z", "Default_Ignorable_Code_Point")
-_STRAY_BYTES = range(0xDC80, 0xDD00)  # where the surrogateescape handler puts them
+_STRAY_BYTES = range(0xDC80, 0xDD00)  # The surrogateescape handler puts them here.
 
 
 def of_bytes(data: bytes) -> list[Part]:

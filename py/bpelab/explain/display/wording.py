@@ -21,7 +21,7 @@ def name(parts: Iterable[Part]) -> str:
 
 
 def flat(parts: Iterable[Part]) -> str:
-    """As `name` for a whole text: its spaces stay, and every mark is set apart."""
+    """Write out a whole text. Unlike in `name`, spaces stay and every mark is set apart."""
     return "".join(f"⟨{text}⟩" if kind in ("mark", "byte") else text for kind, text in parts)
 
 

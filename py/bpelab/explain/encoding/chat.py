@@ -14,7 +14,7 @@ from bpelab.work import finish
 
 # Noncharacters, which the page puts round each message in a second rendering.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
-LONGEST_CHAT = 20_000  # characters
+MOST_CHARACTERS = 20_000
 
 
 class ChatTokens(TypedDict):
@@ -27,20 +27,20 @@ def count(
     timeline: Timeline, position: int, text: str, marked: str, contents: Sequence[str]
 ) -> ChatTokens:
     """A token is overhead if it holds no part of any message."""
-    if len(text) > LONGEST_CHAT:
-        raise BpeLabError(f"A chat here has at most {LONGEST_CHAT:,} characters. Shorten it.")
-    layout = finish(SplitText(timeline, text, parse_special=True).layout(position))
+    if len(text) > MOST_CHARACTERS:
+        raise BpeLabError(f"A chat here has at most {MOST_CHARACTERS:,} characters. Shorten it.")
+    encoded = finish(SplitText(timeline, text, parse_special=True).encode(position))
     spans = _message_spans(text, marked, contents)
     overhead = [
         not any(start < token.end and token.start < end for start, end in spans)
-        for token in layout.tokens(0, layout.total)
+        for token in encoded.tokens(0, encoded.total)
     ]
     return {
         "chips": [
-            chip | {"plain": extra} for chip, extra in zip(layout.chips(), overhead, strict=True)
+            chip | {"plain": extra} for chip, extra in zip(encoded.chips(), overhead, strict=True)
         ],
         "overhead": sum(overhead),
-        "warnings": _doubled_markers(timeline.tokenizer, layout.ids(), text),
+        "warnings": _doubled_markers(timeline.tokenizer, encoded.ids(), text),
     }
 
 

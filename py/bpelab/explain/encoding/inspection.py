@@ -7,13 +7,13 @@ from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding import lattice, longest_match
 from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.explain.encoding.timeline import BpeTimeline
-from bpelab.explain.encoding.trees import Frame, Tree, WordStory
+from bpelab.explain.encoding.trees import Frame, Tree, WordMerges
 from bpelab.models.model import WORD_END
 from bpelab.models.unigram import Unigram
 from bpelab.models.wordpiece import WordPiece
 
 SHOWN_BYTES = 64
-SAMPLING_ALPHA = 0.2  # at 1, the best path of a real vocabulary nearly always wins
+SAMPLING_ALPHA = 0.2  # At 1, the best path of a real vocabulary nearly always wins.
 
 
 class TokenFacts(TypedDict):
@@ -49,9 +49,9 @@ class UnigramInspection(TokenFacts):
 Inspection: TypeAlias = AddedInspection | BpeInspection | WordPieceInspection | UnigramInspection
 
 
-def most_telling(layout: EncodedText) -> int:
+def default_token(encoded: EncodedText) -> int:
     """The token to show before any is chosen: the longest near the start, the later of equals."""
-    sizes = [len(layout.labels.content(token_id).data.strip()) for token_id in layout.ids(0, 60)]
+    sizes = [len(encoded.labels.content(token_id).data.strip()) for token_id in encoded.ids(0, 60)]
     return max(reversed(range(len(sizes))), key=sizes.__getitem__)
 
 
@@ -61,7 +61,7 @@ def follow(token: int, earlier: EncodedText, later: EncodedText) -> int:
         return 0
     token = min(token, earlier.total - 1)
     index = earlier.word_of(token)
-    word, timeline = earlier.reading.words[index], earlier.reading.timeline
+    word, timeline = earlier.split_text.words[index], earlier.split_text.timeline
     if earlier is later or isinstance(word, int):
         return later.starts[index] + token - earlier.starts[index]
     place = timeline.pieces(word, earlier.position)[token - earlier.starts[index]].start
@@ -69,36 +69,36 @@ def follow(token: int, earlier: EncodedText, later: EncodedText) -> int:
     return later.starts[index] + max(sum(piece.start <= place for piece in pieces) - 1, 0)
 
 
-def inspect(layout: EncodedText, token: int, seed: int | None = None) -> Inspection:
+def inspect(encoded: EncodedText, token: int, seed: int | None = None) -> Inspection:
     """With a `seed`, a Unigram word is also segmented once at random."""
-    facts, index = _facts(layout, token), layout.word_of(token)
-    word, timeline = layout.reading.words[index], layout.reading.timeline
+    facts, index = _facts(encoded, token), encoded.word_of(token)
+    word, timeline = encoded.split_text.words[index], encoded.split_text.timeline
     if isinstance(word, int):
         return AddedInspection(**facts, kind="added")
-    within = token - layout.starts[index]
+    within = token - encoded.starts[index]
     if isinstance(timeline, BpeTimeline):
-        merges = WordStory(timeline, timeline.history(word), layout.position)
+        merges = WordMerges(timeline, timeline.history(word), encoded.position)
         tree, replay = merges.tree(within), merges.replay(within)
         return BpeInspection(**facts, kind="BPE", tree=tree, replay=replay)
-    model, spelled = timeline.at(layout.position).model, timeline.tokenizer.splitter.spell(word)
-    at = timeline.pieces(word, layout.position)[within].start
+    model, spelled = timeline.at(encoded.position).model, timeline.tokenizer.splitter.spell(word)
+    at = timeline.pieces(word, encoded.position)[within].start
     if isinstance(model, WordPiece):
-        matching = longest_match.replay(layout.labels, model, spelled, at)
+        matching = longest_match.replay(encoded.labels, model, spelled, at)
         return WordPieceInspection(**facts, kind="WordPiece", matching=matching)
     assert isinstance(model, Unigram)
-    graph, sample = lattice.lattice(layout.labels, model, spelled, at), None
+    graph, sample = lattice.lattice(encoded.labels, model, spelled, at), None
     if seed is not None:
-        sample = lattice.sample(layout.labels, model, spelled, seed, SAMPLING_ALPHA, at)
+        sample = lattice.sample(encoded.labels, model, spelled, seed, SAMPLING_ALPHA, at)
     return UnigramInspection(**facts, kind="Unigram", lattice=graph, sample=sample)
 
 
-def _facts(layout: EncodedText, token: int) -> TokenFacts:
-    token_id, start, end = next(layout.tokens(token, token + 1))
-    chip = layout.chips(token, token + 1)[0].copy()
+def _facts(encoded: EncodedText, token: int) -> TokenFacts:
+    token_id, start, end = next(encoded.tokens(token, token + 1))
+    chip = encoded.chips(token, token + 1)[0].copy()
     chip.pop("shared", None)  # These two only make sense in a row of tokens.
     chip.pop("breaks", None)
-    data = layout.labels.content(token_id).data
-    spelling = layout.labels.tokenizer.spelling(token_id).replace(WORD_END, "</w>")
+    data = encoded.labels.content(token_id).data
+    spelling = encoded.labels.tokenizer.spelling(token_id).replace(WORD_END, "</w>")
     return {
         "index": token,
         "chip": chip,

@@ -17,11 +17,11 @@ from bpelab.explain.display.labels import Labels
 from bpelab.explain.encoding.longest_match import WordWindow
 from bpelab.models.unigram import Edge, Unigram
 
-WINDOW = 40  # characters; so the number of segmentations is exact in JavaScript too
+WINDOW = 40  # With so few characters, the number of segmentations is exact in JavaScript too.
 SHOWN = 5
 MOST_ALPHA = 100
 
-Path = tuple[int, ...]  # the numbers of its edges
+Path = tuple[int, ...]  # A path lists the numbers of its edges.
 
 
 class LatticeEdge(TypedDict):
@@ -82,13 +82,13 @@ def sample(
         or not 0 <= alpha <= MOST_ALPHA
     ):
         raise BpeLabError(f"alpha must be a number from 0 to {MOST_ALPHA}, not {alpha!r}.")
-    dice = Random(require_whole(seed, "The seed"))
+    random = Random(require_whole(seed, "The seed"))
     graph = _Graph(model, word, at)
     sums = graph.sums(alpha)
     path: list[int] = []
     place = len(graph.text)
     while place:
-        left = dice.random()  # the one method whose numbers no Python version may change
+        left = random.random()  # No Python version may change what `random` gives.
         for number in graph.into[place]:
             edge = graph.edges[number]
             left -= exp(sums[edge.start] + alpha * edge.score - sums[place])
@@ -141,7 +141,7 @@ class _Graph:
         return [path for _, path in kept[-1]]
 
 
-@lru_cache(maxsize=1)  # a long word is read once, however often it is sampled
+@lru_cache(maxsize=1)  # A long word is read once, however often it is sampled.
 def _best_path(model: Unigram, word: str) -> list[Edge]:
     return model.best_path(word)
 

@@ -10,10 +10,10 @@ from bpelab.models.model import Piece
 from bpelab.models.wordpiece import WordPiece
 
 MOST_STEPS = 24
-MOST_TRIES = 12  # in one step; the longest are the ones left out
-MOST_CHARACTERS = 120  # of a word that is too long
+MOST_TRIES = 12  # A step with more tries leaves out the longest.
+MOST_CHARACTERS = 120  # Only this much is shown of a word that is too long.
 
-Match = tuple[int, Piece | None]  # a place, and the token taken there
+Match = tuple[int, Piece | None]  # This is a place, and the token taken there.
 
 
 class WordWindow(TypedDict):

@@ -14,7 +14,7 @@ from bpelab.text.spans import Span, TrackedText
 from bpelab.tokenizer import Tokenizer
 from bpelab.work import finish
 
-LONGEST_TEXT = 400  # characters
+MOST_CHARACTERS = 400
 
 
 class AddedSegment(TypedDict):
@@ -52,12 +52,12 @@ class Stages(TypedDict):
 def stages(
     timeline: Timeline, position: int, text: str, parse_special: bool, add_special: bool
 ) -> Stages:
-    reading = SplitText(timeline, text[:LONGEST_TEXT], parse_special)
+    split_text = SplitText(timeline, text[:MOST_CHARACTERS], parse_special)
     tokenizer, labels = timeline.at(position), timeline.labels(position)
-    layout = finish(reading.layout(position))
-    cut = list(_cut_at_added_tokens(reading, position))
+    encoded = finish(split_text.encode(position))
+    cut = list(_cut_at_added_tokens(split_text, position))
     before, after = tokenizer.markers
-    ids = [*before, *layout.ids(), *after] if add_special else layout.ids()
+    ids = [*before, *encoded.ids(), *after] if add_special else encoded.ids()
     normalized: list[Segment] = []
     for each in cut:
         if isinstance(each, str):
@@ -65,7 +65,7 @@ def stages(
         else:
             normalized.append(_segment(labels, each))
     return {
-        "shortened": LONGEST_TEXT if len(text) > LONGEST_TEXT else None,
+        "shortened": MOST_CHARACTERS if len(text) > MOST_CHARACTERS else None,
         "sentences": {
             "normalized": [_sentence(step.title) for step in tokenizer.normalizer],
             "words": [_sentence(step.title) for step in tokenizer.splitter.steps],
@@ -75,10 +75,10 @@ def stages(
         "normalized": normalized,
         "words": [
             _segment(labels, word if isinstance(word, str) else timeline.added_id(word, position))
-            for word in reading.words
+            for word in split_text.words
         ],
         "algorithm": tokenizer.model.algorithm,
-        "tokens": layout.chips(),
+        "tokens": encoded.chips(),
         "markers": (labels.chips(before), labels.chips(after)),
         "decoded": marks.of_text(tokenizer.decode(ids)),
     }
@@ -94,15 +94,15 @@ def _segment(labels: Labels, content: str | int) -> Segment:
     return {"parts": marks.of_text(content)}
 
 
-def _cut_at_added_tokens(reading: SplitText, position: int) -> Iterator[str | int]:
+def _cut_at_added_tokens(split_text: SplitText, position: int) -> Iterator[str | int]:
     done = 0
-    for run in reading.runs:
+    for run in split_text.runs:
         if run.added_id is not None:
             start, end = run.tracked.source(*run.spans()[0])
-            yield from filter(None, [reading.text[done:start]])
-            yield reading.timeline.added_id(run.added_id, position)
+            yield from filter(None, [split_text.text[done:start]])
+            yield split_text.timeline.added_id(run.added_id, position)
             done = end
-    yield from filter(None, [reading.text[done:]])
+    yield from filter(None, [split_text.text[done:]])
 
 
 def _changes(tokenizer: Tokenizer, text: str) -> Iterator[Segment]:
@@ -125,7 +125,7 @@ def _before_and_after(text: str, normalized: TrackedText) -> Iterator[tuple[str,
         if start > done:
             yield text[done:start], ""
         was, now = text[max(start, done) : end], "".join(normalized.text[at] for at in indexes)
-        if was and was in now:  # only added to, as a Chinese character is by BERT's spaces
+        if was and was in now:  # It was only added to, as BERT puts spaces around Chinese.
             before, _, after = now.partition(was)
             yield from filter(any, [("", before), (was, was), ("", after)])
         else:

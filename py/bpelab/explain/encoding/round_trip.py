@@ -13,7 +13,7 @@ from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work
 
 EXCERPT = 12
-PASSAGE = 20_000  # characters checked at once
+PASSAGE = 20_000  # This many characters are checked at once.
 
 _LONE_SPACE = re.compile(r"(?<=\w) (?=\w)")
 _WITHIN_WORD = re.compile(r"(?<=\w)(?=\w)")
@@ -79,16 +79,16 @@ def check(tokenizer: Tokenizer, text: str, ids: list[int]) -> Outcome:
     return Outcome("lossy", cause, at, text[at : at + EXCERPT], decoded[back : back + EXCERPT])
 
 
-def of_reading(reading: SplitText) -> Work[Outcome]:
+def check_split_text(split_text: SplitText) -> Work[Outcome]:
     """A long text is checked passage by passage, up to the first that loses something."""
-    if (yield from _is_exact_word_by_word(reading)):
+    if (yield from _is_exact_word_by_word(split_text)):
         return Outcome("exact")
-    tokenizer, worst = reading.timeline.tokenizer, Outcome("exact")
-    for start, end in _passages(reading.text):
+    tokenizer, worst = split_text.timeline.tokenizer, Outcome("exact")
+    for start, end in _passages(split_text.text):
         if start:
-            yield start, len(reading.text)
-        passage = reading.text[start:end]
-        found = check(tokenizer, passage, tokenizer.encode(passage, reading.parse_special))
+            yield start, len(split_text.text)
+        passage = split_text.text[start:end]
+        found = check(tokenizer, passage, tokenizer.encode(passage, split_text.parse_special))
         if found.verdict == "lossy":
             return found._replace(at=start + found.at)
         if found.verdict == "normalized" and worst.verdict == "exact":
@@ -97,25 +97,25 @@ def of_reading(reading: SplitText) -> Work[Outcome]:
 
 
 def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
-    """Of the beginning that both have."""
+    """The length of their common prefix."""
     differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(differences, min(len(first), len(second)))
 
 
-def _is_exact_word_by_word(reading: SplitText) -> Work[bool]:
+def _is_exact_word_by_word(split_text: SplitText) -> Work[bool]:
     """A shortcut. Where decoding only joins bytes, each distinct word can answer once."""
-    yield from reading.split()
-    tokenizer, total = reading.timeline.tokenizer, reading.timeline.total
-    if tokenizer.decoder != (FromBytes(),) or int in set(map(type, reading.counts)):
+    yield from split_text.split()
+    tokenizer, total = split_text.timeline.tokenizer, split_text.timeline.total
+    if tokenizer.decoder != (FromBytes(),) or int in set(map(type, split_text.counts)):
         return False
-    if "".join(chain.from_iterable(run.words for run in reading.runs)) != reading.text:
+    if "".join(chain.from_iterable(run.words for run in split_text.runs)) != split_text.text:
         return False
-    for done, words in reading.batches():
-        ids = [token_id for word in words for token_id in reading.ids(word, total)]
+    for done, words in split_text.batches():
+        ids = [token_id for word in words for token_id in split_text.ids(word, total)]
         if tokenizer.decode(ids) != "".join(words):
             return False
-        if done < len(reading.counts):
-            yield done, len(reading.counts)
+        if done < len(split_text.counts):
+            yield done, len(split_text.counts)
     return True
 
 
@@ -125,7 +125,8 @@ def _passages(text: str) -> Iterator[Span]:
     while len(text) - start > 2 * PASSAGE:
         first, last = start + PASSAGE, start + 2 * PASSAGE
         space = _LONE_SPACE.search(text, first, last)
-        if space and (later := _LONE_SPACE.search(text, space.end(), last)):
+        later = _LONE_SPACE.search(text, space.end(), last) if space else None
+        if space and later:
             end, following = later.start(), space.end()
         else:
             within = _WITHIN_WORD.search(text, first, last)

@@ -18,10 +18,10 @@ from bpelab.text.spans import Span
 from bpelab.tokenizer import Markers, Token
 from bpelab.work import Work, reported
 
-Word = str | int  # an added token is its id
+Word = str | int  # An added token is its id.
 
-LONG_WORD = 4000  # characters; a longer word is divided, where that changes no token
-AT_ONCE = 500  # characters encoded, or runs split, between two yields
+LONG_WORD = 4000  # A word with more characters is divided, where that changes no token.
+AT_ONCE = 500  # This many characters are encoded, or runs split, between two yields.
 
 
 class Curve(TypedDict):
@@ -35,7 +35,7 @@ class Curve(TypedDict):
 
 
 class SplitText:
-    """It keeps what it learns of each word, since a large text outgrows the shared caches."""
+    """A split text caches its words itself, since a large text outgrows the shared caches."""
 
     def __init__(
         self, timeline: Timeline, text: str, parse_special: bool = False, add_special: bool = False
@@ -44,17 +44,17 @@ class SplitText:
         self.text = unicode.well_formed(text)
         self.parse_special = parse_special
         self._markers = timeline.tokenizer.markers if add_special else Markers()
-        self.runs: list[Run] = []  # these three are empty until the text is split
+        self.runs: list[Run] = []  # These three are empty until the text is split.
         self.words: list[Word] = []
         self.counts: Counter[Word] = Counter()
         self._is_split = False
         self._run_starts = array("i")
-        self._spans: tuple[int, list[Span]] = (-1, [])  # of the run last looked at
+        self._spans: tuple[int, list[Span]] = (-1, [])  # They belong to the run last looked at.
         self._ids: dict[str, tuple[int, ...]] = {}
-        self._courses: dict[str, WordCurve] = {}
+        self._word_curves: dict[str, WordCurve] = {}
 
     def split(self) -> Work["SplitText"]:
-        """`layout` and `curve` do this themselves, if it has not been done."""
+        """`encode` and `curve` do this themselves, if it has not been done."""
         if self._is_split:
             return self
         runs: list[Run] = []
@@ -66,7 +66,8 @@ class SplitText:
             for run in tokenizer.runs_of(block, self.parse_special):
                 if run.added_id is None and len(run.tracked.text) > LONG_WORD:
                     run = yield from self._with_short_words(run, done)
-                run.words[:] = map(known.setdefault, run.words, run.words)  # one copy of each
+                # Equal words share one string.
+                run.words[:] = map(known.setdefault, run.words, run.words)
                 runs.append(run)
                 words += run.words if run.added_id is None else [run.added_id]
                 starts.append(len(words))
@@ -89,7 +90,7 @@ class SplitText:
             self._ids[word] = self.timeline.ids(word, position)
         return self._ids[word]
 
-    def layout(self, position: int) -> Work["EncodedText"]:
+    def encode(self, position: int) -> Work["EncodedText"]:
         yield from self.split()
         lengths = dict.fromkeys(self.counts, 1)
         for done, words in self.batches():
@@ -104,10 +105,10 @@ class SplitText:
         moves: dict[int, int] = {}
         for done, words in self.batches():
             for word in words:
-                course, count = self._course(word), self.counts[word]
-                before = course.lengths[0]
+                word_curve, count = self._word_curve(word), self.counts[word]
+                before = word_curve.lengths[0]
                 first += before * count
-                for position, after in zip(course.changes, course.lengths[1:], strict=True):
+                for position, after in zip(word_curve.changes, word_curve.lengths[1:], strict=True):
                     moves[position] = moves.get(position, 0) + (after - before) * count
                     before = after
             if done < len(self.counts):
@@ -117,7 +118,7 @@ class SplitText:
         return {"changes": changes, "lengths": lengths}
 
     def batches(self) -> Iterator[tuple[int, list[str]]]:
-        """The distinct words but for added tokens, a few at a time, with how far that is."""
+        """Yield the number done and the next few distinct words, leaving out added tokens."""
         words = [word for word in self.counts if isinstance(word, str)]
         ends, start = list(accumulate(map(len, words), initial=0)), 0
         while (end := bisect_right(ends, ends[start] + AT_ONCE)) < len(words):
@@ -136,19 +137,21 @@ class SplitText:
 
     def _lengths(self, words: list[str], position: int) -> Iterable[int]:
         timeline = self.timeline
-        if position == timeline.total:  # every keystroke comes here, so no Python call for a word
+        # Every keystroke comes here, so this avoids a Python call for each word.
+        if position == timeline.total:
             new = list(filterfalse(self._ids.__contains__, words))
             found = map(timeline.at(position).word_ids.__getitem__, new)
             self._ids.update(zip(new, found, strict=True))
             return map(len, map(self._ids.__getitem__, words))
-        if isinstance(timeline, BpeTimeline):  # for the others, a course costs much more
-            return [course.length(position) for course in map(self._course, words)]
+        # For the other algorithms, a word's curve costs much more.
+        if isinstance(timeline, BpeTimeline):
+            return [word_curve.length(position) for word_curve in map(self._word_curve, words)]
         return [timeline.length(word, position) for word in words]
 
-    def _course(self, word: str) -> WordCurve:
-        if word not in self._courses:
-            self._courses[word] = self.timeline.courses[word]
-        return self._courses[word]
+    def _word_curve(self, word: str) -> WordCurve:
+        if word not in self._word_curves:
+            self._word_curves[word] = self.timeline.word_curves[word]
+        return self._word_curves[word]
 
     def _with_short_words(self, run: Run, done: int) -> Work[Run]:
         if max(map(len, run.words), default=0) <= LONG_WORD:
@@ -170,20 +173,21 @@ class SplitText:
 
 
 class EncodedText:
-    """A reading at one position of the slider."""
+    """A split text's tokens at one position of the slider."""
 
-    def __init__(self, reading: SplitText, position: int, lengths: dict[Word, int]) -> None:
-        self.reading = reading
+    def __init__(self, split_text: SplitText, position: int, lengths: dict[Word, int]) -> None:
+        self.split_text = split_text
         self.position = position
-        self.labels = reading.timeline.labels(position)
+        self.labels = split_text.timeline.labels(position)
         self._lengths = lengths
-        self.total = sum(map(mul, lengths.values(), reading.counts.values()))  # in one order
+        # Both dicts have the words in the same order.
+        self.total = sum(map(mul, lengths.values(), split_text.counts.values()))
 
     @cached_property
     def starts(self) -> "array[int]":
         """The index of each word's first token."""
-        lengths = map(self._lengths.__getitem__, self.reading.words)
-        return array("i", list(accumulate(lengths, initial=0)))  # a list fills it much faster
+        lengths = map(self._lengths.__getitem__, self.split_text.words)
+        return array("i", list(accumulate(lengths, initial=0)))  # A list fills it much faster.
 
     def word_of(self, token: int) -> int:
         return bisect_right(self.starts, token) - 1
@@ -193,13 +197,13 @@ class EncodedText:
         if first >= end:
             return []
         word = self.word_of(first)
-        words = self.reading.words[word : self.word_of(end - 1) + 1]
+        words = self.split_text.words[word : self.word_of(end - 1) + 1]
         known = {each: self._word_ids(each) for each in set(words)}
         ids = list(chain.from_iterable(map(known.__getitem__, words)))
         return ids[first - self.starts[word] : end - self.starts[word]]
 
     def tokens(self, first: int, end: int) -> Iterator[Token]:
-        """With their spans in the source."""
+        """The tokens come with their spans in the source text."""
         end = min(end, self.total)
         for word in range(self.word_of(first), self.word_of(end - 1) + 1):
             start = self.starts[word]
@@ -218,21 +222,21 @@ class EncodedText:
         if model.unknown is None or (unknown := model.ids.get(model.unknown)) not in ids:
             return {}
         tokens = enumerate(self.tokens(first, first + len(ids)))
-        text = self.reading.text
+        text = self.split_text.text
         return {index: text[start:end] for index, (id_, start, end) in tokens if id_ == unknown}
 
     def _word_ids(self, word: Word) -> tuple[int, ...]:
         if isinstance(word, int):
-            return (self.reading.timeline.added_id(word, self.position),)
-        return self.reading.ids(word, self.position)
+            return (self.split_text.timeline.added_id(word, self.position),)
+        return self.split_text.ids(word, self.position)
 
     def _word_tokens(self, index: int) -> list[Token]:
-        reading, word = self.reading, self.reading.words[index]
-        place = reading.place(index)
+        split_text, word = self.split_text, self.split_text.words[index]
+        place = split_text.place(index)
         if isinstance(word, int):
-            edge = len(reading.text) if index >= len(reading.words) / 2 else 0
+            edge = len(split_text.text) if index >= len(split_text.words) / 2 else 0
             span = place[0].tracked.source(*place[1]) if place else (edge, edge)
             return [Token(self._word_ids(word)[0], *span)]
         assert place
-        pieces = reading.timeline.pieces(word, self.position)
-        return reading.timeline.tokenizer.locate(pieces, word, place[0].tracked, place[1][0])
+        pieces = split_text.timeline.pieces(word, self.position)
+        return split_text.timeline.tokenizer.locate(pieces, word, place[0].tracked, place[1][0])

@@ -27,8 +27,8 @@ class WordCurve:
 
     def __init__(self, changes: Iterable[int], lengths: Iterable[int]) -> None:
         self.changes = tuple(changes)
-        self.lengths = tuple(lengths)  # before any change, and after each
-        self.ids: dict[int, tuple[int, ...]] = {}  # by stage, once asked for
+        self.lengths = tuple(lengths)  # There is one before any change, and one after each.
+        self.ids: dict[int, tuple[int, ...]] = {}  # They are kept by stage, once asked for.
 
     def stage(self, position: int) -> int:
         return bisect_right(self.changes, position)
@@ -38,16 +38,17 @@ class WordCurve:
 
 
 class Timeline:
-    """A tokenizer with no past on record: its slider has one position."""
+    """A tokenizer with no record of its training: its slider has one position."""
 
     total = 0
-    stops: list[int] | None = None  # the size at each position, where that is not a merge count
+    # Where a position is not a number of merges, these are the sizes.
+    stops: list[int] | None = None
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
-        self.courses = Memo(self._course)
+        self.word_curves = Memo(self._word_curve)
         self._labels = Labels(tokenizer)
-        self._last_pieces = lru_cache(maxsize=2)(self._pieces)  # one view asks several times
+        self._last_pieces = lru_cache(maxsize=2)(self._pieces)  # One view asks several times.
 
     def clamp(self, position: int | None) -> int:
         return self.total if position is None else min(position, self.total)
@@ -89,7 +90,7 @@ class Timeline:
         """The positions at which this word's tokens may change."""
         return range(1, self.total + 1)
 
-    def _course(self, word: str) -> WordCurve:
+    def _word_curve(self, word: str) -> WordCurve:
         def cuts(position: int) -> list[int]:
             return [piece.end for piece in self.pieces(word, position)]
 
@@ -123,18 +124,18 @@ class BpeTimeline(Timeline):
     def ids(self, word: str, position: int) -> tuple[int, ...]:
         if position == self.total:
             return self.tokenizer.word_ids[word]
-        course = self.courses[word]
-        if (stage := course.stage(position)) not in course.ids:
+        word_curve = self.word_curves[word]
+        if (stage := word_curve.stage(position)) not in word_curve.ids:
             if len(word) > SHORT_WORD:
-                course.ids = {stage: tuple([piece.id for piece in self.pieces(word, position)])}
-            else:  # merging a short word again is quicker than cutting its record
-                course.ids[stage] = self.at(position).word_ids[word]
-        return course.ids[stage]
+                word_curve.ids = {stage: tuple([piece.id for piece in self.pieces(word, position)])}
+            else:  # Merging a short word again is quicker than cutting its record.
+                word_curve.ids[stage] = self.at(position).word_ids[word]
+        return word_curve.ids[stage]
 
     def length(self, word: str, position: int) -> int:
         if position == self.total:
             return len(self.ids(word, position))
-        return self.courses[word].length(position)
+        return self.word_curves[word].length(position)
 
     def pieces(self, word: str, position: int) -> list[Piece]:
         model = self.at(position).model
@@ -159,7 +160,7 @@ class BpeTimeline(Timeline):
         alphabet = sum(map(self.model.is_symbol, others))
         return alphabet, sorted(made.values()), len(others) - alphabet
 
-    def _course(self, word: str) -> WordCurve:
+    def _word_curve(self, word: str) -> WordCurve:
         history = self.history(word)
         size = len(history.symbols)
         joins = history.joins_made(min(self.total, history.whole_from - 1))

@@ -1,4 +1,4 @@
-"""The sliders of WordPiece and Unigram. Their files keep no past, so these come from training."""
+"""The sliders of WordPiece and Unigram. They come from training, as files have no history."""
 
 from collections.abc import Iterable
 from functools import lru_cache

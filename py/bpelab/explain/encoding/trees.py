@@ -9,7 +9,7 @@ from bpelab.models.bpe import History
 from bpelab.models.merges import Join
 from bpelab.text.spans import Span
 
-DEEPEST = 12  # a longer token's tree is cut off here
+DEEPEST = 12  # A longer token's tree is cut off here.
 REPLAYED_SYMBOLS = 48
 
 
@@ -34,7 +34,7 @@ class Frame(TypedDict):
     lookup: NotRequired[bool]
 
 
-class WordStory:
+class WordMerges:
     def __init__(self, timeline: BpeTimeline, history: History, position: int) -> None:
         self._model = timeline.model
         self._labels = timeline.labels(position)
@@ -45,7 +45,7 @@ class WordStory:
         self.looked_up = position >= history.whole_from and len(self._groups) != 1
 
     def tree(self, token: int) -> Tree:
-        """For the word's token of this index."""
+        """`token` is an index among the word's tokens."""
         if self.looked_up:
             branches = [self._node(group, DEEPEST) for group in self._groups]
             return _leaf(self._whole()) | {"lookup": True, "from": branches}

@@ -22,7 +22,7 @@ _SCRIPTS = (
 # A token with no letter is filed under the first of these that it holds.
 _PARTS, _DIGITS, _SIGNS, _SPACE = "Parts of characters", "Digits", "Signs", "White space"
 _NO_SCRIPT = (_PARTS, _DIGITS, _SIGNS, _SPACE)
-_SLICE = 2000  # tokens between two reports of progress
+_SLICE = 2000  # Progress is reported after this many tokens.
 
 
 class VocabularyRow(TypedDict):
@@ -40,7 +40,7 @@ class Vocabulary:
         tokenizer = labels.tokenizer
         self._added = tokenizer.added_spellings
         self.ids = sorted(tokenizer.model.spellings.keys() | self._added.keys())
-        self._texts: list[str] = []  # in lower case
+        self._texts: list[str] = []  # They are in lower case.
         self._sizes: list[int] = []
         self._scripts: list[str] = []
 
@@ -70,7 +70,7 @@ class Vocabulary:
         return found
 
     def find(self, query: str, script: str, longest: bool, among: set[int] | None) -> list[int]:
-        """Places in the lists. An id, and then a whole token, come before a part of one."""
+        """Return places in the lists. An id, and then a whole token, come before a part of one."""
         places: Sequence[int] = range(len(self.ids))
         if among is not None:
             places = [place for place in places if self.ids[place] in among]
@@ -115,7 +115,7 @@ def _is_reached(model: Bpe, spelling: str) -> bool:
 
 
 def _script_of(text: str) -> str:
-    """That of the first letter."""
+    """A token's script is that of its first letter."""
     kinds = set()
     for character in text:
         if (kind := _kind_of(character)) not in _NO_SCRIPT:

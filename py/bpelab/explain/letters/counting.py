@@ -67,7 +67,7 @@ def _chips_with_counts(
     timeline: Timeline, position: int, sought: re.Pattern[str], text: str
 ) -> list[Chip]:
     """Chips with `holds`, the number of sought letters that each token has any part of."""
-    layout = finish(SplitText(timeline, text).layout(position))
+    encoded = finish(SplitText(timeline, text).encode(position))
     hits = [match.span() for match in sought.finditer(text)]
     return [
         {
@@ -75,17 +75,17 @@ def _chips_with_counts(
             "parts": _highlight(chip["parts"], sought),
             "holds": sum(start < token.end and token.start < end for start, end in hits),
         }
-        for chip, token in zip(layout.chips(), layout.tokens(0, layout.total), strict=True)
+        for chip, token in zip(encoded.chips(), encoded.tokens(0, encoded.total), strict=True)
     ]
 
 
 def _highlight(parts: list[marks.Part], sought: re.Pattern[str]) -> list[marks.Part]:
-    lit: list[marks.Part] = []
+    highlighted: list[marks.Part] = []
     for kind, text in parts:
         pieces = (
             re.split(f"({sought.pattern})", text, flags=sought.flags) if kind == "text" else [text]
         )
-        lit += [
+        highlighted += [
             ("hit" if index % 2 else kind, piece) for index, piece in enumerate(pieces) if piece
         ]
-    return lit
+    return highlighted

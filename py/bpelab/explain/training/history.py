@@ -8,7 +8,7 @@ from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.pairs import GAP, Pair
 
 STEPS_AT_ONCE = 100
-FEW_PAIRS = 150  # up to here, looking for each pair beats reading through the corpus
+FEW_PAIRS = 150  # Up to here, looking for each pair beats reading through the corpus.
 
 
 class TrainingHistory:
@@ -61,7 +61,11 @@ class TrainingHistory:
         both, half, at = left + right, len(left), -1
         while (at := self._flat.find(both, at + 1)) >= 0:
             # Between two boundaries the same symbols always end up as the same tokens.
-            if joined_by[at + half] >= step and joined_by[at] >= step <= joined_by[at + size]:
+            if (
+                joined_by[at + half] >= step
+                and joined_by[at] >= step
+                and joined_by[at + size] >= step
+            ):
                 yield at
 
     def in_tie_order(self, pairs: list[Pair], step: int, limit: int) -> list[Pair]:

@@ -12,7 +12,7 @@ from bpelab.explain.training.step import CorpusExcerpt
 from bpelab.models.unigram import Unigram
 from bpelab.training.unigram import UnigramTrainer
 
-LONGEST_ROW = 96  # characters
+MOST_ROW_CHARACTERS = 96
 # The corpus is searched for this many of the dropped pieces, until this many words are found.
 SOUGHT_PIECES = 40
 SEARCHED_WORDS = 1000
@@ -43,34 +43,34 @@ class RoundView:
         self._labels = labels
         self._dropped = trainer.steps[rounds].dropped if rounds < len(trainer.steps) else ()
 
-    def dropped(self, room: int) -> Dropped:
+    def dropped(self, limit: int) -> Dropped:
         """The costliest come first: they show where the round draws its line."""
         pieces: list[DroppedPiece] = [
             {"chip": self._labels.chip(self._model.ids[spelling]), "worth": worth}
-            for spelling, worth in self._dropped[::-1][:room]
+            for spelling, worth in self._dropped[::-1][:limit]
         ]
         return {"count": len(self._dropped), "pieces": pieces}
 
-    def likeliest(self, room: int) -> list[LikelyPiece]:
+    def likeliest(self, limit: int) -> list[LikelyPiece]:
         scores = self._model.scores
         known = (spelling for spelling in scores if spelling != self._model.unknown)
         return [
             {"chip": self._labels.chip(self._model.ids[each]), "probability": exp(scores[each])}
-            for each in heapq.nlargest(room, known, scores.__getitem__)
+            for each in heapq.nlargest(limit, known, scores.__getitem__)
         ]
 
-    def corpus(self, room: int) -> CorpusExcerpt:
-        """Words with about `room` tokens in all. Those with a piece to be dropped come first."""
+    def corpus(self, limit: int) -> CorpusExcerpt:
+        """Words with about `limit` tokens in all. Those with a piece to be dropped come first."""
         dropped = {self._model.ids[spelling] for spelling, _ in self._dropped}
         costliest = "|".join(re.escape(spelling) for spelling, _ in self._dropped[-SOUGHT_PIECES:])
         holders = islice(filter(re.compile(costliest).search, self._words), SEARCHED_WORDS)
-        commonest = heapq.nlargest(room, self._words, self._words.__getitem__)
+        commonest = heapq.nlargest(limit, self._words, self._words.__getitem__)
         words = dict.fromkeys([*commonest, *holders])
-        encoded = [(word, self._model.encode(word[:LONGEST_ROW])) for word in words]
+        encoded = [(word, self._model.encode(word[:MOST_ROW_CHARACTERS])) for word in words]
         encoded.sort(key=lambda each: dropped.isdisjoint(each[1]))
         rows: list[CountedWord] = []
         for word, ids in encoded:
-            if room <= 0:
+            if limit <= 0:
                 break
             chips = self._labels.chips(ids)
             if dropped:
@@ -79,6 +79,6 @@ class RoundView:
                     for chip in chips
                 ]
             rows.append({"chips": chips, "count": self._words[word]})
-            room -= len(chips)
+            limit -= len(chips)
         reordered = any(not dropped.isdisjoint(ids) for _, ids in encoded[:1])
         return {"rows": rows, "reordered": reordered, "more": len(rows) < len(self._words)}

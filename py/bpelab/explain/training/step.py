@@ -15,12 +15,12 @@ from bpelab.training.pairs import Pair
 from bpelab.training.wordpiece import WordPieceTrainer
 
 LEADERS = 8
-SMALL_CORPUS = 400  # symbols; such a corpus is shown whole and in its own order
-LINE = 96  # symbols; a longer word is shown line by line
+SMALL_CORPUS = 400  # A corpus with so few symbols is shown whole, in its own order.
+LINE = 96  # A word with more symbols is shown line by line.
 WORDS_IN_SUM = 8
-LONGEST_WORD = 24  # characters shown of each
+MOST_WORD_CHARACTERS = 24
 
-Row = tuple[int, int, int]  # a word's number, and a range of places in it
+Row = tuple[int, int, int]  # This is a word's number, and a range of places in it.
 
 
 class CorpusExcerpt(TypedDict):
@@ -32,29 +32,29 @@ class CorpusExcerpt(TypedDict):
 class StepView:
     """The run after `step` merges, looking at the merge that comes next."""
 
-    def __init__(self, past: TrainingHistory, labels: Labels, step: int) -> None:
-        self._past = past
+    def __init__(self, history: TrainingHistory, labels: Labels, step: int) -> None:
+        self._history = history
         self._labels = labels
         self._step = step
-        self._counts = past.counts(step)
-        self._weights = list(past.trainer.words.values())
-        self._merits = self._rate_pairs()
-        best = max(self._merits.values(), default=0)
-        self._tied = [pair for pair, merit in self._merits.items() if merit == best]
+        self._counts = history.counts(step)
+        self._weights = list(history.trainer.words.values())
+        self._scores = self._rate_pairs()
+        best = max(self._scores.values(), default=0)
+        self._tied = [pair for pair, score in self._scores.items() if score == best]
         self.winner = self._winner()
-        self._places = list(past.places(self.winner, step)) if self.winner else []
-        self._word_at = dict(zip(self._places, map(past.word_at, self._places), strict=True))
+        self._places = list(history.places(self.winner, step)) if self.winner else []
+        self._word_at = dict(zip(self._places, map(history.word_at, self._places), strict=True))
         self._joining = set(self._without_overlaps())
 
     def leaders(self) -> list[Standing]:
         """The best pairs, with equal ones in the order of the tie rule."""
-        leading = self._leading(self._merits, LEADERS)
-        if self.winner and self.winner not in leading:  # a user took it instead
+        leading = self._leading(self._scores, LEADERS)
+        if self.winner and self.winner not in leading:  # A user took it instead.
             leading[-1] = self.winner
         return list(map(self.describe, leading))
 
     def ties(self, limit: int) -> Ties:
-        shown = self._past.in_tie_order(self._tied, self._step, limit)
+        shown = self._history.in_tie_order(self._tied, self._step, limit)
         return {"count": len(self._tied), "pairs": list(map(self.describe, shown))}
 
     def describe(self, pair: Pair) -> Standing:
@@ -67,11 +67,11 @@ class StepView:
     def _rate_pairs(self) -> Mapping[Pair, int]:
         return self._counts
 
-    def _leading(self, merits: Mapping[Pair, int], room: int) -> list[Pair]:
+    def _leading(self, scores: Mapping[Pair, int], limit: int) -> list[Pair]:
         leading: list[Pair] = []
-        for merit in sorted(set(heapq.nlargest(room, merits.values())), reverse=True):
-            equal = [pair for pair, other in merits.items() if other == merit]
-            leading += self._past.in_tie_order(equal, self._step, room - len(leading))
+        for score in sorted(set(heapq.nlargest(limit, scores.values())), reverse=True):
+            equal = [pair for pair, other in scores.items() if other == score]
+            leading += self._history.in_tie_order(equal, self._step, limit - len(leading))
         return leading
 
     def arithmetic(self) -> Winner | None:
@@ -79,13 +79,13 @@ class StepView:
         if self.winner is None:
             return None
         times = Counter(self._word_at.values())
-        words = list(self._past.trainer.words)
+        words = list(self._history.trainer.words)
         shown = list(times)
         if len(shown) > WORDS_IN_SUM:
             shown = heapq.nlargest(WORDS_IN_SUM - 1, shown, lambda word: self._share(word, times))
         terms: list[SumTerm] = [
             {
-                "word": marks.excerpt(words[word], LONGEST_WORD),
+                "word": marks.excerpt(words[word], MOST_WORD_CHARACTERS),
                 "times": times[word],
                 "count": self._weights[word],
             }
@@ -101,35 +101,35 @@ class StepView:
             "token": self._made(),
         }
 
-    def corpus(self, room: int) -> CorpusExcerpt:
-        """About `room` tokens. In a large corpus the words that hold the winner come first."""
-        small = len(self._past.trainer.pairs.symbols) <= SMALL_CORPUS
-        lit = (
+    def corpus(self, limit: int) -> CorpusExcerpt:
+        """Show about `limit` tokens. In a large corpus the words with the winner come first."""
+        small = len(self._history.trainer.pairs.symbols) <= SMALL_CORPUS
+        winner_places = (
             [] if small else sorted(self._places, key=lambda at: -self._weights[self._word_at[at]])
         )
         places, seen = set(self._places), set[Row]()
         rows: list[CountedWord] = []
-        for row in chain(map(self._row_at, lit), self._all_rows()):
+        for row in chain(map(self._row_at, winner_places), self._all_rows()):
             if row in seen:
                 continue
             seen.add(row)
             word, start, end = row
-            if room <= 0 and not small:
-                return {"rows": rows, "reordered": bool(lit), "more": True}
+            if limit <= 0 and not small:
+                return {"rows": rows, "reordered": bool(winner_places), "more": True}
             chips = self._chips(start, end, places)
             rows.append({"chips": chips, "count": self._weights[word]})
-            room -= len(chips)
-        return {"rows": rows, "reordered": bool(lit), "more": False}
+            limit -= len(chips)
+        return {"rows": rows, "reordered": bool(winner_places), "more": False}
 
     def _winner(self) -> Pair | None:
-        merged = self._past.trainer.merged
+        merged = self._history.trainer.merged
         if self._step < len(merged):
             return merged[self._step]
-        return self._past.trainer.best()
+        return self._history.trainer.best()
 
     def _made(self) -> Chip | None:
-        """None past the last merge, where the winner has no token."""
-        trainer = self._past.trainer
+        """After the last merge, the winner has no token."""
+        trainer = self._history.trainer
         made = self._step < len(trainer.merged)
         return self._labels.chip(trainer.alphabet_size + self._step) if made else None
 
@@ -138,7 +138,7 @@ class StepView:
 
     def _without_overlaps(self) -> Iterator[int]:
         """Of two places that overlap, only the left one merges."""
-        size, free = sum(map(self._past.size, self.winner or ())), 0
+        size, free = sum(map(self._history.size, self.winner or ())), 0
         for place in self._places:
             if place >= free:
                 yield place
@@ -146,26 +146,26 @@ class StepView:
 
     def _row_at(self, place: int) -> Row:
         word = self._word_at[place]
-        start, end = self._past.word_span(word)
+        start, end = self._history.word_span(word)
         start += (place - start) // LINE * LINE
         return word, start, min(start + LINE, end)
 
     def _all_rows(self) -> Iterator[Row]:
         for word in range(len(self._weights)):
-            first, end = self._past.word_span(word)
+            first, end = self._history.word_span(word)
             yield from ((word, start, min(start + LINE, end)) for start in range(first, end, LINE))
 
     def _chips(self, start: int, end: int, places: set[int]) -> list[Chip]:
-        tokens = list(self._past.tokens(start, end, self._step))
+        tokens = list(self._history.tokens(start, end, self._step))
         chips = self._labels.chips([token for _, token in tokens])
-        left_size = self._past.size(self.winner[0]) if self.winner else 0
+        left_size = self._history.size(self.winner[0]) if self.winner else 0
         for index, (place, token) in enumerate(tokens):
             chip = chips[index] = chips[index].copy()
             if place in places or place - left_size in places:
                 chip["lit"] = True
             if place in self._joining:
                 chip["joins"] = True
-            if token < self._past.trainer.alphabet_size:
+            if token < self._history.trainer.alphabet_size:
                 chip["plain"] = True
         return chips
 
@@ -187,7 +187,7 @@ class ScoredStepView(StepView):
         return next(map(self.describe, self._leading(self._counts, 1)), None)
 
     def _rate_pairs(self) -> Mapping[Pair, int]:
-        trainer = self._past.trainer
+        trainer = self._history.trainer
         assert isinstance(trainer, WordPieceTrainer)
         self._token_counts = alone = trainer.token_counts(self._step)
         return {

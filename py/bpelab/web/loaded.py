@@ -16,7 +16,7 @@ from bpelab.web.jobs import JobCache
 from bpelab.web.protocol import FileTokenizer, TokenizerChoice, TokenizerDescription
 from bpelab.web.trainings import Trained
 
-_loaded: JobCache["Subject"] = JobCache("Reading the vocabulary", capacity=7)
+_loaded: JobCache["LoadedTokenizer"] = JobCache("Reading the vocabulary", capacity=7)
 
 
 class About(TypedDict):
@@ -39,7 +39,7 @@ class About(TypedDict):
 
 
 @dataclass
-class Subject:
+class LoadedTokenizer:
     name: str
     title: str
     timeline: Timeline
@@ -76,10 +76,10 @@ class Subject:
         }
 
 
-def find(description: TokenizerDescription) -> Subject:
+def find(description: TokenizerDescription) -> LoadedTokenizer:
     if "train" in description:
         trained = trainings.train(description["train"])
-        return Subject("trained", trained.title, trained.timeline, trained)
+        return LoadedTokenizer("trained", trained.title, trained.timeline, trained)
     if "files" in description:
         return _loaded.get(description, lambda: _open_files(description))
     name = description["name"]
@@ -93,19 +93,19 @@ def find(description: TokenizerDescription) -> Subject:
     return _loaded.get(entry.name, lambda: _open_bundled(entry))
 
 
-def at_position(request: TokenizerChoice) -> tuple[Subject, int]:
-    subject = find(request["tokenizer"])
-    return subject, subject.timeline.clamp(request.get("merges"))
+def at_position(request: TokenizerChoice) -> tuple[LoadedTokenizer, int]:
+    chosen = find(request["tokenizer"])
+    return chosen, chosen.timeline.clamp(request.get("merges"))
 
 
-def _open_bundled(entry: catalog.Bundled) -> Subject:
+def _open_bundled(entry: catalog.Bundled) -> LoadedTokenizer:
     data = jobs.supplied(f"vocab/{entry.download.file}")
     config = jobs.supplied(f"vocab/{entry.config.file}") if entry.config else None
-    return Subject(entry.name, entry.title, timeline.of(bundled.read(entry, data, config)))
+    return LoadedTokenizer(entry.name, entry.title, timeline.of(bundled.read(entry, data, config)))
 
 
-def _open_files(description: FileTokenizer) -> Subject:
+def _open_files(description: FileTokenizer) -> LoadedTokenizer:
     title = description["title"]
     files = {name: jobs.supplied(key) for name, key in description["files"].items()}
     tokenizer = loading.read(files, title, **description.get("answers", {}))
-    return Subject(title, title, timeline.of(tokenizer))
+    return LoadedTokenizer(title, title, timeline.of(tokenizer))
