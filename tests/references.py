@@ -38,9 +38,13 @@ def tiktoken_encoding(name):
         return tiktoken.Encoding(**openai_public.ENCODING_CONSTRUCTORS[name]())
 
 
-def tricky_inputs(shared, longest=60_000):
-    """The outside cases. Repeats are cut to a length at which the references still answer."""
-    cases = json.loads(shared("cases/tricky-inputs.json").read_text("utf-8"))["cases"]
+def textbook_traces():
+    return json.loads((ROOT / "tests/cases/textbook-traces.json").read_bytes())["traces"]
+
+
+def tricky_inputs(longest=60_000):
+    """Repeats are cut to a length at which the references still answer."""
+    cases = json.loads((ROOT / "tests/cases/tricky-inputs.json").read_bytes())["cases"]
     inputs = [case["input"] for case in cases]
     return [
         text if isinstance(text, str) else (text["repeat"] * text["times"])[:longest]

@@ -41,8 +41,8 @@ def on_terminal(*arguments, **env):
     os.close(writer)
     output = b""
     with os.fdopen(reader, "rb", buffering=0) as terminal, suppress(OSError):
-        while chunk := terminal.read(4096):
-            output += chunk
+        for _ in range(100):  # The command has ended, and wrote less than a terminal's buffer.
+            output += terminal.read(4096)
     return output.decode()
 
 

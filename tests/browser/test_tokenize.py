@@ -173,8 +173,8 @@ def test_any_text_inside_pyodide(lab, site_with):
     assert_equal_inside_pyodide(lab, site_with, samples)
 
 
-def test_tricky_inputs_inside_pyodide(lab, site_with, shared):
-    assert_equal_inside_pyodide(lab, site_with, tricky_inputs(shared, longest=5000))
+def test_tricky_inputs_inside_pyodide(lab, site_with):
+    assert_equal_inside_pyodide(lab, site_with, tricky_inputs(longest=5000))
 
 
 def test_a_presented_text_leaves_the_slider_in_view(lab):

@@ -1,18 +1,17 @@
-import json
 import random
 from collections import Counter
 
 import pytest
 
 import bpelab
+from asking import ask
 from bpelab.classroom import exercise
 from bpelab.classroom.marking import homework
 from bpelab.inputs.count_tables import word_counts
 from bpelab.textbook import bpe as textbook
 from bpelab.training.settings import CHOICES, CONVENTIONS, choose
-from bpelab.web import homework as requests
-from bpelab.web import jobs
 from bpelab.work import finish
+from references import textbook_traces
 
 LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
 LOW_TEXT = " ".join(Counter(LOW).elements())
@@ -20,15 +19,6 @@ LOW_TEXT = " ".join(Counter(LOW).elements())
 
 def check(answer, corpus=LOW, convention="sennrich", fixed=CHOICES, **settings):
     return finish(homework.check(corpus, choose(convention, **settings), answer, fixed))
-
-
-def asked(op, **request):
-    while True:
-        jobs.start_slice()
-        try:
-            return json.loads(json.dumps(op(request)))
-        except jobs.Unfinished:
-            continue
 
 
 def lines(pairs):
@@ -39,8 +29,8 @@ def text(chips):
     return ["".join(text for _, text in chip["parts"]) for chip in chips]
 
 
-def test_the_published_traces_are_right(shared):
-    for trace in json.loads(shared("cases/textbook-traces.json").read_bytes())["traces"]:
+def test_the_published_traces_are_right():
+    for trace in textbook_traces():
         answer = "\n".join(f"({a!r}, {b!r}): {count}" for a, b, count, *_ in trace["steps"])
         report = check(answer, trace["words"], word_end=trace["word_end"], ties=trace["ties"])
         assert report["verdict"] == "right", trace["name"]
@@ -131,11 +121,11 @@ def test_the_page_checks_under_the_settings_of_its_recipe():
         "lowercase": True,
         "convention": "sennrich",
     }
-    report = asked(requests.check, tokenizer={"train": recipe}, answer="e s, es t, est _")
+    report = ask("check", tokenizer={"train": recipe}, answer="e s, es t, est _")
     assert text(report["steps"][-1]["pair"]) == ["est", "</w>"]
     for tokenizer in ({"name": "gpt2"}, {"train": recipe | {"algorithm": "unigram"}}):
-        with pytest.raises(bpelab.BpeLabError, match="trained here"):
-            asked(requests.check, tokenizer=tokenizer, answer="e s")
+        with pytest.raises(RuntimeError, match="trained here"):
+            ask("check", tokenizer=tokenizer, answer="e s")
 
 
 @pytest.mark.parametrize("convention", ["gpt2", "sennrich", "subword-nmt"])
@@ -143,7 +133,7 @@ def test_the_page_checks_under_the_settings_of_its_recipe():
 def test_an_exercise_has_no_tie_and_its_key_is_right(convention, merges):
     tables = set()
     for seed in range(4):
-        made = asked(requests.exercise, seed=seed, merges=merges, convention=convention)
+        made = ask("exercise", seed=seed, merges=merges, convention=convention)
         tables.add(made["table"])
         counts = word_counts(made["table"])
         assert counts == {row["word"]: row["count"] for row in made["words"]}
@@ -156,14 +146,14 @@ def test_an_exercise_has_no_tie_and_its_key_is_right(convention, merges):
                 [*map(bytes.decode, w)] for w in words
             ]
         answer = "\n".join(" ".join(text(step["winner"]["pair"])) for step in made["key"])
-        report = asked(requests.check, tokenizer={"train": made["recipe"]}, answer=answer)
+        report = ask("check", tokenizer={"train": made["recipe"]}, answer=answer)
         assert (report["verdict"], report["legal"]) == ("right", merges)
     assert len(tables) == 4
 
 
 def test_a_seed_keeps_its_exercise():
     """A lecturer hands out the seed, so a change here changes homework that is already set."""
-    made = asked(requests.exercise, seed=7, merges=5, convention="sennrich")
+    made = ask("exercise", seed=7, merges=5, convention="sennrich")
     assert made["table"] == "ash 2\nbad 6\nban 4\nhad 1\nhand 3\nlad 5\n"
 
 
@@ -171,5 +161,5 @@ def test_a_seed_keeps_its_exercise():
     "request_", [{"merges": 0}, {"merges": 99}, {"seed": "x"}, {"convention": ""}]
 )
 def test_a_bad_exercise_is_refused(request_):
-    with pytest.raises(bpelab.BpeLabError):
-        asked(requests.exercise, **request_)
+    with pytest.raises(RuntimeError):
+        ask("exercise", **request_)

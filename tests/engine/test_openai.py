@@ -33,8 +33,8 @@ def test_any_text(name, text):
 
 
 @each_encoding
-def test_tricky_inputs(name, shared):
-    for text in tricky_inputs(shared, longest=20_000):
+def test_tricky_inputs(name):
+    for text in tricky_inputs(longest=20_000):
         assert_same_ids(name, text)
 
 

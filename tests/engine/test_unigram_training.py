@@ -90,8 +90,12 @@ def test_rounds_drop_a_tenth_keep_every_character_and_renumber_nothing():
 
 def test_work_comes_in_many_slices_and_carries_on():
     trainer, reports = UnigramTrainer(STORY, 120), []
-    while some := list(islice(trainer.work(), 3)):
+    for _ in range(10_000):
+        some = list(islice(trainer.work(), 3))
+        if not some:
+            break
         reports += some
+    assert not some
     assert reports == sorted(reports)
     assert reports[-1] == (100, 100)
     assert len(reports) > 10 * len(trainer.steps)

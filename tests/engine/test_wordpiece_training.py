@@ -73,8 +73,10 @@ def test_min_count_passes_over_rare_pairs():
 
 def test_token_counts_at_any_step():
     trainer = WordPieceTrainer(HUG)
-    while trainer.advance():
-        pass
+    for _ in "".join(HUG):  # There are fewer merges to make than letters.
+        trainer.advance()
+    assert trainer.steps
+    assert not trainer.advance()
     for done, ((left, right), step) in enumerate(zip(trainer.merged, trainer.steps, strict=True)):
         counts = trainer.token_counts(done)
         assert (counts[left], counts[right]) == (step.left_count, step.right_count)

@@ -70,7 +70,7 @@ def test_every_language(pair):
 
 def test_tricky_inputs(pair, shared):
     vectors = [text for text, _ in llama_cpp_vectors(shared, "gpt-2")]
-    for text, mode in zip(tricky_inputs(shared, longest=2000) + vectors, cycle(MODES)):
+    for text, mode in zip(tricky_inputs(longest=2000) + vectors, cycle(MODES)):
         pair.check(text, *mode)
 
 

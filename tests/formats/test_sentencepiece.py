@@ -86,10 +86,10 @@ def test_own_rules_in_both_directions(tmp_path):
     check(train(**{key: str(tmp_path / name) for key, name in rules.items()}), TEXTS)
 
 
-def test_t5(hub, shared):
+def test_t5(hub):
     # The sums of a long text pass 100,000, where the library starts them afresh.
     long = " ".join(map(declaration, ("fra", "deu_1996", "fin", "pol", "vie", "hun")))
-    check(hub("google-t5/t5-small/spiece.model"), [*tricky_inputs(shared, 2000), long])
+    check(hub("google-t5/t5-small/spiece.model"), [*tricky_inputs(2000), long])
 
 
 def test_t5_on_any_text(hub):

@@ -1,6 +1,5 @@
 """What the Train view is told."""
 
-import json
 import random
 from collections import Counter
 from fractions import Fraction
@@ -11,10 +10,11 @@ import pytest
 import bpelab
 from asking import ask, faces, shown, trained
 from bpelab import presets
+from references import textbook_traces
 
 
-def test_every_published_trace_is_a_preset_under_its_name(shared):
-    traces = json.loads(shared("cases/textbook-traces.json").read_text("utf-8"))["traces"]
+def test_every_published_trace_is_a_preset_under_its_name():
+    traces = textbook_traces()
     names = {preset.title: name for name, preset in presets.TEXTBOOK.items()}
     assert sorted(names) == sorted(trace["name"] for trace in traces)
     for trace in traces:

@@ -1,0 +1,171 @@
+"""Real requests and replies have the types that the protocol declares."""
+
+import json
+from collections.abc import Mapping, Sequence
+from types import UnionType
+from typing import Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
+
+import pytest
+
+from asking import ask, trained
+from bpelab import web
+from bpelab.classroom.programs.comparison import source
+from bpelab.explain.display.chips import Chip
+from bpelab.web import catalog, protocol, student
+from bpelab.web.examples import ALTERNATIVES, EXAMPLES
+from buildsteps.typescript import signatures
+from buildsteps.workspace import SITE
+
+
+def faults(value, hint, path="value"):
+    """Yields each place where a value that came through JSON does not have the type."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if is_typeddict(hint) and isinstance(value, dict):
+        fields = get_type_hints(hint)
+        yield from (f"{path} lacks {key}" for key in hint.__required_keys__ - value.keys())
+        yield from (f"{path} has {key}" for key in value.keys() - fields.keys())
+        for key in value.keys() & fields.keys():
+            yield from faults(value[key], fields[key], f"{path}.{key}")
+    elif origin in (Union, UnionType):
+        yield from min((list(faults(value, member, path)) for member in arguments), key=len)
+    elif origin in (dict, Mapping) and isinstance(value, dict):
+        for key, item in value.items():
+            yield from faults(item, arguments[1], f"{path}.{key}")
+    elif origin in (list, tuple, Sequence) and isinstance(value, list):
+        is_fixed = origin is tuple and arguments[-1] is not ...
+        hints = arguments if is_fixed else arguments[:1] * len(value)
+        if len(hints) != len(value):
+            yield f"{path} has {len(value)} items"
+        for index, (item, item_hint) in enumerate(zip(value, hints, strict=False)):
+            yield from faults(item, item_hint, f"{path}[{index}]")
+    elif origin is Literal:
+        if value not in arguments:
+            yield f"{path} is {value!r}"
+    elif type(value) is not hint and not (hint is float and type(value) is int):
+        yield f"{path} is {value!r}"
+
+
+TEXT = "<|end|>Strawberry 草莓 שלום\n"
+BPE, SENNRICH = trained(special=["<|end|>"]), trained("sennrich")
+WORDPIECE, UNIGRAM = trained(algorithm="wordpiece", lowercase=True), trained(algorithm="unigram")
+BERT_FILE = {"title": "BERT", "files": {"vocab.txt": "test/vocab"}}
+RANKS = {"name": "r50k_base"}
+
+
+def for_each_algorithm(**fields):
+    return [{"tokenizer": each, **fields} for each in (BPE, SENNRICH, WORDPIECE, UNIGRAM)]
+
+
+def choices(*tokenizers):
+    return [{"tokenizer": each} for each in tokenizers]
+
+
+REQUESTS = {
+    "tokens": for_each_algorithm(text=TEXT, rows=True, parse_special=True, merges=2),
+    "summary": [*for_each_algorithm(text=TEXT), {"tokenizer": WORDPIECE, "text": "The"}],
+    "ids": for_each_algorithm(text=TEXT),
+    "inspect": [
+        *for_each_algorithm(text=TEXT, seed=1),
+        *for_each_algorithm(text=TEXT, parse_special=True, selected=[0, 0]),
+        {"tokenizer": BPE},
+    ],
+    "letters": for_each_algorithm(word="strawberry", letter="r"),
+    "pipeline": for_each_algorithm(text=TEXT, parse_special=True),
+    "decode": for_each_algorithm(ids="1 2 999999", whole=True),
+    "vocabulary": for_each_algorithm(search="e", order="longest"),
+    "chat_template": choices(BPE),
+    "chat": for_each_algorithm(text="a: b", marked="a: \ufdd0b\ufdd1", contents=["b"]),
+    "step": [*for_each_algorithm(merges=1), *choices(SENNRICH, trained("hug", take=[[1, 2, 6]]))],
+    "merge_table": choices(BPE, RANKS, trained("hug", take=[[1, 2, 6]])),
+    "side_by_side": choices(trained("hug")),
+    "textbook_source": [{}],
+    "read_text": [{"key": "test/vocab", "name": "vocab.txt"}],
+    "identify": choices(BPE, BERT_FILE),
+    "save": [{"tokenizer": BPE, "extension": ".json"}],
+    "split": [{"tokenizers": choices(BPE, SENNRICH, WORDPIECE, UNIGRAM), "text": TEXT}],
+    "diverge": [
+        *for_each_algorithm(texts=["a b", "a\xa0b"]),
+        {"tokenizer": BPE, "ids": ["1", "1"]},
+    ],
+    "languages": [{"tokenizers": choices(SENNRICH)}],
+    "language": [{"tokenizers": choices(BPE, SENNRICH), "code": "mya"}],
+    "swap": [{"tokenizers": choices(BPE, SENNRICH), "text": text} for text in (TEXT, "")],
+    "fit": [
+        *for_each_algorithm(text=TEXT, limit=5),
+        {"tokenizer": BPE, "limit": 5, "price": "2", "whole": True},
+    ],
+    "stop": for_each_algorithm(text=TEXT, stop="rr"),
+    "audit": [{"tokenizer": BPE, "other": {"tokenizer": WORDPIECE}}, *choices(SENNRICH)],
+    "audit_export": [{"tokenizer": SENNRICH, "format": "csv"}],
+    "vocabulary_size": [{"tokenizer": BPE}, {"tokenizer": SENNRICH, "untied": True}],
+    "check": [{"tokenizer": SENNRICH, "answer": each} for each in ("e s", "s t", "l o", "q z")],
+    "exercise": [{"seed": 3}],
+    "run": [
+        {"tokenizer": SENNRICH, "code": code}
+        for code in (source(), "1 / 0", "def train(words, merges): return []")
+    ],
+}
+
+
+def through_json(value):
+    return json.loads(json.dumps(value))
+
+
+@pytest.mark.parametrize("op", protocol.MODULES)
+def test_requests_and_replies_have_their_types(op):
+    request_type, reply_type = signatures()[op]
+    web.answer({"op": "supply", "key": "test/vocab"}, b"[PAD]\n[UNK]\n[CLS]\n[SEP]\na\n##b\n")
+    for request in REQUESTS[op]:
+        assert list(faults(request, request_type)) == []
+        if op == "run":
+            ask("ids", request["tokenizer"])  # With the training done, one call is enough.
+            reply = json.loads(student.handle(json.dumps({"op": op, **request})))["result"]
+        else:
+            reply = ask(op, **request)
+        assert list(faults(reply, reply_type)) == []
+
+
+def test_the_catalog_has_its_type_and_its_examples_are_requests():
+    assert list(faults(through_json(catalog.describe(SITE / "vocab")), catalog.Catalog)) == []
+    for op, example in EXAMPLES.items():
+        for change in ({}, *ALTERNATIVES.get(op, {}).values()):
+            assert list(faults(example | change, signatures()[op][0])) == []
+
+
+@pytest.mark.parametrize(
+    ("chip", "fault"),
+    [
+        ({"parts": []}, "value lacks id"),
+        ({"id": 1, "parts": [], "colour": 1}, "value has colour"),
+        ({"id": True, "parts": []}, "value.id is True"),
+        ({"id": 1, "parts": [], "kind": "lost"}, "value.kind is 'lost'"),
+        ({"id": 1, "parts": [["text"]]}, "value.parts[0] has 1 items"),
+    ],
+)
+def test_a_value_that_has_drifted_is_noticed(chip, fault):
+    assert list(faults(chip, Chip)) == [fault]
+
+
+def test_the_main_worker_runs_no_students_code():
+    with pytest.raises(ValueError, match="worker of its own"):
+        ask("run", SENNRICH, code="")
+
+
+def test_a_marking_comes_as_a_headline_and_details():
+    right = ask("check", SENNRICH, answer="e s\nes t")
+    assert right["headline"] == "Both merges are right."
+    assert right["details"].startswith("The ties follow")
+    assert right["sentence"] == f"{right['headline']} {right['details']}"
+    wrong = ask("check", SENNRICH, answer="e s\nl o")
+    assert (wrong["headline"], wrong["details"]) == (wrong["sentence"], "")
+
+
+def test_a_page_has_as_many_items_as_its_size_says():
+    stops = ask("stop", BPE, text="a " * 50, stop="a")
+    assert len(stops["occurrences"]) == stops["size"] == 50 - stops["more"]
+    page = ask("audit", SENNRICH, files=[{"name": "a", "text": "a\n" * 50}], each="line")["page"]
+    assert len(page["texts"]) == page["size"] == 50 - page["more"]
+
+
+def test_stages_are_told_in_sentences():
+    assert ask("pipeline", WORDPIECE, text="A")["sentences"]["normalized"] == ["Lowercase."]
