@@ -55,6 +55,19 @@ def test_windows_1252_is_read_with_a_notice(original):
     assert "Windows-1252" in notice
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "text", ["BMW für alle", "MZ café", "ID3 für Tags", "OTTO grüßt", "café\x1a", "\x07é a\x01"]
+)
+def test_text_that_begins_like_a_binary_format_or_has_a_control_character_opens(text, encoding):
+    assert read_text(text.encode(encoding), "a.txt").text == text
+
+
+def test_a_few_zero_bytes_do_not_make_utf16():
+    text = "BM\0" + "some words " * 9 + "\0"
+    assert read_text(text.encode(), "a.txt").text == text
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
@@ -67,13 +80,14 @@ def test_windows_1252_is_read_with_a_notice(original):
         (b"\x89PNG\r\n\x1a\n", "an image"),
         (bytes(range(256)), "binary"),
         (bytes(100), "binary"),
+        (b"MZ\x90\0\x03\0\0\0\x04\0\0\0\xff\xff\0\0", "binary"),
         (b"version https://git-lfs.github.com/spec/v1\r\noid sha256:ab\r\n", "Git LFS"),
         (b"<!DOCTYPE html>\n<html><head><title>404 Not Found</title>", "error page"),
         (b"<html><title>Page not found - Site</title>", "error page"),
         ("one\ntwo 草莓草莓".encode()[:-1], "line 2 is damaged"),
         ("one\ncafé ".encode() + b"\xe9" + " thé".encode(), "line 2 is damaged"),
         (b"\xef\xbb\xbfd\xe9j\xe0 vu", "byte-order mark, but the rest is damaged"),
-        ("BERT".encode("utf-16-le")[:-1], "binary"),
+        ("BERT".encode("utf-16-le")[:-1], "UTF-16-LE, but line 1 is damaged"),
         ("Καλημέρα κόσμε".encode("cp1253"), "save it as UTF-8"),
         ("cut".encode("utf-16")[:-1], "cut short"),
         ("Привет, как дела".encode("cp1251"), "save it as UTF-8"),

@@ -76,18 +76,22 @@ def _detect(data: bytes) -> str:
     found = chardet.detect(
         evidence, max_bytes=len(evidence) + 1, include_encodings=_ENCODINGS, compat_names=False
     )
-    if found["encoding"] in ("utf-16-le", "utf-16-be"):
-        return _by_zero_bytes(data[:_SAMPLE])
-    # There is no verdict on a short text with a control character, or one that begins "BM".
-    return found["encoding"] or "utf-8"
+    # chardet 7.7 can swap the byte order of unmarked UTF-16, and take UTF-8 with NULs for it. It
+    # gives no verdict on a short text with a control character, or on one that begins like a binary
+    # format ("BM", "MZ"), and no option turns those checks off.
+    if found["encoding"] in (None, "utf-16-le", "utf-16-be"):
+        return _by_bytes(data)
+    return found["encoding"]
 
 
-def _by_zero_bytes(sample: bytes) -> str:
-    """chardet 7.7 can swap the byte order of unmarked UTF-16, and take UTF-8 with NULs for it."""
+def _by_bytes(data: bytes) -> str:
+    """UTF-16 shows by the zero halves of its ASCII characters. Windows-1252 text has no zeros."""
+    sample = data[:_SAMPLE]
     even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) < max(2, 4 * min(even, odd)):
-        return "utf-8"
-    return "utf-16-le" if odd > even else "utf-16-be"
+    if max(even, odd) >= max(2, 4 * min(even, odd), len(sample) / 20):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    is_utf8 = data.decode(errors="ignore").encode() == data
+    return "utf-8" if is_utf8 or even or odd else "cp1252"
 
 
 def _decode(data: bytes, encoding: str, name: str) -> str:
