@@ -73,8 +73,30 @@ def test_a_trained_tokenizer_has_a_held_out_curve(ask, choice):
     assert large["per_character"][0] < large["per_character"][1]
 
 
-def test_a_table_of_counts_has_only_a_training_curve(ask):
-    reply = ask("vocabulary_size", trained("hug"))
+@pytest.mark.parametrize("algorithm", ["bpe", "wordpiece", "unigram"])
+def test_the_given_text_is_measured_beside_the_corpus(ask, algorithm):
+    reply = ask("vocabulary_size", trained("starter", algorithm=algorithm) | {"text": "berry"})
+    assert [each["key"] for each in reply["series"]] == ["training", "held_out", "given"]
+    assert reply["series"][2]["characters"] == 5
+    assert reply["points"][0]["tokens"][2] <= 6
+
+
+@pytest.mark.parametrize("choice", [GPT2, trained("own")])
+def test_an_empty_text_is_not_measured(ask, choice):
+    reply = ask("vocabulary_size", choice | {"text": ""})
+    assert reply["series"] == []
+    assert reply["sentence"].startswith("There is no text to measure")
+    assert not any("text given" in note for note in reply["notes"])
+
+
+def test_a_vocabulary_of_one_size_says_so(ask):
+    reply = ask("vocabulary_size", trained("hug", limit=0))
+    assert reply["sentence"].startswith("This vocabulary never grew past its alphabet")
+
+
+def test_a_table_of_counts_has_no_held_out_curve(ask):
+    reply = ask("vocabulary_size", trained("hug") | {"text": "hug pun"})
+    assert [point["tokens"][1] for point in reply["points"]] == [6, 5, 4, 3]
     assert [each["key"] for each in reply["series"]] == ["training", "given"]
     assert [point["tokens"][0] for point in reply["points"]] == [113, 93, 77, 62]
 

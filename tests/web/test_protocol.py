@@ -75,8 +75,11 @@ REQUESTS = {
     "vocabulary": for_each_algorithm(search="e", order="longest"),
     "chat_template": choices(BPE),
     "chat": for_each_algorithm(text="a: b", marked="a: \ufdd0b\ufdd1", contents=["b"]),
-    "step": [*for_each_algorithm(merges=1), *choices(SENNRICH, trained("hug", take=[[1, 2, 6]]))],
-    "merge_table": choices(BPE, RANKS, trained("hug", take=[[1, 2, 6]])),
+    "step": [
+        *for_each_algorithm(merges=1),
+        *choices(SENNRICH, trained("sennrich", take=[[1, 7, 8]])),
+    ],
+    "merge_table": choices(BPE, RANKS, trained("sennrich", take=[[1, 7, 8]])),
     "side_by_side": choices(trained("hug")),
     "textbook_source": [{}],
     "read_text": [{"key": "test/vocab", "name": "vocab.txt"}],

@@ -149,7 +149,7 @@ def test_an_unknown_character_is_shown_as_unknown():
         (trained("nonesuch"), "no corpus called"),
         (trained(ties="loudest"), "Choose from"),
         (trained(limit=10**9), "at most 50,000 merges"),
-        (trained(take=[[1, 7, 7]]), "not in this corpus"),
+        (trained(take=[[1, 7, 7]]), "not tied with the best"),
     ],
 )
 def test_what_a_link_can_get_wrong_is_named(tokenizer, message):

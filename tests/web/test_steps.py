@@ -113,6 +113,51 @@ def test_the_three_algorithms_get_one_size():
     assert (algorithms, found["sizes"]) == (["BPE", "WordPiece", "Unigram"], [200] * 3)
 
 
+@pytest.mark.parametrize("algorithm", ["bpe", "wordpiece"])
+@pytest.mark.parametrize("min_count", [1, 2])
+def test_exactly_the_tied_pairs_may_be_chosen(algorithm, min_count):
+    recipe = {"text": "ab 5\ncd 5\nef 1\ngh 1\ngb 1", "counts": True, "alphabet": "characters"}
+    recipe |= {"algorithm": algorithm, "min_count": min_count}
+    # WordPiece scores ab at 1/6, cd at 1/5, ef at 1, gh at 1/2 and gb at 1/12.
+    tied = {"ab", "cd"} if algorithm == "bpe" else {"ef"} if min_count == 1 else {"cd"}
+    step = ask("step", trained("own", **recipe), merges=0)
+    assert {"".join(faces(p["pair"])).replace("#", "") for p in step["ties"]["pairs"]} == tied
+    for word in ("ab", "cd", "ef", "gh", "gb"):
+        ids = ask("ids", trained("own", **recipe), text=word, merges=0)
+        chosen = trained("own", take=[[1, *ids]], **recipe)
+        if word in tied:
+            assert faces(ask("tokens", chosen, text=word, merges=1)["chips"]) == [word]
+        else:
+            with pytest.raises(RuntimeError, match=r"not tied.*Back to the rule"):
+                ask("step", chosen)
+
+
+@pytest.mark.parametrize("corpus", presets.TEXTBOOK)
+def test_none_of_the_three_is_charged_for_the_spaces_between_known_words(corpus):
+    text = " ".join(" ".join(presets.find(corpus).words).split() * 2)
+    for tokenizer in ask("side_by_side", trained(corpus))["tokenizers"]:
+        assert ask("summary", tokenizer, text=text)["round_trip"] == {"verdict": "exact"}
+
+
+@pytest.mark.parametrize(
+    ("corpus", "split", "word_end"),
+    [("starter", "gpt2", "none"), ("hug", "whitespace", "separate")],
+)
+def test_the_three_come_with_the_settings_that_they_use(corpus, split, word_end):
+    found = ask("side_by_side", trained(corpus, convention="cs336"))
+    bpe, wordpiece = found["settings"]
+    assert bpe == {"alphabet": "characters", "split": split, "word_end": word_end, "ties": "first"}
+    assert wordpiece == ask("step", found["tokenizers"][1])["settings"]
+
+
+@pytest.mark.parametrize("algorithm", ["bpe", "unigram"])
+def test_the_rows_left_out_of_a_table_are_named(algorithm):
+    table = "Homework three\nlow 5\nlower 2\nTotal 7"
+    step = ask("step", trained("own", text=table, counts=True, algorithm=algorithm))
+    title, total = step["notices"]
+    assert ("Homework three" in title, "Total 7" in total, step["words"]) == (True, True, 2)
+
+
 def test_pasted_homework_is_held_to_no_convention_unless_one_is_chosen():
     own = {"text": "low 5\nlower 2\nnewest 6\nwidest 3", "counts": True}
     answer = "e s\nes t\nest _"

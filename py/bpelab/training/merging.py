@@ -87,6 +87,11 @@ class MergeTrainer(ABC, Generic[Step_co]):
                 heapq.heapreplace(heap, entry)
         return None
 
+    def is_tied(self, pair: Pair, best: Pair, min_count: int) -> bool:
+        """Whether only the tie rule keeps a pair from being merged in place of the best."""
+        competes = self.pairs.counts.get(pair, 0) >= min_count and self.may_merge(pair)
+        return competes and self._merit(pair) == self._merit(best)
+
     def advance(self, min_count: int = 1) -> bool:
         """Make one merge, unless no pair is seen `min_count` times."""
         pair = self.best(min_count)

@@ -73,10 +73,16 @@ class Run:
             yield from trainer.work()
             return
         for number in range(1, self.target + 1):
-            if number in self.recipe.chosen_pairs:
-                _merge_chosen(trainer, self.recipe.chosen_pairs[number], number)
-            elif not trainer.advance(self.recipe.min_count):
+            best = trainer.best(self.recipe.min_count)
+            if best is None:
                 return
+            chosen = self.recipe.chosen_pairs.get(number, best)
+            if chosen != best and not trainer.is_tied(chosen, best, self.recipe.min_count):
+                raise BpeLabError(
+                    f"The pair chosen for merge {number:,} is not tied with the best pair of that "
+                    "step. On Train, choose “Back to the rule”."
+                )
+            trainer.merge(chosen)
             yield number, self.target
 
 
@@ -105,15 +111,6 @@ def _merge_trainer(recipe: Recipe) -> MergeTrainer[Step]:
         kind, chosen = BpeTrainer, settings.choose(recipe.convention, **recipe.overrides)
     special = settings.special_tokens(recipe.special_tokens, in_bytes=chosen.alphabet == "bytes")
     return kind(None, chosen, normalizer, special)
-
-
-def _merge_chosen(trainer: MergeTrainer[Step], pair: Pair, number: int) -> None:
-    if pair not in trainer.pairs.counts or not trainer.may_merge(pair):
-        raise BpeLabError(
-            f"The pair chosen for merge {number} is not in this corpus. Choose the corpus again "
-            "to start afresh."
-        )
-    trainer.merge(pair)
 
 
 def _refuse_changes(algorithm: str, recipe: Recipe, *names: str) -> None:

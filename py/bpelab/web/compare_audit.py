@@ -11,7 +11,6 @@ from bpelab.explain.compare.sizes import Series
 from bpelab.presets import samples
 from bpelab.web import compare_inputs as inputs
 from bpelab.web import jobs, loaded
-from bpelab.web.examples import EXAMPLES
 from bpelab.web.jobs import JobCache, fields
 from bpelab.web.protocol import (
     AuditExportRequest,
@@ -26,6 +25,7 @@ HELD_OUT = (
     "The same recipe was trained again without {} passages of the corpus, which are the held-out "
     "text. It is as like the training text as text can be, so other text will cost more."
 )
+RETRAINED = "Every line is for that second run, so Tokenize may count your text differently."
 
 _audits: JobCache[Audit] = JobCache("Auditing", capacity=5)
 _exports: JobCache[str] = JobCache("Writing the file", capacity=1)
@@ -106,19 +106,23 @@ def _categories(request: AuditInputs) -> Categories:
 def _start_curves(request: VocabularySizeRequest) -> Work[sizes.Curves]:
     whole: TokenizerChoice = {"tokenizer": request["tokenizer"]}
     side, found = inputs.side(whole), inputs.held_out(whole)
+    text = jobs.text_of(request.get("text", ""))
+    series: list[Series] = []
+    notes: list[str] = []
     if isinstance(found, tuple):
         retrained, (training, held_out) = found
-        series = [
-            Series.of("training", retrained, [training]),
-            Series.of("held_out", retrained, held_out),
-        ]
-        return sizes.curves(
-            retrained._replace(name=side.name), series, [HELD_OUT.format(len(held_out))]
-        )
-    text = jobs.text_of(request.get("text", "")) or EXAMPLES["vocabulary_size"]["text"]
-    series = [Series.of("given", side, [text])]
-    trained = loaded.find(request["tokenizer"]).trained
-    if trained:  # Its corpus is a table of word counts, or too short to divide.
-        words = trained.trainer.words
-        series.insert(0, Series("training", words, sum(len(w) * n for w, n in words.items())))
-    return sizes.curves(side, series, [found or sizes.GIVEN])
+        side = retrained._replace(name=side.name)
+        series += [Series.of("training", side, [training]), Series.of("held_out", side, held_out)]
+        notes.append(HELD_OUT.format(len(held_out)))
+        if text:
+            notes.append(RETRAINED)
+    elif found:  # The corpus is a table of word counts, or too short to divide.
+        trained = loaded.find(request["tokenizer"]).trained
+        if trained and (words := trained.trainer.words):
+            series.append(Series("training", words, sum(len(w) * n for w, n in words.items())))
+        notes.append(found)
+    elif text:
+        notes.append(sizes.GIVEN)
+    if text:
+        series.append(Series.of("given", side, [text]))
+    return sizes.curves(side, series, notes)

@@ -29,10 +29,14 @@ class About(TypedDict):
     position: int
     total: int
     stops: list[int] | None
+    # The next five add up to the size.
     alphabet: int
     made: int
-    size: int
+    unknown: int
     special: int
+    added: int
+    size: int
+    id_range: int | None  # It is the highest id plus one, where a finished vocabulary has gaps.
     markers: bool
     notices: tuple[str, ...]
     merge: Merge | None
@@ -58,6 +62,9 @@ class LoadedTokenizer:
     def about(self, position: int) -> About:
         tokenizer = self.timeline.tokenizer
         alphabet, made = self.timeline.sizes(position)
+        size, reserved = self.timeline.size(position), self.timeline.reserved
+        id_range = self.timeline.highest_id + 1
+        has_gaps = position == self.timeline.total and id_range > size
         return {
             "name": self.name,
             "title": self.title,
@@ -68,8 +75,11 @@ class LoadedTokenizer:
             "stops": self.timeline.stops,
             "alphabet": alphabet,
             "made": made,
-            "size": alphabet + made,
-            "special": sum(token.special for token in tokenizer.added),
+            "unknown": reserved.unknown,
+            "special": reserved.special,
+            "added": reserved.added,
+            "size": size,
+            "id_range": id_range if has_gaps else None,
             "markers": any(tokenizer.markers),
             "notices": tokenizer.notices,
             "merge": self.merge(position),

@@ -47,6 +47,7 @@ class RecipeDescription(TypedDict):
     corpus: str  # This is a preset's name, or "own" for the `text`.
     text: NotRequired[CarriedText]
     counts: NotRequired[bool]  # The text is a table of words and their counts.
+    single_words: NotRequired[bool]  # A table's entries are cut at their white space.
     algorithm: NotRequired[Literal["bpe", "wordpiece", "unigram"]]
     convention: NotRequired[str]
     alphabet: NotRequired[str]

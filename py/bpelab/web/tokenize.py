@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from bpelab.explain.display.chips import Chip
-from bpelab.explain.encoding import inspection, round_trip
+from bpelab.explain.encoding import inspection, pipeline, round_trip
 from bpelab.explain.encoding.split_text import Curve, EncodedText, SplitText
 from bpelab.explain.letters import counting as letter_counting
 from bpelab.web import jobs, loaded
@@ -18,6 +18,7 @@ _split_texts: JobCache[SplitText] = JobCache("Splitting", capacity=2)
 _encoded_texts: JobCache[EncodedText] = JobCache("Encoding", capacity=3)
 _curves: JobCache[Curve] = JobCache("Tracing the merges", capacity=2)
 _round_trips: JobCache[round_trip.Outcome] = JobCache("Checking the round trip", capacity=2)
+_normalized: JobCache[bool] = JobCache("Normalizing", capacity=2)
 
 
 class Tokens(TypedDict):
@@ -33,6 +34,7 @@ class Summary(TypedDict):
     bytes: int
     curve: Curve
     round_trip: round_trip.RoundTrip
+    normalized: bool  # The normalizer changes this text, so the tokens hold other bytes.
     special: str | None
 
 
@@ -58,6 +60,9 @@ def summary(request: TextRequest) -> Summary:
     outcome = _round_trips.work_on(
         _source(request), lambda: round_trip.check_split_text(split_text)
     )
+    normalized = _normalized.work_on(
+        _source(request), lambda: pipeline.is_changed_by_normalizer(split_text)
+    )
     text = split_text.text
     return {
         "characters": len(text),
@@ -65,6 +70,7 @@ def summary(request: TextRequest) -> Summary:
         "bytes": len(text.encode()),
         "curve": curve,
         "round_trip": round_trip.describe(outcome),
+        "normalized": normalized,
         "special": _special_token_in(split_text),
     }
 

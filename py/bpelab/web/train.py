@@ -40,6 +40,7 @@ class TrainingState(TypedDict):
     words: int
     length: int
     curve: Curve
+    notices: tuple[str, ...]
 
 
 class DifferingTokens(TypedDict):
@@ -78,6 +79,7 @@ class SideBySide(TypedDict):
     size: int
     least: int
     sizes: list[int]
+    settings: list[TrainingSettings]  # These are BPE's and WordPiece's, since Unigram has none.
 
 
 def step(request: StepRequest) -> MergeStep | Round:
@@ -93,6 +95,7 @@ def step(request: StepRequest) -> MergeStep | Round:
         "words": len(trainer.words),
         "length": lengths[position],
         "curve": _thinned(lengths),
+        "notices": trained.notices,
     }
     if isinstance(trainer, UnigramTrainer):
         return _round(request, trained, trainer, state)
@@ -117,8 +120,12 @@ def side_by_side(request: SideBySideRequest) -> SideBySide:
     if "train" not in request["tokenizer"]:
         raise BpeLabError("This compares tokenizers that are trained here. Choose a corpus.")
     base = _corpus_only(request["tokenizer"]["train"])
+    bpe: RecipeDescription = {**base, "convention": "gpt2", "alphabet": "characters"}
+    if " " not in trainings.train(bpe | {"limit": 0}).timeline.tokenizer.model.ids:
+        # Every space would be unknown. So BPE marks words instead, as the other two do.
+        bpe = {**base, "convention": "sennrich"}
     recipes: list[RecipeDescription] = [
-        {**base, "convention": "gpt2", "alphabet": "characters"},
+        bpe,
         {**base, "algorithm": "wordpiece"},
         {**base, "algorithm": "unigram"},
     ]
@@ -128,8 +135,15 @@ def side_by_side(request: SideBySideRequest) -> SideBySide:
     usual = least + trainings.preset_of(base).merges // 2 + 1
     size = max(request.get("size", usual), least)
     tokenizers = [TrainedTokenizer(train=recipe | {"vocab_size": size}) for recipe in recipes]
-    sizes = [loaded.find(each).timeline.tokenizer.id_count for each in tokenizers]
-    return {"tokenizers": tokenizers, "size": size, "least": least, "sizes": sizes}
+    runs = [trainings.train(each["train"]) for each in tokenizers]
+    merging = [run.trainer for run in runs if isinstance(run.trainer, MergeTrainer)]
+    return {
+        "tokenizers": tokenizers,
+        "size": size,
+        "least": least,
+        "sizes": [run.timeline.tokenizer.id_count for run in runs],
+        "settings": [describe_settings(trainer.settings) for trainer in merging],
+    }
 
 
 def textbook_source(_: EmptyRequest) -> str:
@@ -138,7 +152,8 @@ def textbook_source(_: EmptyRequest) -> str:
 
 def _corpus_only(recipe: RecipeDescription) -> RecipeDescription:
     """The corpus and how it is normalized, without the settings of any algorithm."""
-    base: RecipeDescription = {"corpus": recipe["corpus"]}
+    # WordPiece never sees a space in a text, so it could not use an entry such as " new".
+    base: RecipeDescription = {"corpus": recipe["corpus"], "single_words": True}
     if "text" in recipe:
         base["text"] = recipe["text"]
     if "counts" in recipe:
@@ -155,7 +170,8 @@ def _merge(
 ) -> MergeStep:
     position = state["about"]["position"]
     kind = ScoredStepView if isinstance(trainer, WordPieceTrainer) else StepView
-    view = kind(trained.history, trained.timeline.labels(trained.timeline.total), position)
+    labels = trained.timeline.labels(trained.timeline.total)
+    view = kind(trained.history, labels, position, trained.min_count)
     ending: Ending | None
     if position < len(trainer.steps):
         ending = None

@@ -1,5 +1,6 @@
 """Trains what a request's recipe describes, in slices."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from bpelab.explain.encoding import timeline
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.explain.encoding.trained_timelines import UnigramTimeline, WordPieceTimeline
 from bpelab.explain.training.history import TrainingHistory
-from bpelab.inputs.count_tables import word_counts
+from bpelab.inputs.count_tables import read_counts
 from bpelab.training import settings
 from bpelab.training.corpus import Corpus, Limits
 from bpelab.training.merging import MergeTrainer
@@ -37,6 +38,8 @@ class Trained:
     trainer: Trainer
     limit: int  # It counts merges, or for Unigram ids.
     timeline: Timeline
+    min_count: int
+    notices: tuple[str, ...] = ()  # They name the rows of a table that were left out.
 
     @cached_property
     def history(self) -> TrainingHistory:
@@ -58,11 +61,14 @@ class Trained:
 
 def train(recipe: RecipeDescription) -> Trained:
     # The corpus is read first: a need for its bytes must arise before the work is cached.
-    return _runs.work_on(recipe, lambda: _learn_and_index(recipe, corpus_of(recipe)))
+    return _runs.work_on(recipe, lambda: _learn_and_index(recipe, *_read_corpus(recipe)))
 
 
-def _learn_and_index(recipe: RecipeDescription, corpus: Corpus) -> Work[Trained]:
+def _learn_and_index(
+    recipe: RecipeDescription, corpus: Corpus, notices: tuple[str, ...]
+) -> Work[Trained]:
     trained = yield from learn(recipe, corpus)
+    trained.notices = notices
     if isinstance(trained.trainer, MergeTrainer):
         for _ in trained.history.index():
             yield trained.limit, trained.limit
@@ -81,10 +87,25 @@ def preset_of(recipe: RecipeDescription) -> presets.Preset:
 
 
 def corpus_of(recipe: RecipeDescription) -> Corpus:
+    return _read_corpus(recipe)[0]
+
+
+def _read_corpus(recipe: RecipeDescription) -> tuple[Corpus, tuple[str, ...]]:
+    notices: tuple[str, ...] = ()
+    corpus: Corpus
     if recipe["corpus"] != "own":
-        return presets.find(recipe["corpus"]).corpus()
-    text = jobs.text_of(recipe.get("text", ""))
-    return word_counts(text) if recipe.get("counts") and text.strip() else text
+        corpus = presets.find(recipe["corpus"]).corpus()
+    else:
+        corpus = text = jobs.text_of(recipe.get("text", ""))
+        if recipe.get("counts") and text.strip():
+            corpus, notices = read_counts(text)
+    if isinstance(corpus, str) or not recipe.get("single_words"):
+        return corpus, notices
+    words: Counter[str] = Counter()
+    for entry, count in corpus.items():
+        for word in entry.split():
+            words[word] += count
+    return words, notices
 
 
 def learn(request: RecipeDescription, corpus: Corpus) -> Work[Trained]:
@@ -98,7 +119,8 @@ def learn(request: RecipeDescription, corpus: Corpus) -> Work[Trained]:
             f"The page learns at most {MOST_MERGES:,} merges. For more, use `bpelab train`."
         )
     yield from run.learn()
-    return Trained(preset_of(request).title, run.trainer, run.target, _timeline_of(run.trainer))
+    title = preset_of(request).title
+    return Trained(title, run.trainer, run.target, _timeline_of(run.trainer), recipe.min_count)
 
 
 def recipe_of(request: RecipeDescription, corpus: Corpus) -> Work[Recipe]:

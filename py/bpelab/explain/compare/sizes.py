@@ -27,6 +27,7 @@ PRUNED = (
 
 
 SeriesKey: TypeAlias = Literal["training", "held_out", "given"]
+_TEXTS = {"training": "training text", "held_out": "held-out text", "given": "this text"}
 
 
 class SeriesLabel(TypedDict):
@@ -74,13 +75,19 @@ class Series(NamedTuple):
     key: SeriesKey
     words: Mapping[str, int]
     characters: int
+    added: int = 0  # Each added token in the text is one token at every size.
 
     @classmethod
     def of(cls, key: SeriesKey, side: Side, texts: Sequence[str]) -> "Series":
         words: Counter[str] = Counter()
+        added = 0
         for text in texts:
-            words.update(side.words(well_formed(text)))
-        return cls(key, words, sum(map(len, texts)))
+            for run in side.tokenizer.runs(well_formed(text), parse_special=False):
+                if run.added_id is None:
+                    words.update(run.words)
+                else:
+                    added += 1
+        return cls(key, words, sum(map(len, texts)), added)
 
 
 def curves(side: Side, series: Sequence[Series], notes: Sequence[str]) -> Work[Curves]:
@@ -94,10 +101,11 @@ def curves(side: Side, series: Sequence[Series], notes: Sequence[str]) -> Work[C
         notes = [*notes, PRUNED.format("likeliest" if isinstance(model, Unigram) else "lowest-id")]
     points: dict[int, CurvePoint] = {}
     for number, smaller in enumerate(stages):
-        counts = yield from stage(
+        lengths = yield from stage(
             in_turn(smaller.length(s.words) for s in series), number, len(steps)
         )
-        size = _size(smaller)
+        counts = [length + s.added for length, s in zip(lengths, series, strict=True)]
+        size = smaller.timeline.size(smaller.position)
         rates = [ratio(count, s.characters) for count, s in zip(counts, series, strict=True)]
         points[size] = {"size": size, "tokens": counts, "per_character": rates}
     return {
@@ -119,19 +127,9 @@ def with_embedding(
     embedding = Embedding(
         size=size, dimension=dimension, tied=tied, parameters=size * width, text=amount
     )
-    small, large = points[0], points[-1]
-    texts = {"training": "training text", "held_out": "held-out text", "given": "this text"}
-    savings = [
-        f"{percent(ratio(before - after, before))} of the tokens on {texts[each['key']]}"
-        for each, before, after in zip(
-            answer["series"], small["tokens"], large["tokens"], strict=True
-        )
-    ]
-    growth = f"Growing from {small['size']:,} to {large['size']:,} tokens saves {listed(savings)}"
     sentence = (
-        f"{growth if len(points) > 1 else 'This vocabulary never grew history its alphabet'}; "
-        f"{size:,} × {dimension:,}{'' if tied else ' × 2'} is {amount} embedding parameters, "
-        f"{'tied' if tied else 'untied'}."
+        f"{_growth(answer)}; {size:,} × {dimension:,}{'' if tied else ' × 2'} is {amount} "
+        f"embedding parameters, {'tied' if tied else 'untied'}."
     )
     return {
         "name": answer["name"],
@@ -143,15 +141,19 @@ def with_embedding(
     }
 
 
-def _size(side: Side) -> int:
-    """Special and unknown tokens have embeddings too."""
-    tokenizer = side.tokenizer
-    if not isinstance(tokenizer.model, Bpe):
-        return len(side.vocabulary())
-    special = {token.id for token in tokenizer.added if token.special}
-    extra = {token.id for token in tokenizer.added if token.id not in tokenizer.model.spellings}
-    others = (special | extra | {side.unknown}) - {None}
-    return sum(side.timeline.sizes(side.position)) + len(others)
+def _growth(answer: Curves) -> str:
+    small, large = answer["points"][0], answer["points"][-1]
+    if not answer["series"]:
+        return "There is no text to measure, so no tokens are counted"
+    if small is large:
+        return "This vocabulary never grew past its alphabet"
+    savings = [
+        f"{percent(ratio(before - after, before))} of the tokens on {_TEXTS[each['key']]}"
+        for each, before, after in zip(
+            answer["series"], small["tokens"], large["tokens"], strict=True
+        )
+    ]
+    return f"Growing from {small['size']:,} to {large['size']:,} tokens saves {listed(savings)}"
 
 
 def _steps(total: int, points: int) -> list[int]:

@@ -21,6 +21,7 @@ class TokenFacts(TypedDict):
     chip: Chip
     bytes: str
     size: int
+    lost: bool  # The token is unknown, and the bytes are those of the text that it stands for.
     spelling: list[marks.Part] | None  # It is given if the vocabulary's differs from the text.
     span: tuple[int, int]
 
@@ -97,13 +98,19 @@ def _facts(encoded: EncodedText, token: int) -> TokenFacts:
     chip = encoded.chips(token, token + 1)[0].copy()
     chip.pop("shared", None)  # These two only make sense in a row of tokens.
     chip.pop("breaks", None)
-    data = encoded.labels.content(token_id).data
+    word = encoded.split_text.words[encoded.word_of(token)]
+    lost = chip.get("kind") == "unknown" and isinstance(word, str)
+    if lost:
+        data = encoded.split_text.text[start:end].encode()
+    else:
+        data = encoded.labels.content(token_id).data
     spelling = encoded.labels.tokenizer.spelling(token_id).replace(WORD_END, "</w>")
     return {
         "index": token,
         "chip": chip,
         "bytes": data[:SHOWN_BYTES].hex(" "),
         "size": len(data),
+        "lost": lost,
         "spelling": marks.of_text(spelling[:SHOWN_BYTES]) if spelling.encode() != data else None,
         "span": (start, end),
     }

@@ -12,7 +12,7 @@ from bpelab.explain.encoding.timeline import Timeline
 from bpelab.models.model import Algorithm
 from bpelab.text.spans import Span, TrackedText
 from bpelab.tokenizer import Tokenizer
-from bpelab.work import finish
+from bpelab.work import Work, finish
 
 MOST_CHARACTERS = 400
 
@@ -82,6 +82,21 @@ def stages(
         "markers": (labels.chips(before), labels.chips(after)),
         "decoded": marks.of_text(tokenizer.decode(ids)),
     }
+
+
+def is_changed_by_normalizer(split_text: SplitText) -> Work[bool]:
+    """Added tokens are passed over, since they are cut out whole."""
+    timeline, done = split_text.timeline, 0
+    if not timeline.tokenizer.normalizer:
+        return False
+    for stretch in _cut_at_added_tokens(split_text, timeline.total):
+        if isinstance(stretch, str):
+            for block in timeline.tokenizer.blocks(stretch, parse_special=False):
+                if timeline.tokenizer.normalize(block).text != block.text:
+                    return True
+                done += len(block.text)
+                yield done, len(split_text.text)
+    return False
 
 
 def _sentence(title: str) -> str:

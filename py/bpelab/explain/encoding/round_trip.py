@@ -60,6 +60,7 @@ def describe(outcome: Outcome) -> RoundTrip:
 
 
 def check(tokenizer: Tokenizer, text: str, ids: list[int]) -> Outcome:
+    """The cause is that of the whole text: it is "spacing" only if nothing else is lost."""
     decoded = tokenizer.decode(ids)
     if decoded == text:
         return Outcome("exact")
@@ -80,7 +81,10 @@ def check(tokenizer: Tokenizer, text: str, ids: list[int]) -> Outcome:
 
 
 def check_split_text(split_text: SplitText) -> Work[Outcome]:
-    """A long text is checked passage by passage, up to the first that loses something."""
+    """A long text is checked passage by passage, up to the first that loses something.
+
+    The cause is that of the first place that does not come back.
+    """
     if (yield from _is_exact_word_by_word(split_text)):
         return Outcome("exact")
     tokenizer, worst = split_text.timeline.tokenizer, Outcome("exact")
@@ -90,6 +94,7 @@ def check_split_text(split_text: SplitText) -> Work[Outcome]:
         passage = split_text.text[start:end]
         found = check(tokenizer, passage, tokenizer.encode(passage, split_text.parse_special))
         if found.verdict == "lossy":
+            found = _with_local_cause(found, tokenizer, passage, split_text.parse_special)
             return found._replace(at=start + found.at)
         if found.verdict == "normalized" and worst.verdict == "exact":
             worst = found._replace(at=start + found.at)
@@ -100,6 +105,27 @@ def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     """The length of their common prefix."""
     differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(differences, min(len(first), len(second)))
+
+
+def _with_local_cause(
+    loss: Outcome, tokenizer: Tokenizer, text: str, parse_special: bool
+) -> Outcome:
+    if loss.cause == "spacing":
+        return loss
+    unknown = tokenizer.model.unknown
+    for token_id, start, end in tokenizer.tokens(text, parse_special):
+        if start > loss.at:
+            break
+        if tokenizer.spelling(token_id) == unknown and text[start:end] != unknown:
+            # A lost "[" seems to come back, as the start of "[UNK]".
+            became = text[start : loss.at] + loss.became
+            return Outcome("lossy", "unknown", start, text[start:][:EXCERPT], became[:EXCERPT])
+    was, became = (
+        _unspaced(tokenizer.normalize(TrackedText(excerpt)).text, tokenizer)
+        for excerpt in (loss.was, loss.became)
+    )
+    gains_space = loss.became[:1].isspace() and was[:1] == became[:1]
+    return loss._replace(cause="spacing" if gains_space or loss.was[:1].isspace() else "other")
 
 
 def _is_exact_word_by_word(split_text: SplitText) -> Work[bool]:

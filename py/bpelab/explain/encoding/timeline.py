@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Generator, Iterable
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.display.labels import Labels
@@ -35,6 +36,14 @@ class WordCurve:
 
     def length(self, position: int) -> int:
         return self.lengths[self.stage(position)]
+
+
+class ReservedTokens(NamedTuple):
+    """How many tokens a vocabulary has beside those that its model spells text with."""
+
+    unknown: int  # An unknown token that is also special counts as special.
+    special: int
+    added: int
 
 
 class Timeline:
@@ -80,8 +89,26 @@ class Timeline:
         return [Part(word, self.ids(word, self.total))]
 
     def sizes(self, position: int) -> tuple[int, int]:
-        """The distinct tokens reached, special ones apart: (from the start, made by merges)."""
-        return len(ordinary_spellings(self.at(position))), 0
+        """The distinct tokens reached, reserved ones apart: (from the start, made by merges)."""
+        return self.tokenizer.id_count - sum(self.reserved), 0
+
+    def size(self, position: int) -> int:
+        return sum(self.sizes(position)) + sum(self.reserved)
+
+    @cached_property
+    def reserved(self) -> ReservedTokens:
+        model, special = self.tokenizer.model, self._special_ids
+        unknown = {model.ids[model.unknown]} if model.unknown in model.ids else set()
+        added = self.tokenizer.added_spellings.keys() - special - set(model.ids.values())
+        return ReservedTokens(len(unknown - special), len(special), len(added))
+
+    @cached_property
+    def highest_id(self) -> int:
+        return max([*self.tokenizer.model.ids.values(), *self.tokenizer.added_spellings], default=0)
+
+    @cached_property
+    def _special_ids(self) -> set[int]:
+        return {token.id for token in self.tokenizer.added if token.special}
 
     def _pieces(self, word: str, position: int) -> list[Piece]:
         return self.at(position).model.pieces(self.tokenizer.splitter.spell(word))
@@ -155,10 +182,12 @@ class BpeTimeline(Timeline):
 
     @cached_property
     def _vocabulary(self) -> tuple[int, list[int], int]:
-        made = self.model.merges.made
-        others = ordinary_spellings(self.tokenizer) - made.keys()
+        made, spellings = self.model.merges.made, self.model.spellings
+        special = {spellings[token_id] for token_id in self._special_ids if token_id in spellings}
+        others = self.model.ids.keys() - made.keys() - special - {self.model.unknown}
+        ranks = set(made.values()) - {made[spelling] for spelling in special if spelling in made}
         alphabet = sum(map(self.model.is_symbol, others))
-        return alphabet, sorted(made.values()), len(others) - alphabet
+        return alphabet, sorted(ranks), len(others) - alphabet
 
     def _word_curve(self, word: str) -> WordCurve:
         history = self.history(word)
@@ -183,8 +212,3 @@ def _require_short(word: str, limit: int) -> None:
             f"the page's limit is {limit:,}. Use a part of the text, another tokenizer, or "
             "`bpelab encode`."
         )
-
-
-def ordinary_spellings(tokenizer: Tokenizer) -> set[str]:
-    special = {token.content for token in tokenizer.added if token.special}
-    return tokenizer.model.ids.keys() - special - {tokenizer.model.unknown}

@@ -79,4 +79,4 @@ class UnigramTimeline(Timeline):
         return self.at(position).added[index].id
 
     def sizes(self, position: int) -> tuple[int, int]:
-        return self.stops[position], 0
+        return self.stops[position] - sum(self.reserved), 0

@@ -1,15 +1,14 @@
 """A tokenizer's vocabulary, indexed for searching."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 from typing import TypedDict
 
 from bpelab.explain.display.chips import Chip
-from bpelab.explain.display.labels import Labels
+from bpelab.explain.display.labels import Content, Labels
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import NEVER
-from bpelab.models.model import BYTE_TOKENS
+from bpelab.models.model import BYTE_TOKENS, WORD_END
 from bpelab.text import unicode
 from bpelab.work import Work
 
@@ -22,6 +21,7 @@ _SCRIPTS = (
 # A token with no letter is filed under the first of these that it holds.
 _PARTS, _DIGITS, _SIGNS, _SPACE = "Parts of characters", "Digits", "Signs", "White space"
 _NO_SCRIPT = (_PARTS, _DIGITS, _SIGNS, _SPACE)
+_SHOWN_AS = str.maketrans("·↵⇥", " \n\t")  # The page draws these signs for white space.
 _SLICE = 2000  # Progress is reported after this many tokens.
 
 
@@ -70,22 +70,61 @@ class Vocabulary:
         return found
 
     def find(self, query: str, script: str, longest: bool, among: set[int] | None) -> list[int]:
-        """Return places in the lists. An id, and then a whole token, come before a part of one."""
-        places: Sequence[int] = range(len(self.ids))
+        """Return places in the lists."""
+        places = self._matches(query) if query else list(range(len(self.ids)))
         if among is not None:
             places = [place for place in places if self.ids[place] in among]
         if script:
             places = [place for place in places if self._scripts[place] == script]
-        sought, texts, ids = query.lower(), self._texts, self.ids
-        number = int(query) if query.strip().isdecimal() and len(query) < 16 else None
-        if query:
-            places = [place for place in places if sought in texts[place] or ids[place] == number]
         if longest:
-            return sorted(places, key=self._sizes.__getitem__, reverse=True)
-        if query:
-            whole = sought.strip()
-            return sorted(places, key=lambda at: (ids[at] != number, texts[at].strip() != whole))
-        return list(places)
+            return sorted(sorted(places), key=self._sizes.__getitem__, reverse=True)
+        return places
+
+    def _matches(self, query: str) -> list[int]:
+        """An id comes first, then an exact spelling, a whole token, and a part of one."""
+        exact: list[int] = []
+        whole: list[int] = []
+        partial: set[int] = set()
+        for reading in self._readings(query):
+            sought = reading.data.decode().lower()
+            places = [place for place, text in enumerate(self._texts) if sought in text]
+            if reading.prefix or reading.suffix:
+                places = [place for place in places if self._has_affixes(place, reading, sought)]
+            alike = [place for place in places if self._texts[place].strip() == sought.strip()]
+            exact += (place for place in alike if self._content(place) == reading)
+            whole += alike
+            partial.update(places)
+        is_number = query.strip().isdecimal() and len(query) < 16
+        numbered = self._place_of(int(query) if is_number else None)
+        spelled = self._place_of(self.labels.tokenizer.model.ids.get(query))
+        return list(dict.fromkeys([*numbered, *exact, *spelled, *whole, *sorted(partial)]))
+
+    def _readings(self, query: str) -> list[Content]:
+        """A query may be plain text, a token as the page draws it, or as its file spells it."""
+        model = self.labels.tokenizer.model
+        word_end = model.suffix.replace(WORD_END, "</w>")
+        prefix = model.prefix if query.startswith(model.prefix) else ""
+        suffix = word_end if query.endswith(word_end) else ""
+        core = query.removeprefix(prefix).removesuffix(suffix)
+        forms = [core.translate(_SHOWN_AS).encode()]
+        # In a byte-level file "é" spells a part of a character, so it finds that one token only.
+        if (data := self.labels.read(core).data) == data.decode(errors="ignore").encode():
+            forms.append(data)
+        affixed = (Content(form, None, prefix, suffix) for form in forms)
+        return list(dict.fromkeys([Content(query.encode()), *affixed]))
+
+    def _has_affixes(self, place: int, reading: Content, sought: str) -> bool:
+        token, text = self._content(place), self._texts[place]
+        if reading.prefix and not (token.prefix and text.startswith(sought)):
+            return False
+        return not reading.suffix or (token.suffix != "" and text.endswith(sought))
+
+    def _content(self, place: int) -> Content:
+        return self.labels.content_of(self.ids[place])
+
+    def _place_of(self, token_id: int | None) -> list[int]:
+        """The list is empty if no token has this id."""
+        return [self.ids.index(token_id)] if token_id in self.ids else []
 
     def row(self, place: int) -> VocabularyRow:
         model = self.labels.tokenizer.model

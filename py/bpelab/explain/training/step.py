@@ -32,10 +32,13 @@ class CorpusExcerpt(TypedDict):
 class StepView:
     """The run after `step` merges, looking at the merge that comes next."""
 
-    def __init__(self, history: TrainingHistory, labels: Labels, step: int) -> None:
+    def __init__(
+        self, history: TrainingHistory, labels: Labels, step: int, min_count: int = 1
+    ) -> None:
         self._history = history
         self._labels = labels
         self._step = step
+        self._min_count = min_count
         self._counts = history.counts(step)
         self._weights = list(history.trainer.words.values())
         self._scores = self._rate_pairs()
@@ -125,7 +128,7 @@ class StepView:
         merged = self._history.trainer.merged
         if self._step < len(merged):
             return merged[self._step]
-        return self._history.trainer.best()
+        return self._history.trainer.best(self._min_count) or self._history.trainer.best()
 
     def _made(self) -> Chip | None:
         """After the last merge, the winner has no token."""
@@ -190,8 +193,10 @@ class ScoredStepView(StepView):
         trainer = self._history.trainer
         assert isinstance(trainer, WordPieceTrainer)
         self._token_counts = alone = trainer.token_counts(self._step)
+        allowed = list(filter(trainer.may_merge, self._counts))
+        # A rare pair may score highest and still not compete. It is shown once no other is left.
+        common = [pair for pair in allowed if self._counts[pair] >= self._min_count]
         return {
-            pair: count * trainer.scale // (alone[pair[0]] * alone[pair[1]])
-            for pair, count in self._counts.items()
-            if trainer.may_merge(pair)
+            pair: self._counts[pair] * trainer.scale // (alone[pair[0]] * alone[pair[1]])
+            for pair in common or allowed
         }
