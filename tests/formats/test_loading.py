@@ -12,6 +12,8 @@ from bpelab import BpeLabError
 from bpelab.formats import saving, table
 from bpelab.formats.fingerprint import fingerprint
 from bpelab.formats.loading import Question, read
+from bpelab.formats.recognition import is_surely_tokenizer
+from bpelab.formats.saving import render
 from references import ROOT
 
 TEXT = "The Lower, née 草莓 lowest<|end|> [SEP]"
@@ -174,8 +176,26 @@ def test_the_page_is_told_the_names_that_a_folder_is_searched_for(tmp_path):
     names = table.for_page()
     assert names["sets"][0] == ["tokenizer.json"]
     assert ["vocab.json", "merges.txt"] in names["sets"]
-    assert names["extensions"] == [".model", ".tiktoken"]
     (tmp_path / "mine.tiktoken").write_text(FILES["ranks"][0], "utf-8")
     assert bpelab.load(tmp_path, split="gpt2").encode(TEXT) == TRAINED.encode(TEXT)
     with pytest.raises(BpeLabError, match=names["expected"]):
         read({"a": b"Some prose of mine."}, "test")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("tokenizer (1).json", render(TRAINED, ".json"), True),
+        ("anything.json", render(TRAINED, ".json"), True),
+        ("Vocab - Copy (2).txt", "[UNK]\na\n", True),
+        ("merges copy 2.txt", "a b\n", True),
+        ("tokenizer_config-1.json", "{}", True),
+        ("mine.tiktoken", "YQ== 0\n", True),
+        ("counts.json", '{"low": 5, "lower": 2}', False),
+        ("counts.txt", "lows 5\nnews 2\nwide 3\n", False),
+        ("cut short.json", '{"model": {"type": ', False),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_dropped_file_is_told_from_a_text(name, content, expected):
+    assert is_surely_tokenizer(name, content.encode()) is expected

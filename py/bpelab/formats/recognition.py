@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, NamedTuple
 
 from bpelab.errors import BpeLabError
@@ -19,6 +20,8 @@ _KINDS = (
 _WEIGHTS = re.compile(rb'GGUF[\x01-\x09]\0\0\0|.{4}\0{4}\{"', re.DOTALL)
 # A vocabulary's first token may be { too, so this asks for a key, or for a file that is cut short.
 _JSON_OBJECT = re.compile(r'\s*\{\s*(?:"[^\r\n]*"\s*:|"[^\r\n"]+\Z|\}\s*\Z|\Z)')
+# Browsers and file managers put these in the name of a second copy: "vocab (1).txt".
+_COPY_MARK = re.compile(r"(?: ?\(\d+\)|(?: -)? copy(?: \d+)?|[- ]\d+)+(?=\.\w+$)")
 
 
 class File(NamedTuple):
@@ -39,6 +42,19 @@ def recognize(name: str, data: bytes | str) -> File:
     if _WEIGHTS.match(data):
         raise BpeLabError(f"{name} holds a model's weights. Use the model's tokenizer.json.")
     return _recognize_text(name, *read_text(data, name))
+
+
+def is_surely_tokenizer(name: str, data: bytes) -> bool:
+    """For a file that might as well be a text to tokenize. Word counts can look just like ranks,
+    merges or a vocab.json, so those are known by their names."""
+    usual = (*chain.from_iterable(table.USUAL_NAMES), *table.COMPANIONS, *table.EXTENSIONS)
+    if _COPY_MARK.sub("", name.lower()).endswith(usual):
+        return True
+    try:
+        kind = recognize(name, data).kind
+    except BpeLabError:
+        return False
+    return any(kind in row.kinds for row in table.FORMATS if row.is_unmistakable)
 
 
 def _recognize_text(name: str, text: str, notices: tuple[str, ...] = ()) -> File:

@@ -24,6 +24,7 @@ class Format(NamedTuple):
     read: Callable[..., Tokenizer]
     usual_names: tuple[tuple[str, ...], ...] = ()
     extensions: tuple[str, ...] = ()  # Only a tokenizer's file ends in one of these.
+    is_unmistakable: bool = False  # No text or count table could pass for this format.
 
 
 # Where files of several formats are given, the first format is read, as it says the most.
@@ -33,6 +34,7 @@ FORMATS = (
         kinds=(read_json.is_tokenizer,),
         read=lambda data, name, config, answers: read_json.read(data, name),
         usual_names=(("tokenizer.json",),),
+        is_unmistakable=True,
     ),
     Format(
         title="a SentencePiece .model",
@@ -45,6 +47,7 @@ FORMATS = (
             ("spm.model",),
         ),
         extensions=(".model",),
+        is_unmistakable=True,
     ),
     Format(
         title="a .tiktoken file",
@@ -84,11 +87,10 @@ EXPECTED = ", ".join(row.title for row in FORMATS[:-1]) + f" or {FORMATS[-1].tit
 
 
 class FormatNames(TypedDict):
-    """What the page needs to find a tokenizer's files on the Hub, or among dropped files."""
+    """What the page needs to find a tokenizer's files on the Hub, and to say what it takes."""
 
     sets: list[list[str]]  # Each set of names makes a tokenizer, and the first is preferred.
     companions: list[str]
-    extensions: list[str]
     expected: str
 
 
@@ -96,6 +98,5 @@ def for_page() -> FormatNames:
     return {
         "sets": [list(names) for names in USUAL_NAMES],
         "companions": list(COMPANIONS),
-        "extensions": list(EXTENSIONS),
         "expected": EXPECTED,
     }

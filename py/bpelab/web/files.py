@@ -2,13 +2,13 @@
 
 from typing import Literal, TypedDict
 
-from bpelab.formats import saving
+from bpelab.formats import recognition, saving
 from bpelab.formats.fingerprint import fingerprint as fingerprint_of
 from bpelab.formats.loading import Question
 from bpelab.inputs import decoding
 from bpelab.web import jobs, loaded
 from bpelab.web.jobs import JobCache
-from bpelab.web.protocol import ReadTextRequest, SaveRequest, TokenizerRequest
+from bpelab.web.protocol import ReadTextRequest, SaveRequest, TokenizerChoice
 
 _fingerprints: JobCache[str] = JobCache("Taking the fingerprint", capacity=20)
 _saved: JobCache[str] = JobCache("Writing the file", capacity=1)
@@ -45,15 +45,20 @@ def read_text(request: ReadTextRequest) -> FileText:
     return {"text": decoded.text, "notices": decoded.notices}
 
 
-def identify(request: TokenizerRequest) -> Identified | Unidentified:
-    """A tokenizer's fingerprint, or the question that its files leave open."""
+def is_tokenizer_file(request: ReadTextRequest) -> bool:
+    return recognition.is_surely_tokenizer(request["name"], jobs.supplied(request["key"]))
+
+
+def identify(request: TokenizerChoice) -> Identified | Unidentified:
+    """The fingerprint at this position of the slider, or the question that files leave open."""
     try:
-        tokenizer = loaded.find(request["tokenizer"]).timeline.tokenizer
+        chosen, position = loaded.at_position(request)
     except Question as asked:
         choices = list(asked.choices.items())
         question = FileQuestion(setting=asked.setting, prompt=asked.prompt, choices=choices)
         return {"kind": "question", "question": question}
-    found = _fingerprints.get(request["tokenizer"], lambda: fingerprint_of(tokenizer))
+    key = [request["tokenizer"], position]
+    found = _fingerprints.get(key, lambda: fingerprint_of(chosen.timeline.at(position)))
     return {"kind": "identified", "fingerprint": found}
 
 

@@ -17,7 +17,7 @@ OPS = {
     "tokenize": ("tokens", "summary", "ids", "inspect", "letters"),
     "tokenize_panels": ("pipeline", "decode", "vocabulary", "chat_template", "chat"),
     "train": ("step", "merge_table", "side_by_side", "textbook_source"),
-    "files": ("read_text", "identify", "save"),
+    "files": ("read_text", "is_tokenizer_file", "identify", "save"),
     "compare": ("split", "diverge", "languages", "language", "swap", "fit", "stop"),
     "compare_audit": ("audit", "audit_export", "vocabulary_size"),
     "homework": ("check", "exercise"),
