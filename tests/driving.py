@@ -5,7 +5,15 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from playwright.sync_api import expect
 
 _IDS = "[...document.querySelectorAll('#tokens [data-token-id]')].map(e => +e.dataset.tokenId)"
-_SETTLED = """() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() =>
+_STORED_TEXTS = """() => new Promise((done) => {
+    const opening = indexedDB.open("bpelab");
+    opening.onsuccess = () => {
+        const reading = opening.result.transaction("texts").objectStore("texts").getAllKeys();
+        reading.onsuccess = () => done(reading.result);
+        opening.result.close();
+    };
+})"""
+_IS_SETTLED = """() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() =>
     done(!document.querySelector('[aria-busy=true], .working')))))"""
 
 
@@ -39,10 +47,18 @@ class Lab:
         return self.settle()
 
     def settle(self):
+        return self.until(lambda: self.page.evaluate(_IS_SETTLED))
+
+    def until(self, is_true):
+        """Looks once a frame, for about a minute."""
         for _ in range(3000):
-            if self.page.evaluate(_SETTLED):
+            if is_true():
                 return self
-        raise AssertionError("The page is still busy.")
+            self.page.evaluate("new Promise(requestAnimationFrame)")
+        raise AssertionError("The page never got there.")
+
+    def stored_texts(self):
+        return self.page.evaluate(_STORED_TEXTS)
 
     def ids(self):
         return self.settle().page.evaluate(_IDS)

@@ -1,5 +1,4 @@
 // The build writes opening.js: what bpelab.web.opening.answers returns.
 
-// biome-ignore lint/suspicious/noExplicitAny: its shape is that of the engine's JSON replies
-declare const answers: any;
-export default answers;
+declare const opening: import("./protocol.js").Opening;
+export default opening;

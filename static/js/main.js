@@ -2,29 +2,33 @@
 
 import { dropUnused, engine } from "./engine/ask.js";
 import { render } from "./lit.js";
-import { listenForDrops } from "./parts/controls/files.js";
 import { forgetSteppers, keepingFocus, listenForKeys } from "./parts/controls/keys.js";
+import { openLibrary } from "./state/library.js";
 import { startSession } from "./state/session.js";
-import { current, subscribe } from "./state/store.js";
+import { current, store, subscribe } from "./state/store.js";
+import { listenForDrops } from "./views/drops.js";
 import { goOffline, reloadOnUpdate } from "./views/offline.js";
 import { page } from "./views/page.js";
 
-/** @param {import("./state/fields.js").State} state */
-function draw(state) {
+/** @param {import("./state/fields.js").State} state @param {() => Promise<void>} clearWork */
+function draw(state, clearWork) {
   const root = document.documentElement;
   root.dataset.engine = state.engine.phase;
   root.classList.toggle("presenting", state.present);
   forgetSteppers();
   const app = /** @type {HTMLElement} */ (document.getElementById("app"));
-  keepingFocus(() => render(page(state), app));
+  keepingFocus(() => render(page(state, clearWork), app));
   dropUnused();
 }
 
 // guard.js has already said why, if this browser cannot run the page.
 if (document.documentElement.dataset.engine !== "failed") {
-  await startSession();
-  subscribe(draw);
-  draw(current());
+  const library = openLibrary();
+  const { clearWork } = await startSession(store, window);
+  // Only a page that opens on an added tokenizer has to wait for them.
+  if (`${current().tokenizer},${current().among}`.includes("file:")) await library;
+  subscribe((state) => draw(state, clearWork));
+  draw(current(), clearWork);
   engine();
   listenForKeys();
   listenForDrops();

@@ -1,6 +1,6 @@
 // The lessons in order, each with the state that its widget starts from.
 
-/** @type {Record<string, {title: string, setUp: Partial<import("../js/state/fields.js").Linked>}>} */
+/** @type {Record<string, {title: string, setUp: Partial<import("../js/state/fields.js").State>}>} */
 export const CONTENTS = {
   pieces: {
     title: "Why not letters, and why not words?",

@@ -140,22 +140,23 @@ def test_the_hub(lab, model):
 
 
 def test_a_failed_download_ends_the_one_beside_it(lab):
-    held = []
+    held = {}
 
     def hub(route):
-        if route.request.url.endswith("/merges.txt"):
-            return held.append(route)
-        status = 503 if route.request.url.endswith("/vocab.json") else 404
-        return route.fulfill(status=status, headers=CORS)
+        name = route.request.url.rpartition("/")[2]
+        if name not in ("vocab.json", "merges.txt"):
+            route.fulfill(status=404, headers=CORS)
+            return
+        held[name] = route
+        if len(held) == 2:
+            held["vocab.json"].fulfill(status=503, headers=CORS)
 
     page = lab.page
     page.context.route("https://huggingface.co/**", hub)
     lab.open().page.locator("#picker").click()
     page.get_by_label("Hugging Face model id").fill("mock/half")
-    with page.expect_request("**/merges.txt"):
-        lab.click("Download")
+    # The download beside the one that failed is given up, so it cannot start the dialog again.
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("/merges.txt")):
+        lab.button("Download").click()
     expect(lab.alert).to_contain_text("error 503")
-    for route in held:
-        route.fulfill(headers=CORS, body="a b")
-    page.wait_for_timeout(500)  # for its bytes to come, if they still can
-    assert lab.button("Download").is_visible()
+    expect(lab.button("Download")).to_be_visible()

@@ -12,41 +12,65 @@ from references import tiktoken_encoding
 GPT2, GPT4, GPT4O = map(tiktoken_encoding, ["r50k_base", "cl100k_base", "o200k_base"])
 
 
-def test_each_question_opens_on_an_answer(lab):
-    page = lab.open(view="compare").page
+def opened(lab, question):
+    return lab.open(view="compare").click(question).page
+
+
+def test_how_they_split_it(lab):
+    opened(lab, "How do they split this?")
     text = examples.EXAMPLES["split"]["text"]
-    lab.expect("#aligned .name b").to_have_text(
-        [str(len(e.encode(text))) for e in (GPT2, GPT4, GPT4O)]
-    )
+    counts = [str(len(each.encode(text))) for each in (GPT2, GPT4, GPT4O)]
+    lab.expect("#aligned .name b").to_have_text(counts)
     for _ in range(3):
         lab.click("Another")
     lab.expect("#aligned .name b").to_have_count(6)
     expect(lab.button("Another")).to_have_count(0)
 
-    lab.open(view="compare").click("Why do these two differ?")
+
+def test_why_two_differ(lab):
+    opened(lab, "Why do these two differ?")
     lab.expect("#sentence").to_contain_text("no-break space")
     for example in ("byte-order mark", "CRLF"):
         lab.click(example).expect("#sentence").to_contain_text(example)
     lab.click("ids").expect("#sentence").to_contain_text("end marker")
 
-    lab.click("Who pays more?")
+
+def test_who_pays_more(lab):
+    page = opened(lab, "Who pays more?")
     assert page.locator("#ratios button").count() >= 30
     lab.click(re.compile("^Greek")).expect("#language h3").to_have_text("Article 1 in Greek")
-    article = page.locator("#language [lang]").text_content()
-    lab.expect("#language figcaption >> nth=0").to_contain_text(
-        f"{len(GPT4O.encode(article))} tokens"
-    )
+    tokens = len(GPT4O.encode(page.locator("#language [lang]").text_content()))
+    lab.expect("#language figcaption >> nth=0").to_contain_text(f"{tokens} tokens")
 
-    lab.click("How large a vocabulary?").expect("#sentence").to_contain_text("held-out")
+
+def test_how_large_a_vocabulary(lab):
+    page = opened(lab, "How large a vocabulary?")
+    lab.expect("#sentence").to_contain_text("held-out")
     page.get_by_label("Vocabulary V").fill("200000")
     lab.expect("#sentence").to_contain_text("820 million")
     lab.click("Untied").expect("#sentence").to_contain_text("1.6 billion")
 
-    lab.click("Can I swap it?").expect("#sentence").to_contain_text("No:")
-    lab.click("Will it fit?").text.fill("草莓 " * 20)
+
+def test_whether_it_can_be_swapped(lab):
+    page = opened(lab, "Can I swap it?")
+    lab.expect("#sentence").to_contain_text("No:")
+    page.get_by_role("combobox", name="From").select_option("r50k_base")
+    page.get_by_role("combobox", name="To", exact=True).select_option("p50k_base")
+    lab.expect("#sentence").to_contain_text(
+        f"{tiktoken_encoding('p50k_base').n_vocab - GPT2.n_vocab} new ids"
+    )
+
+
+def test_whether_it_fits(lab):
+    opened(lab, "Will it fit?")
+    lab.text.fill("草莓 " * 20)
     kept = lab.click("Copy what fits").clipboard()
     assert ("草莓 " * 20).startswith(kept) and 10 <= len(GPT4.encode(kept)) <= 13
-    lab.click("Will it stop?").click("example").expect("#sentence").to_contain_text("miss 2")
+
+
+def test_whether_it_stops(lab):
+    page = opened(lab, "Will it stop?")
+    lab.expect("#sentence").to_contain_text("miss 2")
     page.get_by_label("Stop string").fill("Step")
     lab.expect("#sentence").to_contain_text("find them all")
 
@@ -58,7 +82,11 @@ def test_auditing_ones_own_files(lab):
     )
     lab.upload("Audit your own files…", {"a.txt": b"=SUM(A1)\n\nsecond", "b.txt": "草莓".encode()})
     lab.expect("#figures tbody th").to_have_text(["a.txt", "b.txt"])
-    exported = lab.download(lab.button("Export CSV")).decode("utf-8-sig")
+    table = lab.download(lab.button("Export CSV")).decode("utf-8-sig")
+    first = next(csv.DictReader(io.StringIO(table)))
+    assert (first["category"], first["texts"]) == ('"a.txt"', "2")
+    lab.expect("#figures tbody td >> nth=0").to_have_text(f"{float(first['per_character']):.2f}")
+    exported = lab.download(lab.button("Export each text as CSV")).decode("utf-8-sig")
     cells = [cell for row in csv.reader(io.StringIO(exported)) for cell in row]
     assert any("=SUM(A1)" in cell for cell in cells)
     assert not any(cell.startswith("=") for cell in cells)

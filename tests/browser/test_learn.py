@@ -71,8 +71,11 @@ def test_a_walk_through_the_lessons(lab):
     )
     lab.settle().page.keyboard.press("PageDown")
     expect(lab.button("lollipop")).to_have_attribute("aria-pressed", "true")
-    while "lesson=cost" not in lab.settle().page.url:
+    for _ in range(50):
+        if "lesson=cost" in lab.settle().page.url:
+            break
         page.keyboard.press("PageDown")
+    assert "lesson=cost" in page.url
     page.keyboard.press("PageUp")
     expect(lab.button("lollipop")).to_have_attribute("aria-pressed", "true")
 

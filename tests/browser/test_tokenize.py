@@ -11,9 +11,9 @@ OPENING = "How many r's are in strawberry?"
 O200K = tiktoken_encoding("o200k_base")
 _ASK = """async ([name, texts, parse_special]) => {
     const { askOnce } = await import("./static/js/ask.js");
-    const { carried } = await import("./static/js/transfer.js");
+    const { sendable } = await import("./static/js/transfer.js");
     const tokenizer = { name };
-    const ask = (text) => askOnce("ids", { tokenizer, text: carried(text), parse_special });
+    const ask = (text) => askOnce("ids", { tokenizer, text: sendable(text), parse_special });
     const all = [];
     for (const text of texts) all.push(await ask(text));
     return all;
@@ -36,8 +36,7 @@ def test_the_first_screen_stands_before_python_and_keeps_what_is_typed(lab):
         expect(part).to_be_in_viewport(ratio=1)
     lab.text.fill("typed while loading")
     lab.expect("html").to_have_attribute("data-engine", "loading")
-    while not held:
-        page.wait_for_timeout(20)
+    lab.until(lambda: held)
     held[0].continue_()
     assert lab.ready().ids() == toy().encode("typed while loading")
 
@@ -153,7 +152,7 @@ def test_a_file_is_read_as_saved_and_only_what_is_in_view_is_drawn(lab):
     expect(lab.page.locator("#tokens [aria-selected=true]")).to_be_in_viewport()
     shown = lab.ids()
     assert shown == expected[-len(shown) :]
-    lab.page.wait_for_timeout(400)  # a long text is stored after a pause
+    lab.until(lambda: len(lab.stored_texts()) == (len(text) > 200_000))
     lab.reload().expect("#counts").to_contain_text(f"{len(expected):,} tokens")
 
 

@@ -7,7 +7,9 @@ import { createEngine, LOST } from "./client.js";
 import { provide } from "./transfer.js";
 
 /** @import { Progress } from "./client.js" */
-/** @import { Replies } from "./replies.js" */
+/** @import { Ops } from "../../generated/protocol.js" */
+/** @template {keyof Ops} Op @typedef {Ops[Op]["request"]} Request */
+/** @template {keyof Ops} Op @typedef {Ops[Op]["reply"]} Result */
 
 /**
  * @template T
@@ -22,7 +24,8 @@ import { provide } from "./transfer.js";
  * @property {() => void} retry
  */
 
-/** @typedef {Reply<any> & {key: string, subject: string}} Lane */
+/** A lane carries one question of a view, of which only the newest request counts.
+ * @typedef {Reply<any> & {key: string, subject: string}} Lane */
 
 const SLOW_MS = 300;
 
@@ -31,10 +34,7 @@ const lanes = new Map();
 /** @type {Set<string>} */
 const used = new Set();
 const precomputed = new Map(
-  /** @type {[object, unknown][]} */ (opening.answers).map(([request, result]) => [
-    canonical(request),
-    result,
-  ]),
+  opening.answers.map(([request, result]) => [canonical(request), result]),
 );
 /** @type {ReturnType<typeof createEngine> | undefined} */
 let started;
@@ -55,11 +55,11 @@ export function canonical(request) {
 }
 
 /**
- * @template {keyof Replies & string} Op
+ * @template {keyof Ops} Op
  * @param {Op} op
- * @param {Record<string, any>} fields
+ * @param {Request<Op>} fields
  * @param {string} name of the lane, where a view asks one op twice
- * @returns {Reply<Replies[Op]>}
+ * @returns {Reply<Result<Op>>}
  */
 export function ask(op, fields, name = op) {
   const key = canonical({ op, ...fields });
@@ -67,8 +67,7 @@ export function ask(op, fields, name = op) {
   used.add(name);
   if (lane.key === key) return lane;
   // One model's tokens must never stand under another's name, even for a moment.
-  const { train } = fields.tokenizer ?? {};
-  const subject = canonical(train ? [train.corpus, train.algorithm] : (fields.tokenizer ?? {}));
+  const subject = whoseTokens(fields);
   if (subject !== lane.subject || precomputed.has(key)) {
     engine().cancel(name);
     lane.result = precomputed.get(key);
@@ -79,12 +78,22 @@ export function ask(op, fields, name = op) {
   return lane;
 }
 
+/** What a request is about, leaving out whatever may change while it stays the same thing.
+ * @param {Request<keyof Ops>} request @returns {string} */
+function whoseTokens(request) {
+  if ("tokenizers" in request) return request.tokenizers.map(whoseTokens).join();
+  if (!("tokenizer" in request)) return "";
+  const { tokenizer } = request;
+  if (!("train" in tokenizer)) return canonical(tokenizer);
+  return canonical([tokenizer.train.corpus, tokenizer.train.algorithm]);
+}
+
 /**
  * For what a click asks, rather than what a view shows. Throws the engine's message.
- * @template {keyof Replies & string} Op
+ * @template {keyof Ops} Op
  * @param {Op} op
- * @param {Record<string, any>} fields
- * @returns {Promise<Replies[Op]>}
+ * @param {Request<Op>} fields
+ * @returns {Promise<Result<Op>>}
  */
 export async function askOnce(op, fields) {
   const request = canonical({ op, ...fields });

@@ -1,41 +1,39 @@
 // Large things cross to Python once, under a key, and only when Python asks for them.
 
-const SHORT_TEXT = 20_000;
-const TEXTS_KEPT = 12; // more than any one view uses at once
+const SHORT_TEXT = 20_000; // Up to this many characters, a text goes in the request itself.
+const TEXTS_KEPT = 12; // This is more than any one view uses at once.
 
-/** @type {Map<string, () => Promise<Uint8Array>>} */
-const sources = new Map();
-/** @type {{text: string, key: string}[]} newest last */
+/** @type {Blob[]} each under the key blob/N, where N is its index */
+const blobs = [];
+/** @type {{text: string, key: string}[]} the most recently used last */
 const texts = [];
-let made = 0;
+let textsMade = 0;
 
-/** @param {Blob} blob @param {string} key */
-export function offer(blob, key = `blob/${++made}`) {
-  sources.set(key, async () => new Uint8Array(await blob.arrayBuffer()));
-  return key;
+/** The key under which Python can ask for a file. @param {Blob} blob */
+export function keyOf(blob) {
+  if (!blobs.includes(blob)) blobs.push(blob);
+  return `blob/${blobs.indexOf(blob)}`;
 }
 
-/** @param {string} key */
-export function withdraw(key) {
-  sources.delete(key);
-}
-
-/** A text as a request carries it. @param {string} text */
-export function carried(text) {
+/** A text as it stands in a request: itself, or its key. @param {string} text */
+export function sendable(text) {
   if (text.length <= SHORT_TEXT) return text.toWellFormed();
   const at = texts.findIndex((known) => known.text === text);
-  const entry = at < 0 ? { text, key: `text/${++made}` } : texts.splice(at, 1)[0];
-  sources.set(entry.key, async () => new TextEncoder().encode(text));
+  const entry = at < 0 ? { text, key: `text/${++textsMade}` } : texts.splice(at, 1)[0];
   texts.push(entry);
-  for (const old of texts.splice(0, texts.length - TEXTS_KEPT)) withdraw(old.key);
+  if (texts.length > TEXTS_KEPT) texts.shift();
   return { key: entry.key };
 }
 
 /** @param {string} key */
 export async function provide(key) {
-  const source = sources.get(key);
-  if (!source) throw new Error("That file is no longer open. Open it again.");
-  return source().catch(() => {
+  const entry = texts.find((known) => known.key === key);
+  if (entry) return new TextEncoder().encode(entry.text);
+  const blob = blobs[Number(key.replace("blob/", ""))];
+  if (!blob) throw new Error("That file is no longer open. Open it again.");
+  try {
+    return new Uint8Array(await blob.arrayBuffer());
+  } catch {
     throw new Error("That file can no longer be read. It may have moved. Open it again.");
-  });
+  }
 }

@@ -6,7 +6,7 @@ import { set } from "../state/store.js";
 /**
  * @template Module
  * @param {() => Promise<Module>} load
- * @returns {(draw: (module: Module) => unknown) => unknown}
+ * @returns {(draw: (module: Module) => unknown) => unknown} draws with the module once it is there
  */
 export function lazy(load) {
   /** @type {Module | "loading" | "failed" | undefined} */

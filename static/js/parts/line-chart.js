@@ -26,15 +26,22 @@ export function lineChart(title, across, xs, series) {
     ({ name, values }) =>
       `${name}: ${short.format(values[0])} to ${short.format(values.at(-1) ?? 0)}`,
   );
+  const legend = ends.map((end, at) => html` <span class="series-${at}">${end}</span>`);
+  const lines = series.map(({ values }, at) => {
+    const corners = values.map((value, index) => `${x(xs[index])} ${y(value)}`);
+    return svg`<path class="series-${at}" d="M${corners.join("L")}" />`;
+  });
+  /** @param {string} axis @param {number} value @param {Record<string, string>} place */
+  const tick = (axis, value, place) =>
+    html`<span class=${axis} style=${styleMap(place)}>${short.format(value)}</span>`;
   return html`<figure class="chart">
-    <figcaption><b>${title}</b>${ends.map((end, at) => html` <span class="series-${at}">${end}</span>`)}</figcaption>
+    <figcaption><b>${title}</b>${legend}</figcaption>
     <div class="plot" aria-hidden="true">
       <svg viewBox="0 0 100 100" preserveAspectRatio="none">
-        ${rows.map((row) => svg`<path class="grid" d="M0 ${y(row)}H100" />`)}
-        ${series.map(({ values }, at) => svg`<path class="series-${at}" d="M${values.map((value, index) => `${x(xs[index])} ${y(value)}`).join("L")}" />`)}
+        ${rows.map((row) => svg`<path class="grid" d="M0 ${y(row)}H100" />`)}${lines}
       </svg>
-      ${rows.map((row) => html`<span class="y" style=${styleMap({ top: `${y(row)}%` })}>${short.format(row)}</span>`)}
-      ${columns.map((column) => html`<span class="x" style=${styleMap({ left: `${x(column)}%` })}>${short.format(column)}</span>`)}
+      ${rows.map((row) => tick("y", row, { top: `${y(row)}%` }))}
+      ${columns.map((column) => tick("x", column, { left: `${x(column)}%` }))}
     </div>
     <p class="note">${across}</p>
   </figure>`;

@@ -21,7 +21,10 @@ export const plural = (count, noun, nouns = `${noun}s`) => (count === 1 ? noun :
 export const counted = (count, noun, nouns) => `${number(count)} ${plural(count, noun, nouns)}`;
 
 /** @param {number} count */
-export const times = (count) => ["", "once", "twice"][count] || `${number(count)} times`;
+export function times(count) {
+  if (count === 1) return "once";
+  return count === 2 ? "twice" : `${number(count)} times`;
+}
 
 /** @param {number} share from 0 to 1 */
 export function percent(share) {

@@ -10,16 +10,15 @@ export function status(reply) {
   if (current().engine.phase === "failed") return nothing; // the top of the page says why
   if (reply.error) {
     return html`<p class="problem" role="alert">
-      ${reply.error} <button class="link" ?hidden=${reply.refused} @click=${reply.retry}>Try again</button>
+      ${reply.error}
+      <button class="link" ?hidden=${reply.refused} @click=${reply.retry}>Try again</button>
     </p>`;
   }
   if (!reply.busy || (reply.result && !reply.progress)) return nothing;
   const { label, done, total } = reply.progress ?? { label: "Working", done: 0, total: 0 };
-  return html`<p class="working">
-    <span>${label}…</span>
-    ${total ? html`<progress aria-label=${label} max=${total} value=${done}></progress>` : nothing}
-    ${total ? html`<button class="link" @click=${reply.cancel}>Cancel</button>` : nothing}
-  </p>`;
+  const measure = html`<progress aria-label=${label} max=${total} value=${done}></progress>
+    <button class="link" @click=${reply.cancel}>Cancel</button>`;
+  return html`<p class="working"><span>${label}…</span> ${total ? measure : nothing}</p>`;
 }
 
 /** The class that fades a result which is out of date. @param {Reply<unknown>} reply */

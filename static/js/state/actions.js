@@ -1,24 +1,51 @@
-// Changes of state that several views make, or that touch several keys.
+// Changes of state that several views make, or that touch several fields.
 
-import { TRAINING } from "../engine/requests.js";
-import { catalog, EXAMPLES } from "./catalog.js";
-import { LINKED, pick } from "./fields.js";
+import * as drafts from "./drafts.js";
+import { DEFAULTS, pick, SETTING_KEYS } from "./fields.js";
+import { toLesson, toView } from "./places.js";
 import { current, set } from "./store.js";
 
-/** @import { State } from "./fields.js" */
+/** @import { Draft } from "./drafts.js" */
+/** @import { Box, State } from "./fields.js" */
 
-const UNSELECTED = { token: null, token_at: null, dice: null, first: 0 };
+export const UNSELECTED = { token: null, token_at: null, dice: null, first: 0 };
+/** The ties that the user settled name tokens of one run, so they end with it. */
 const NEW_RUN = { ...UNSELECTED, tokenizer: "trained", take: "", playing: false, revealed: null };
 
-/** @param {string | null} text */
-export function showText(text) {
-  set({ text, ...UNSELECTED });
+/** @param {State["view"]} view @param {Partial<State>} shown there */
+export function openView(view, shown = {}) {
+  set({ ...toView(current(), view), message: null });
+  set(shown);
+  scrollTo(0, 0);
+}
+
+/** @param {string} lesson or "" for the list of them @param {boolean} resume where it was left */
+export function openLesson(lesson, resume = false) {
+  set(toLesson(current(), lesson, resume));
+  scrollTo(0, 0);
+}
+
+/** Shows an example in a box, and keeps what the user had there.
+ * @param {Box} box @param {Draft} example what it leaves out takes its default */
+export function showExample(box, example = {}) {
+  set(drafts.preview(current(), box, example));
+  if (box === "text") set(UNSELECTED);
+}
+
+/** Call before a file takes the place of what is in a box. @param {Box} box */
+export function setAside(box) {
+  set(drafts.setAside(current(), box));
+}
+
+/** @param {Box} box @param {Draft} draft */
+export function bringBack(box, draft) {
+  set(drafts.bringBack(current(), box, draft));
+  if (box === "text" || box === "corpus") set({ ...UNSELECTED, revealed: null });
 }
 
 /** @param {string} text */
 export function typeText(text) {
-  const own = current().view !== "learn"; // what is typed in a lesson stays there
-  set({ text, ...(own && { ownText: text }), token: null, token_at: null });
+  set({ text, token: null, token_at: null });
 }
 
 /** @param {string} tokenizer */
@@ -26,23 +53,27 @@ export function chooseTokenizer(tokenizer) {
   set({ tokenizer, merges: null, playing: false, script: "", ...UNSELECTED });
 }
 
-/** An example gives way to one that suits the corpus; the user's own text stays.
- * @param {string} corpus @param {Partial<State>} more */
-export function chooseCorpus(corpus, more = {}) {
-  const { text, algorithm, view } = current();
-  const examples = [
-    ...Object.values(EXAMPLES),
-    ...Object.values(catalog.corpora).map((preset) => preset.text),
-  ];
-  set({
-    ...pick(LINKED, TRAINING),
-    ...NEW_RUN,
-    algorithm,
-    corpus,
-    merges: view === "train" ? 0 : null,
-    text: examples.includes(text ?? "") ? null : text,
-    ...more,
-  });
+/** A preset starts from its own settings, and the user's corpus from those that it last had.
+ * @param {string} corpus */
+export function chooseCorpus(corpus) {
+  const before = current();
+  // An example gives way to the one that suits this corpus.
+  if (before.previews.text?.from === "example") showExample("text");
+  const merges = before.view === "train" ? 0 : null;
+  const fresh = { ...current(), ...pick(DEFAULTS, SETTING_KEYS), ...NEW_RUN, corpus, merges };
+  set({ ...drafts.withOwnSettings(fresh), chosenCorpus: corpus });
+  if (current().algorithm !== before.algorithm) chooseAlgorithm(before.algorithm);
+}
+
+/** Shows a corpus that is no preset, with its settings. @param {Draft} corpus */
+export function showCorpus(corpus) {
+  const shown = drafts.preview(current(), "corpus", corpus);
+  set(drafts.withOwnSettings({ ...shown, ...NEW_RUN, corpus: "own", merges: 0 }));
+}
+
+/** @param {State["algorithm"]} algorithm */
+export function chooseAlgorithm(algorithm) {
+  retrain({ algorithm, vocab_size: null });
 }
 
 /** @param {Partial<State>} changes to the corpus or the settings */
@@ -55,7 +86,8 @@ export function moveTo(position, total) {
   set({ merges: position >= total ? null : Math.max(position, 0), revealed: null });
 }
 
-/** @param {unknown} problem an error, or a sentence */
-export function tell(problem) {
-  set({ message: problem instanceof Error ? problem.message : String(problem) });
+/** @param {unknown} news an error, or a sentence; "" takes the message away */
+export function showMessage(news) {
+  const text = news instanceof Error ? news.message : String(news);
+  set({ message: text ? { text } : null });
 }

@@ -2,25 +2,15 @@
 
 import opening from "../../generated/opening.js";
 
-/** @import { Catalog } from "../engine/replies.js" */
 /** @import { State } from "./fields.js" */
 
-/** @type {Catalog} */
-export const catalog = opening.catalog;
+export const { catalog } = opening;
 
 export const ALGORITHMS = { bpe: "BPE", wordpiece: "WordPiece", unigram: "Unigram" };
 
-export const EXAMPLES = {
-  strawberry: catalog.corpora.starter.text,
-  code: "def greet(user_id):\n    return getUserById(user_id).name",
-  emoji: "Berries 🍓🫐 for the family 👨‍👩‍👧",
-  Chinese: "草莓里有几个字母？",
-  UUID: "3f2b8c1e-9a47-4d06-b5e3-7c1a0f92d84b",
-};
-
 /** @param {State} state */
 export function textOf(state) {
-  return state.text ?? catalog.corpora[state.corpus]?.text ?? EXAMPLES.strawberry;
+  return state.text ?? catalog.corpora[state.corpus]?.text ?? catalog.corpora.starter.text;
 }
 
 /** @param {State} state */
@@ -38,6 +28,9 @@ export function bundled(name) {
     [entry.name, ...entry.models].some((known) => fits(known.toLowerCase())),
   );
 }
+
+/** The one name of a tokenizer that has several. @param {string} name */
+export const canonicalName = (name) => bundled(name)?.name ?? name;
 
 /** @param {State} state @param {string} name */
 export function titleOf(state, name = state.tokenizer) {

@@ -1,71 +1,78 @@
 // The tokenizers that the user has added. They stay in this browser.
 
 import { withStore } from "../database.js";
-import { offer, withdraw } from "../engine/transfer.js";
-import { chooseTokenizer, tell } from "./actions.js";
+import { chooseTokenizer, showMessage } from "./actions.js";
 import { current, set } from "./store.js";
 
 const FORMAT = 1;
 
 /**
- * @typedef {object} Stored
- * @property {number} format
- * @property {string} fingerprint
+ * @typedef {object} TokenizerFiles
  * @property {string} title
  * @property {Record<string, Blob>} files as they were opened, by name
  * @property {Record<string, string>} answers to what the files do not say
  */
 
-/**
- * @typedef {object} Added
- * @property {string} name "file:" and the fingerprint
- * @property {string} title
- * @property {string} fingerprint
- * @property {Omit<Stored, "format">} source
- * @property {{title: string, files: Record<string, string>, answers: object}} description
- */
+/** @typedef {TokenizerFiles & {fingerprint: string}} Identified */
+/** @typedef {Identified & {name: string}} AddedTokenizer named "file:" and its fingerprint */
 
-/** Makes files available to Python, and describes them as a request does.
- * @param {Pick<Stored, "title" | "files" | "answers">} source */
-export function describe({ title, files, answers }) {
-  const keys = Object.entries(files).map(([name, blob]) => [name, offer(blob)]);
-  return { title, files: Object.fromEntries(keys), answers };
-}
+/** @param {Identified} tokenizer @returns {AddedTokenizer} */
+const named = ({ title, files, answers, fingerprint }) => ({
+  name: `file:${fingerprint}`,
+  title,
+  files,
+  answers,
+  fingerprint,
+});
+
+/** @param {string} name */
+export const findAdded = (name) => current().added.find((added) => added.name === name);
 
 export async function openLibrary() {
-  /** @type {Stored[]} */
+  /** @type {(Identified & {format: number})[]} */
   const all = await withStore("tokenizers", "readonly", (store) => store.getAll()).catch(() => []);
-  const readable = all.filter((stored) => stored?.format === FORMAT);
-  set({ added: readable.map((stored) => entryOf(stored, describe(stored))) });
+  set({ added: all.filter((stored) => stored?.format === FORMAT).map(named) });
 }
 
-/** @param {Omit<Stored, "format">} source @param {Added["description"]} description */
-export async function addToLibrary(source, description) {
-  const entry = entryOf(source, description);
-  // A fingerprint leaves out the chat template, so fewer files must not replace more.
-  const known = current().added.find(({ name }) => name === entry.name)?.description.files ?? {};
-  if (Object.keys(known).length > Object.keys(source.files).length) {
-    Object.values(description.files).forEach(withdraw);
-    return entry.name;
+/** Takes the place of any with the same fingerprint. @param {Identified} tokenizer */
+export async function keepInLibrary(tokenizer) {
+  const entry = named(tokenizer);
+  const { added } = current();
+  const at = added.findIndex(({ name }) => name === entry.name);
+  set({ added: at < 0 ? [...added, entry] : added.with(at, entry) });
+  const { name, ...stored } = entry;
+  try {
+    await withStore("tokenizers", "readwrite", (store) =>
+      store.put({ format: FORMAT, ...stored }, name),
+    );
+  } catch {
+    showMessage(
+      `This browser's storage is full or turned off, so ${entry.title} lasts until a reload.`,
+    );
   }
-  set({ added: [...current().added.filter(({ name }) => name !== entry.name), entry] });
-  const stored = { format: FORMAT, ...source };
-  await withStore("tokenizers", "readwrite", (store) => store.put(stored, entry.name)).catch(() =>
-    tell(`This browser's storage is full or turned off, so ${entry.title} lasts until a reload.`),
-  );
-  return entry.name;
+  return name;
 }
 
-/** @param {Added} entry */
+/** Most files are called tokenizer.json, so a title that is taken gets a number.
+ * @param {string} title */
+export function unusedTitle(title) {
+  const taken = new Set(current().added.map((added) => added.title));
+  let candidate = title;
+  for (let number = 2; taken.has(candidate); number++) candidate = `${title} (${number})`;
+  return candidate;
+}
+
+/** @param {AddedTokenizer} entry */
 export async function removeFromLibrary(entry) {
-  if (current().tokenizer === entry.name) chooseTokenizer("trained");
-  set({ added: current().added.filter((other) => other !== entry) });
-  Object.values(entry.description.files).forEach(withdraw);
+  const wasChosen = current().tokenizer === entry.name;
+  function undo() {
+    void keepInLibrary(entry);
+    if (wasChosen) chooseTokenizer(entry.name);
+  }
+  if (wasChosen) chooseTokenizer("trained");
+  set({
+    added: current().added.filter((other) => other !== entry),
+    message: { text: `${entry.title} was removed from this browser.`, undo },
+  });
   await withStore("tokenizers", "readwrite", (store) => store.delete(entry.name)).catch(() => {});
-}
-
-/** @param {Omit<Stored, "format">} source @param {Added["description"]} description */
-function entryOf(source, description) {
-  const { fingerprint, title } = source;
-  return { name: `file:${fingerprint}`, title, fingerprint, source, description };
 }

@@ -1,50 +1,59 @@
 // The link format, version 1. docs/links.md describes it; links once made must always open.
 
-import { CONTENTS } from "../../lessons/contents.js";
-import { LINK_KEYS, LINKED } from "./fields.js";
+import { defaultsFor } from "./defaults.js";
+import { DEFAULTS, fieldAt, LINK_KEYS, pick } from "./fields.js";
 
-/** @import { Linked } from "./fields.js" */
+/** @import { Key, Screen, State } from "./fields.js" */
 
 const VERSION = 1;
 const PLAIN_UP_TO = 400; // characters
 const MOST_UNPACKED = 2_000_000; // bytes
 
-const NUMBERS = new Set(
-  "merges limit vocab_size min_count token token_at dice size seed steps category budget width".split(
-    " ",
-  ),
-);
-/** @type {Record<string, RegExp | undefined>} Python checks the values that it is given. */
-const SHAPES = {
-  view: /^(tokenize|train|compare|learn)$/,
-  show: /^(tokens|ids|rows)$/,
-  embed: /^(|tokens|tree|letters|train|compare|lesson)$/,
-  algorithm: /^(bpe|wordpiece|unigram)$/,
-  order: /^(id|longest|unreached)$/,
-  question: /^(split|diverge|languages|audit|size|swap|fit|stop)$/,
-  take: /^(\d{1,9}-\d{1,9}-\d{1,9}(\.(?!$)|$))*$/,
-  tokenizer: /^.{1,200}$/,
-  corpus: /^[\w-]{1,40}$/,
-};
 const REMEDY = "Ask for the link again, and copy all of it.";
 
-/** A lesson has defaults of its own. @param {Partial<Linked>} values @returns {Linked} */
-export function defaultsFor({ view, lesson = "" }) {
-  return { ...LINKED, ...(view === "learn" && CONTENTS[lesson]?.setUp) };
+/** A value as a link has it. @param {unknown} value */
+export function spell(value) {
+  if (typeof value === "boolean") return value ? "1" : "0";
+  return String(value);
 }
 
 /** Only what differs from the defaults, and the keys in `always`.
- * @param {Partial<Linked>} values @param {readonly string[]} always */
+ * @param {Partial<State>} values @param {readonly string[]} always */
 export function write(values, always = []) {
   const params = new URLSearchParams({ v: String(VERSION) });
   const defaults = defaultsFor(values);
-  for (const key of LINK_KEYS) {
-    if (values[key] === defaults[key] && !always.includes(key)) continue;
-    const value = key === "merges" && values.merges === null ? "all" : values[key];
-    if (value == null) continue;
-    params.set(key, typeof value === "boolean" ? String(Number(value)) : String(value));
+  for (const key of keysFor({ ...defaults, ...values })) {
+    const value = values[key];
+    if (value === defaults[key] && !always.includes(key)) continue;
+    if (key === "merges" && value === null) params.set(key, "all");
+    else if (value !== null && value !== undefined) params.set(nameOf(key), spell(value));
   }
   return params.toString();
+}
+
+/** The fields that a link to this screen can speak of. @param {Screen} screen */
+export const keysFor = (screen) =>
+  LINK_KEYS.filter((key) => fieldAt(key).inLinksTo?.(screen) ?? true);
+
+/** @param {Key} key */
+const nameOf = (key) => fieldAt(key).linkName ?? key;
+
+/**
+ * The link that Share makes. Of the private fields it has those that are on screen.
+ * @param {State} state with its text filled in
+ * @param {boolean} usesCorpus whether anything on screen was trained on the chosen corpus
+ */
+export function forSharing(state, usesCorpus) {
+  const keys = LINK_KEYS.filter((key) => {
+    if (key === "corpus_text") return usesCorpus && state.corpus === "own";
+    const { isPublic, isShown } = fieldAt(key);
+    return isPublic || isShown?.(state);
+  });
+  // Where a link is silent on these, whoever opens it gets what their own browser has stored.
+  const always = keys.filter(
+    (key) => fieldAt(key).outlivesLinks && (key !== "corpus" || usesCorpus),
+  );
+  return write(pick({ ...state, present: false }, keys), ["view", ...always]);
 }
 
 /** A long fragment, compressed if that makes it shorter. @param {string} fragment */
@@ -64,11 +73,11 @@ export async function pack(fragment) {
 /**
  * Never throws: what can be understood is used, and `problem` tells of the rest.
  * @param {string} fragment
- * @returns {Promise<{values: Partial<Linked>, problem: string}>}
+ * @returns {Promise<{values: Partial<State>, problem: string}>}
  */
 export async function read(fragment) {
-  let params = new URLSearchParams(fragment);
   if (!fragment) return { values: {}, problem: "" };
+  let params = new URLSearchParams(fragment);
   try {
     checkVersion(params.get("v"));
     const packed = params.get("z");
@@ -76,14 +85,14 @@ export async function read(fragment) {
   } catch (error) {
     return { values: {}, problem: /** @type {Error} */ (error).message };
   }
-  const given = LINK_KEYS.filter((key) => params.has(key));
-  const parsed = given.map((key) => [key, parse(key, params.get(key) ?? "")]);
-  const bad = parsed.filter(([, value]) => value === undefined).map(([key]) => key);
+  const screen = { ...DEFAULTS, ...Object.fromEntries(params) };
+  const given = keysFor(screen).filter((key) => params.has(nameOf(key)));
+  const parsed = given.map((key) => [key, fieldAt(key).parse?.(params.get(nameOf(key)) ?? "")]);
+  const bad = given.filter((_, at) => parsed[at][1] === undefined).map(nameOf);
+  const damage = `Part of this link is damaged (${bad.join(", ")}) and was left out. ${REMEDY}`;
   return {
     values: Object.fromEntries(parsed.filter(([, value]) => value !== undefined)),
-    problem: bad.length
-      ? `Part of this link is damaged (${bad.join(", ")}) and was left out. ${REMEDY}`
-      : "",
+    problem: bad.length > 0 ? damage : "",
   };
 }
 
@@ -98,16 +107,6 @@ function checkVersion(version) {
         "online, or open the link on the site that made it.",
     );
   }
-}
-
-/** @param {keyof Linked} key @param {string} text @returns {unknown} undefined if it is bad */
-function parse(key, text) {
-  if (key === "merges" && text === "all") return null;
-  if (NUMBERS.has(key)) return /^\d{1,15}$/.test(text) ? Number(text) : undefined;
-  if (typeof LINKED[key] === "boolean") {
-    return /^(1|true|0|false)$/.test(text) ? text === "1" || text === "true" : undefined;
-  }
-  return (SHAPES[key]?.test(text) ?? true) ? text : undefined;
 }
 
 /** @param {string} packed */

@@ -1,107 +1,186 @@
-// Keeps the user's text and corpus over a reload, in this browser alone.
+// Keeps the user's work in this browser. Each tab has a record of its own, which a reload reads.
+// The browser's record holds the work that was changed last, which a new visit starts from.
+// docs/links.md describes both.
 
-import { withStore } from "../database.js";
-import { tell } from "./actions.js";
-import { LINKED, PASSING, pick } from "./fields.js";
+import { BOXES, boxKeys, holdsWork, MOST_DRAFTS, sameContent } from "./drafts.js";
+import { DEFAULTS, differing, fieldAt, isPlain, pick, STORED_KEYS, TAB_KEYS } from "./fields.js";
+import { createLargeValues } from "./large-values.js";
+import { spell } from "./link.js";
 
-/** @import { State } from "./fields.js" */
+/** @import { Draft, Drafts } from "./drafts.js" */
+/** @import { Box, Key, State } from "./fields.js" */
+
+/** @typedef {"localStorage" | "sessionStorage"} Area */
+/** @typedef {Partial<State> & {format: number}} Stored in which large values are references */
 
 const NAME = "bpelab";
-const FORMAT = 1;
-const LONG = 100_000; // characters; a longer text goes to IndexedDB
-export const KEPT = /** @type {const} */ ([
-  "text",
-  "ownText",
-  "corpus",
-  "corpus_text",
-  "counts",
-  "tokenizer",
-  "code",
-  "answer",
-  "messages",
-  "ownSample",
-]);
-/** @typedef {Pick<State, (typeof KEPT)[number]>} Work */
+const FORMAT = 2;
+/** @type {Key[]} */
+const TAB_RECORD_KEYS = [...TAB_KEYS, "lessons"];
+const UNSAVED =
+  "This browser's storage is full or turned off, so assume that your text will not survive a " +
+  "reload. Everything else works. To keep it, use Share or copy it.";
+const UNREAD = "Some of your stored work could not be read from this browser. Reload to try again.";
 
-export const BLANK = pick({ ...LINKED, ...PASSING }, KEPT);
-/** @type {Map<string, number>} */
-const timers = new Map();
-let warned = false;
+/**
+ * @param {Pick<Window, Area>} browser
+ * @param {(problem: string) => void} onProblem is told of every failure
+ */
+export function createStorage(browser, onProblem) {
+  const large = createLargeValues(() => onProblem(UNSAVED));
+  /** @type {Partial<State>} this tab's work when it last read or wrote, with references */
+  let known = {};
+  /** @type {Set<Key>} the keys in which this tab has ever had anything but the default */
+  const touched = new Set();
 
-/** @returns {Promise<Work>} */
-export async function recallWork() {
-  const record = readRecord();
-  if (record.format !== FORMAT) return BLANK;
-  const entries = KEPT.map(async (key) => {
-    const value = isLong(record[key]) ? await recallLong(key) : record[key];
-    return [key, typeof value === typeof (BLANK[key] ?? "") ? value : BLANK[key]];
-  });
-  return Object.fromEntries(await Promise.all(entries));
-}
-
-/** @param {Partial<Work>} changes */
-export function keepWork(changes) {
-  const record = readRecord(); // afresh, since another tab may have changed it
-  if (record.format !== FORMAT) return; // a newer release's record is left whole
-  for (const [key, value] of Object.entries(changes)) {
-    const long = typeof value === "string" && value.length > LONG;
-    if (long || isLong(record[key])) keepLong(key, long ? value : undefined);
-    record[key] = long ? { long: true } : value;
+  /** @param {Area} area @returns {Stored | undefined} */
+  function read(area) {
+    try {
+      const record = JSON.parse(browser[area].getItem(NAME) ?? "");
+      if (record.format === 1) return fromFormat1(record);
+      if (record.format >= FORMAT) return record;
+    } catch {
+      // It is absent, damaged or forbidden. The next attempt to store says so if that matters.
+    }
+    return undefined;
   }
-  try {
-    localStorage.setItem(NAME, JSON.stringify(record));
-  } catch {
-    warn();
+
+  /** @param {Area} area @param {Partial<State>} values */
+  function write(area, values) {
+    if (Object.keys(values).length === 0) browser[area].removeItem(NAME);
+    else browser[area].setItem(NAME, JSON.stringify({ format: FORMAT, ...values }));
   }
+
+  return {
+    /** @param {boolean} withTab false for a frame, which shares its tab with other frames */
+    async recall(withTab) {
+      const records = [read("localStorage"), withTab ? read("sessionStorage") : undefined];
+      const [shared, tab] = records.map((record) => (record?.format === FORMAT ? record : {}));
+      const stored = { ...pick(shared, STORED_KEYS), ...pick(tab, TAB_RECORD_KEYS) };
+      const { values, isWhole } = await large.resolve(stored);
+      if (!isWhole) onProblem(UNREAD);
+      if ((records[0]?.format ?? FORMAT) === FORMAT) void large.dropUnused(records);
+      const work = wellFormed(values);
+      known = large.refer(work);
+      for (const key of /** @type {Key[]} */ (Object.keys(work))) touched.add(key);
+      return work;
+    },
+
+    /** @param {State} state outside any lesson */
+    keepForTab(state) {
+      for (const key of differing(state, DEFAULTS, TAB_RECORD_KEYS)) touched.add(key);
+      try {
+        write("sessionStorage", large.refer(pick(state, [...touched])));
+      } catch {
+        // A reload then falls back on the browser's record, whose own failure is reported.
+        try {
+          write("sessionStorage", {});
+        } catch {
+          // Storage is forbidden, so there is no stale record either.
+        }
+      }
+    },
+
+    /** @param {State} state outside any lesson */
+    keepForBrowser(state) {
+      const stored = read("localStorage"); // Another tab may have changed it.
+      if (stored && stored.format > FORMAT) return; // A newer release's record is left whole.
+      const ours = large.refer(pick(state, STORED_KEYS));
+      const merged = { ...ours, drafts: withOtherTabs(ours, known, wellFormedDrafts(stored)) };
+      try {
+        write("localStorage", pick(merged, differing(merged, DEFAULTS, STORED_KEYS)));
+        known = ours;
+      } catch {
+        onProblem(UNSAVED);
+      }
+    },
+
+    async forget() {
+      touched.clear();
+      try {
+        write("sessionStorage", {});
+        write("localStorage", {});
+        await large.clear();
+      } catch {
+        // Where storage is forbidden, nothing was kept.
+      }
+    },
+  };
 }
 
-export async function forgetWork() {
-  for (const timer of timers.values()) clearTimeout(timer);
-  try {
-    localStorage.removeItem(NAME);
-    await withStore("texts", "readwrite", (store) => store.clear());
-  } catch {
-    // Where storage is forbidden, nothing was kept.
+/**
+ * Our drafts, and then whatever other tabs have stored since we last looked, which must not be
+ * written over.
+ * @param {Partial<State>} ours
+ * @param {Partial<State>} known
+ * @param {Partial<State>} stored
+ */
+function withOtherTabs(ours, known, stored) {
+  /** @type {Drafts} */
+  const drafts = {};
+  for (const box of BOXES) {
+    const seen = [...workIn(known, box), ...workIn(ours, box)];
+    const theirs = workIn(stored, box).filter(
+      (draft) => !seen.some((each) => sameContent(box, each, draft)),
+    );
+    const all = [...(ours.drafts?.[box] ?? []), ...theirs].slice(0, MOST_DRAFTS);
+    if (all.length > 0) drafts[box] = all;
   }
+  return drafts;
 }
 
-/** @param {unknown} value */
-const isLong = (value) => typeof value === "object" && value !== null;
-
-/** @returns {Record<string, unknown>} in which a long text is `{long: true}` */
-function readRecord() {
-  try {
-    const record = JSON.parse(localStorage.getItem(NAME) ?? "");
-    if (record.format >= FORMAT) return record;
-  } catch {
-    // Absent, damaged or forbidden. The next attempt to store will say so if it matters.
-  }
-  return { format: FORMAT };
+/** All that a record holds of the user's in one box.
+ * @param {Partial<State>} record @param {Box} box @returns {Draft[]} */
+function workIn(record, box) {
+  const whole = { ...pick(DEFAULTS, STORED_KEYS), ...pick(record, STORED_KEYS) };
+  const shown = holdsWork(whole, box) ? [pick(whole, boxKeys(box))] : [];
+  return [...shown, ...(record.drafts?.[box] ?? [])];
 }
 
-/** @param {string} key */
-function recallLong(key) {
-  return withStore("texts", "readonly", (store) => store.get(key)).catch(() =>
-    tell("Your stored text could not be read from this browser. Reload to try again."),
-  );
-}
-
-/** @param {string} key @param {string | undefined} text */
-function keepLong(key, text) {
-  /** @param {import("../database.js").WritableStore} store @returns {Promise<unknown>} */
-  const write = (store) => (text === undefined ? store.delete(key) : store.put(text, key));
-  clearTimeout(timers.get(key));
-  timers.set(
+/**
+ * Format 1 had no drafts. It kept the last text typed on Tokenize and on Compare beside the one
+ * shown, which differed only while an example was shown. A long text stood under its field's name.
+ * @param {Record<string, unknown>} old
+ * @returns {Stored}
+ */
+function fromFormat1(old) {
+  const entries = Object.entries(old).map(([key, value]) => [
     key,
-    setTimeout(() => withStore("texts", "readwrite", write).catch(warn), 200),
-  );
+    isPlain(value) ? { large: key } : value,
+  ]);
+  const { ownText, ownSample, ...record } = Object.fromEntries(entries);
+  const hidesOwnText = ownText && ownText !== record.text;
+  return {
+    ...record,
+    format: FORMAT,
+    chosenCorpus: record.corpus,
+    sample: ownSample || null,
+    drafts: hidesOwnText ? { text: [{ text: ownText }] } : {},
+  };
 }
 
-function warn() {
-  if (warned) return;
-  warned = true;
-  tell(
-    "This browser's storage is full or turned off, so your text will not survive a reload. " +
-      "Everything else works. To keep it, use Share or copy it.",
-  );
+/** Without any value that this release could not have stored.
+ * @param {Partial<State>} values @returns {Partial<State>} */
+function wellFormed(values) {
+  const keys = TAB_RECORD_KEYS.filter((key) => {
+    const [value, { parse, initial }] = [values[key], fieldAt(key)];
+    if (value === null) return initial === null;
+    if (parse) return value !== undefined && parse(spell(value)) === value;
+    if (!isPlain(initial)) return typeof value === "string";
+    return isPlain(value) && Array.isArray(value) === Array.isArray(initial);
+  });
+  return wellFormedDrafts(pick(values, keys));
+}
+
+/** @param {Partial<State>} record @returns {Partial<State>} */
+function wellFormedDrafts(record = {}) {
+  if (!record.drafts) return record;
+  /** @type {Drafts} */
+  const drafts = {};
+  for (const box of BOXES) {
+    const listed = record.drafts[box];
+    if (!Array.isArray(listed)) continue;
+    drafts[box] = listed.filter((draft) => isPlain(draft) && holdsWork(draft, box));
+  }
+  return { ...record, drafts };
 }

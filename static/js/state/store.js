@@ -1,53 +1,90 @@
 // Holds the state, and tells when it has changed.
 
-import { LINKED, PASSING } from "./fields.js";
+import { afterChange } from "./drafts.js";
+import { DEFAULTS } from "./fields.js";
 
 /** @import { State } from "./fields.js" */
+/** @typedef {ReturnType<typeof createStore>} Store */
 
-/** @type {State} */
-let state = { ...LINKED, ...PASSING };
-/** @type {((state: State, before: State) => void)[]} */
-const listeners = [];
-/** @type {State | undefined} what the listeners last heard, while a change awaits them */
-let heard;
-let replies = 0; // since the last frame
+export function createStore() {
+  let state = DEFAULTS;
+  /** @type {((state: State, before: State) => void)[]} */
+  const listeners = [];
+  /** @type {State | undefined} what the listeners last heard, while a change awaits them */
+  let heard;
 
-export const current = () => state;
+  function notify() {
+    const [now, before] = [state, heard ?? state];
+    heard = undefined;
+    for (const listener of listeners) listener(now, before);
+  }
 
-/** @param {Partial<State>} changes */
-export function set(changes = {}) {
-  if (!heard) queueMicrotask(tell);
-  heard ??= state;
-  state = { ...state, ...changes };
+  return {
+    current: () => state,
+
+    /** Changes that are made together are heard as one. @param {Partial<State>} changes */
+    set(changes = {}) {
+      if (!heard) queueMicrotask(notify);
+      heard ??= state;
+      state = afterChange(state, { ...state, ...changes });
+    },
+
+    /** @param {(state: State, before: State) => void} listener */
+    subscribe(listener) {
+      listeners.push(listener);
+    },
+  };
 }
+
+export const store = createStore();
+export const { current, set, subscribe } = store;
+
+let repliesThisFrame = 0;
 
 /** The first reply in a frame is drawn at once. Any more are drawn together, in the next. */
 export function redraw() {
-  if (replies++ > 0) return;
+  repliesThisFrame += 1;
+  if (repliesThisFrame > 1) return;
   set();
   requestAnimationFrame(() => {
-    if (replies > 1) set();
-    replies = 0;
+    if (repliesThisFrame > 1) set();
+    repliesThisFrame = 0;
   });
 }
 
-/** @param {(state: State, before: State) => void} listener */
-export function subscribe(listener) {
-  listeners.push(listener);
-}
-
 /**
- * State that only one part cares about, such as a frame of an animation.
+ * State that only one part cares about, such as whether a menu is open.
  * @template {object} T
  * @param {T} values
  * @returns {[Readonly<T>, (changes: Partial<T>) => void]}
  */
 export function local(values) {
-  return [values, (changes) => set(void Object.assign(values, changes))];
+  /** @param {Partial<T>} changes */
+  function change(changes) {
+    Object.assign(values, changes);
+    set();
+  }
+  return [values, change];
 }
 
-function tell() {
-  const [now, before] = [state, heard ?? state];
-  heard = undefined;
-  for (const listener of listeners) listener(now, before);
+/**
+ * Local state that belongs to some inputs, such as the page of a list or the verdict on a
+ * program. Asked for with other inputs, it is undefined, so it can never be shown beside them.
+ * @template T
+ * @typedef {(inputs: unknown) => [T | undefined, (value: T) => void]} LocalFor
+ */
+
+/** @template T @returns {LocalFor<T>} */
+export function localFor() {
+  /** @type {{key: string, value: T} | undefined} */
+  let latest;
+  return (inputs) => {
+    const key = JSON.stringify(inputs);
+    /** @param {T} value */
+    function keep(value) {
+      latest = { key, value };
+      set();
+    }
+    return [latest?.key === key ? latest.value : undefined, keep];
+  };
 }

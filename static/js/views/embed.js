@@ -2,17 +2,18 @@
 
 import { html } from "../lit.js";
 import { withCompare, withLearn, withTrain } from "./lazy-views.js";
+import { linkToScreen } from "./screen-link.js";
 import { inspector } from "./tokenize/inspector.js";
 import { letters } from "./tokenize/letters.js";
-import { userText } from "./tokenize/tokenize.js";
-import { askAbout, tokensAndSlider } from "./tokenize/tokens.js";
+import { askTokens, tokensAndSlider } from "./tokenize/tokens.js";
+import { userText } from "./user-text.js";
 
 /** @import { State } from "../state/fields.js" */
 
 /** @type {Record<string, (state: State) => unknown>} */
 const WIDGETS = {
-  tokens: (state) => [userText(state), tokensAndSlider(state, askAbout(state))],
-  tree: (state) => inspector(state, askAbout(state)),
+  tokens: (state) => [userText(state), tokensAndSlider(state, askTokens(state))],
+  tree: (state) => inspector(state, askTokens(state)),
   letters,
   train: (state) => withTrain(({ steps }) => steps(state)),
   compare: (state) => withCompare(({ question }) => question(state)),
@@ -21,8 +22,9 @@ const WIDGETS = {
 
 /** @param {State} state */
 export function embed(state) {
-  const whole = new URLSearchParams(location.hash.slice(1));
-  whole.delete("embed");
-  return html`${WIDGETS[state.embed](state)}
+  const widget = WIDGETS[state.embed](state);
+  // The frame stores nothing, so the link has to carry what has been typed in it.
+  const whole = linkToScreen({ ...state, embed: "" });
+  return html`${widget}
     <p class="note"><a href="#${whole}" target="_blank">Open in BPE Lab</a></p>`;
 }

@@ -1,18 +1,20 @@
 // The foot of the page: privacy, working offline, and notices.
 
 import { html } from "../lit.js";
-import { tell } from "../state/actions.js";
-import { clearWork } from "../state/session.js";
+import { showMessage } from "../state/actions.js";
 import { offlineControls } from "./offline.js";
 
-export function footer() {
+/** @param {() => Promise<void>} clearWork */
+export function footer(clearWork) {
   async function clear() {
     if (!confirm("Remove your text, corpus and code from this browser?")) return;
     await clearWork();
-    tell("Your text, corpus and code are no longer in this browser.");
+    showMessage("Your text, corpus and code are no longer in this browser.");
   }
   return html`<footer class="backstage">
-    <span>Your text stays in this browser. <button class="link" @click=${clear}>Clear it</button></span>
+    <span>
+      Your text stays in this browser. <button class="link" @click=${clear}>Clear it</button>
+    </span>
     ${offlineControls()}
     <a href="notices.txt">Licences</a>
   </footer>`;

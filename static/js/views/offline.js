@@ -7,7 +7,7 @@ import { urlOf } from "../runtime/assets.js";
 import { needsSnapshot } from "../runtime/installed.js";
 import { prepareNextVisit } from "../runtime/spawn.js";
 import { isKept, keptDownload, prune } from "../runtime/vocabularies.js";
-import { tell } from "../state/actions.js";
+import { showMessage } from "../state/actions.js";
 import { local } from "../state/store.js";
 
 /** @import { Asset } from "../../generated/manifest.js" */
@@ -96,7 +96,7 @@ async function fetchRest() {
         throw new Error("This browser’s storage is full. Free some space.");
     }
   } catch (error) {
-    tell(
+    showMessage(
       `${/** @type {Error} */ (error).message} What has come so far is kept; try again for the rest.`,
     );
   }

@@ -2,11 +2,11 @@
 
 import { html, nothing } from "../lit.js";
 import { iconButton } from "../parts/controls/controls.js";
-import { dialog } from "../parts/controls/dialog.js";
+import { dialog, undoButton } from "../parts/controls/dialog.js";
 import { present } from "../parts/controls/keys.js";
 import { lazy } from "../parts/lazy.js";
 import { percent } from "../parts/numbers.js";
-import { openView } from "../state/session.js";
+import { openView } from "../state/actions.js";
 import { set } from "../state/store.js";
 import { footer } from "./footer.js";
 import { withCompare, withLearn, withTrain } from "./lazy-views.js";
@@ -18,7 +18,7 @@ const withEmbed = lazy(() => import("./embed.js"));
 const withShare = lazy(() => import("./dialogs/share.js"));
 const withPicker = lazy(() => import("./dialogs/picker.js"));
 
-/** @type {Record<string, {title: string, draw: (state: State) => unknown}>} */
+/** @type {Record<State["view"], {title: string, draw: (state: State) => unknown}>} */
 const VIEWS = {
   tokenize: { title: "Tokenize", draw: tokenize },
   train: { title: "Train", draw: (state) => withTrain(({ train }) => train(state)) },
@@ -35,8 +35,8 @@ const DIALOGS = {
   },
 };
 
-/** @param {State} state */
-export function page(state) {
+/** @param {State} state @param {() => Promise<void>} clearWork */
+export function page(state, clearWork) {
   const view = VIEWS[state.view];
   const open = DIALOGS[state.dialog];
   document.title = state.view === "tokenize" ? "BPE Lab" : `${view.title} · BPE Lab`;
@@ -46,31 +46,22 @@ export function page(state) {
       <h1 class="unseen">${view.title}</h1>
       ${messages(state)}${content}${state.embed ? loading(state.engine) : nothing}
     </main>
-    ${state.embed ? nothing : footer()}
+    ${state.embed ? nothing : footer(clearWork)}
     ${open ? dialog(open.title, open.draw(state), state.message) : nothing}`;
 }
 
 /** @param {State} state */
 function header(state) {
-  /** @param {MouseEvent} event @param {string} view */
-  function go(event, view) {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    openView(view);
-  }
+  const views = /** @type {State["view"][]} */ (Object.keys(VIEWS));
+  const keys = html`<span class="muted keys">Arrows or a clicker step. Esc leaves.</span>`;
   return html`<header>
-    <span class="logo"><span class="c1">B</span><span class="c5">PE</span><span class="c8">Lab</span></span>
-    <nav aria-label="Views">
-      ${Object.entries(VIEWS).map(
-        ([view, { title }]) =>
-          html`<a href="#v=1&view=${view}" aria-current=${view === state.view ? "page" : "false"}
-            @click=${(/** @type {MouseEvent} */ event) => go(event, view)}>${title}</a>`,
-      )}
-    </nav>
+    <span class="logo"><span class="c1">B</span><span class="c5">PE</span><span
+      class="c8">Lab</span></span>
+    <nav aria-label="Views">${views.map((view) => viewLink(view, view === state.view))}</nav>
     ${loading(state.engine)}
     <div class="buttons">
-      ${state.present ? html`<span class="muted keys">Arrows or a clicker step. Esc leaves.</span>` : nothing}
-      <button class="quiet" @click=${() => set({ dialog: "share", message: "" })}>Share</button>
+      ${state.present ? keys : nothing}
+      <button class="quiet" @click=${() => set({ dialog: "share", message: null })}>Share</button>
       <button class="quiet" aria-pressed=${state.present} @click=${() => present(!state.present)}>
         Present
       </button>
@@ -78,20 +69,34 @@ function header(state) {
   </header>`;
 }
 
+/** @param {State["view"]} view @param {boolean} isCurrent */
+function viewLink(view, isCurrent) {
+  /** @param {MouseEvent} event */
+  function go(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // It opens in another tab.
+    event.preventDefault();
+    openView(view);
+  }
+  return html`<a href="#v=1&view=${view}" aria-current=${isCurrent ? "page" : "false"}
+    @click=${go}>${VIEWS[view].title}</a>`;
+}
+
 /** @param {State["engine"]} engine */
 function loading({ phase, label, fraction }) {
   if (phase !== "loading") return nothing;
+  const progress = fraction < 1 ? ` ${percent(Math.floor(fraction * 100) / 100)}` : "…";
   return html`<p class="loading">
-    <span>${label}${fraction < 1 ? ` ${percent(Math.floor(fraction * 100) / 100)}` : "…"}</span>
+    <span>${label}${progress}</span>
     <progress aria-label=${label} value=${fraction}></progress>
   </p>`;
 }
 
-/** @param {State} state */
+/** An open dialog shows the message itself. @param {State} state */
 function messages({ engine, message, dialog: open }) {
   const failure = html`<p class="banner" role="alert">${engine.message}</p>`;
   const notice = html`<div class="toast" role="alert">
-    <p>${message}</p>${iconButton("close", "Dismiss", () => set({ message: "" }))}
+    <p>${message?.text} ${undoButton(message)}</p>
+    ${iconButton("close", "Dismiss", () => set({ message: null }))}
   </div>`;
   return [engine.phase === "failed" ? failure : nothing, message && !open ? notice : nothing];
 }

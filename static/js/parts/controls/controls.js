@@ -1,11 +1,15 @@
 // Buttons and fields.
 
 import { html, ifDefined, live, nothing } from "../../lit.js";
-import { tell } from "../../state/actions.js";
+import { showMessage } from "../../state/actions.js";
 import { local } from "../../state/store.js";
 import { icon } from "./icons.js";
 
-/** @typedef {Record<string, string> | [string, string][]} Options labels by value */
+/**
+ * Labels by value.
+ * @template {string} [Value=string]
+ * @typedef {Record<Value, string> | [Value, string][]} Options
+ */
 
 const [flash, setFlash] = local({ copied: "" });
 const [typed, setTyped] = local({ label: "", text: "", over: 0 });
@@ -13,8 +17,12 @@ const [typed, setTyped] = local({ label: "", text: "", over: 0 });
 /** @param {Event} event */
 export const fieldOf = (event) => /** @type {HTMLInputElement} */ (event.currentTarget);
 
-/** @param {Options} options */
-const listed = (options) => (Array.isArray(options) ? options : Object.entries(options));
+/** A listener that passes on its field's value. @param {(value: string) => void} use */
+export const onValue = (use) => (/** @type {Event} */ event) => use(fieldOf(event).value);
+
+/** @template {string} Value @param {Options<Value>} options */
+const listed = (options) =>
+  Array.isArray(options) ? options : /** @type {[Value, string][]} */ (Object.entries(options));
 
 /**
  * A button that is off keeps the focus, so that a keyboard user does not lose their place.
@@ -29,20 +37,19 @@ export function iconButton(name, label, act, off = false) {
 }
 
 /**
- * One of a few.
+ * A row of buttons, of which one is pressed.
+ * @template {string} Value
  * @param {string} label
- * @param {Options} options
+ * @param {Options<Value>} options
  * @param {string} chosen
- * @param {(value: string) => void} choose
- * @param {"segments" | "pills"} look
+ * @param {(value: Value) => void} choose
  */
-export function choices(label, options, chosen, choose, look = "segments") {
-  return html`<div class=${look} role="group" aria-label=${label}>
-    ${listed(options).map(
-      ([value, text]) =>
-        html`<button aria-pressed=${value === chosen} @click=${() => choose(value)}>${text}</button>`,
-    )}
-  </div>`;
+export function choices(label, options, chosen, choose) {
+  const buttons = listed(options).map(
+    ([value, text]) =>
+      html`<button aria-pressed=${value === chosen} @click=${() => choose(value)}>${text}</button>`,
+  );
+  return html`<div class="segments" role="group" aria-label=${label}>${buttons}</div>`;
 }
 
 /** @param {Options} options @param {string} chosen */
@@ -53,14 +60,15 @@ export const optionList = (options, chosen) =>
   );
 
 /**
+ * @template {string} Value
  * @param {string} label
- * @param {Options} options
+ * @param {Options<Value>} options
  * @param {string} chosen
- * @param {(value: string) => void} choose
+ * @param {(value: Value) => void} choose
  */
 export function select(label, options, chosen, choose) {
   return html`<label class="field"><span>${label}</span>
-    <select @change=${(/** @type {Event} */ event) => choose(fieldOf(event).value)}>
+    <select @change=${onValue((value) => choose(/** @type {Value} */ (value)))}>
       ${optionList(options, chosen)}
     </select>
   </label>`;
@@ -113,7 +121,7 @@ export function textField(label, value, change, { hint, look = "" } = {}) {
   return html`<label class="field ${look}"><span>${label}</span>
     <input type="text" spellcheck="false" autocapitalize="off" autocomplete="off" dir="auto"
       placeholder=${ifDefined(hint)} .value=${live(value)}
-      @input=${(/** @type {Event} */ event) => change(fieldOf(event).value)}>
+      @input=${onValue(change)}>
   </label>`;
 }
 
@@ -125,7 +133,7 @@ export function copyButton(label, text, look = "quiet") {
       setFlash({ copied: label });
       setTimeout(setFlash, 1500, { copied: "" });
     } catch (error) {
-      tell(error);
+      showMessage(error);
     }
   }
   const done = flash.copied === label;

@@ -1,15 +1,28 @@
 // A modal dialog, open for as long as it is drawn.
 
-import { html, ref } from "../../lit.js";
+import { html, nothing, ref } from "../../lit.js";
 import { set } from "../../state/store.js";
 import { iconButton } from "./controls.js";
+
+/** @import { State } from "../../state/fields.js" */
 
 /** @type {Element | null} */
 let opener = null;
 
 export const closeDialog = () => set({ dialog: "" });
 
-/** @param {string} title @param {unknown} content @param {string} message for the user, if any */
+/** @param {State["message"]} message */
+export function undoButton(message) {
+  const undo = message?.undo;
+  if (!undo) return nothing;
+  const click = () => {
+    set({ message: null });
+    undo();
+  };
+  return html`<button class="link" @click=${click}>Undo</button>`;
+}
+
+/** @param {string} title @param {unknown} content @param {State["message"]} message */
 export function dialog(title, content, message) {
   /** @param {MouseEvent} event */
   const outside = (event) => event.target === event.currentTarget && closeDialog();
@@ -19,7 +32,9 @@ export function dialog(title, content, message) {
       <div class="spread">
         <h2 id="dialog-title">${title}</h2>${iconButton("close", "Close", closeDialog)}
       </div>
-      <p class="problem" role="alert" ?hidden=${!message}>${message}</p>
+      <p class=${message?.undo ? "" : "problem"} role="alert" ?hidden=${!message}>
+        ${message?.text} ${undoButton(message)}
+      </p>
       ${content}
     </div>
   </dialog>`;

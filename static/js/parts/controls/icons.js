@@ -14,6 +14,7 @@ const PATHS = {
   pause: "M5.5 3.5v9M10.5 3.5v9",
   arrow: "M2.5 8h11M9.5 4l4 4-4 4",
   plus: "M8 3v10M3 8h10",
+  pencil: "M3 13l.6-2.9L10.7 3 13 5.3l-7.1 7.1z",
 };
 
 /** @typedef {keyof typeof PATHS} Icon */

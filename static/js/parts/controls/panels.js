@@ -21,7 +21,7 @@ const reveal = () => document.querySelector(".panels")?.scrollIntoView({ block: 
 /**
  * @param {string} title
  * @param {import("../../state/fields.js").State} state
- * @param {Record<string, [label: string, draw: () => unknown]>} all
+ * @param {Record<string, {label: string, draw: () => unknown}>} all by their names in links
  */
 export function panels(title, state, all) {
   const open = Object.hasOwn(all, state.panel) ? all[state.panel] : undefined;
@@ -35,12 +35,12 @@ export function panels(title, state, all) {
     <div class="tabs backstage">
       <h2 id="panels-title">${title}</h2>
       ${Object.entries(all).map(
-        ([panel, [label]]) =>
+        ([panel, { label }]) =>
           html`<button aria-expanded=${panel === state.panel} @click=${() => toggle(panel)}>
             ${label}${icon("down")}
           </button>`,
       )}
     </div>
-    ${open ? html`<div class="panel" id="panel">${open[1]()}</div>` : nothing}
+    ${open ? html`<div class="panel" id="panel">${open.draw()}</div>` : nothing}
   </section>`;
 }

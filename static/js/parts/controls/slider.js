@@ -4,9 +4,9 @@ import { guard, html, live, nothing, styleMap, svg } from "../../lit.js";
 import { moveTo } from "../../state/actions.js";
 import { set } from "../../state/store.js";
 import { counted, number } from "../numbers.js";
-import { fieldOf, numberInput } from "./controls.js";
+import { numberInput, onValue } from "./controls.js";
 
-/** @import { About, Curve } from "../../engine/replies.js" */
+/** @import { About, Curve } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
 const LINEAR_UP_TO = 2000;
@@ -68,7 +68,7 @@ export function slider(state, about, { curve, of, before, after }) {
         ${curve ? guard([curve, of, total], () => drawCurve(curve, of, share)) : nothing}
         <input type="range" aria-label=${label} aria-valuetext=${said} min="0" max=${notches}
           .value=${live(String(Math.round(toNotch(position))))}
-          @input=${(/** @type {Event} */ event) => move(toPosition(fieldOf(event).valueAsNumber))}>
+          @input=${onValue((notch) => move(toPosition(Number(notch))))}>
       </div>
       <div class="buttons after">${after}</div>
     </div>

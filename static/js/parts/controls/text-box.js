@@ -1,30 +1,48 @@
 // Where the user's text or corpus is typed, pasted or dropped.
 
 import { html, live, nothing } from "../../lit.js";
-import { tell } from "../../state/actions.js";
+import { setAside, showMessage } from "../../state/actions.js";
+import { LONGEST_EDITABLE } from "../../state/large-values.js";
 import { number } from "../numbers.js";
-import { fieldOf } from "./controls.js";
-import { checkSize, onDrop, readText } from "./files.js";
+import { fieldOf, onValue } from "./controls.js";
+import { checkSize, fileButton, readText, takesText } from "./files.js";
 
-const EDITABLE = 200_000; // characters; a browser's text box is slow with more
+/** @import { Box } from "../../state/fields.js" */
+
 const MANY_AT_ONCE = 3000; // characters
 const MOST_ROWS = 4; // that a box grows to by itself
 
 let lastPaste = { label: "", whole: "" };
 
+/** @param {Box} box */
+const kindOf = (box) => (box === "corpus" ? "corpus" : "text");
+
+/** @param {Box} box @param {(text: string) => void} change */
+const filling = (box, change) => async (/** @type {File} */ file) => {
+  const text = await readText(file, kindOf(box));
+  setAside(box);
+  change(text);
+};
+
+/** @param {string} label @param {Box} box @param {(text: string) => void} change */
+export function textFileButton(label, box, change, look = "quiet") {
+  return fileButton(label, ([file]) => filling(box, change)(file), { look });
+}
+
 /**
  * @param {string} label
  * @param {string} text
  * @param {(text: string) => void} change
- * @param {{rows?: number, hint?: string, kind?: "text" | "corpus"}} options
+ * @param {{box: Box, rows?: number, hint?: string}} options
  */
-export function textBox(label, text, change, { rows = 2, hint = "", kind = "text" } = {}) {
-  const drop = onDrop(async ([file]) => change(await readText(file, kind)), true);
-  if (text.length > EDITABLE) {
+export function textBox(label, text, change, { box, rows = 2, hint = "" }) {
+  const kind = kindOf(box);
+  const drop = takesText(filling(box, change));
+  if (text.length > LONGEST_EDITABLE) {
     return html`<div class="text-card" @drop=${drop}>
       <p dir="auto">${text.slice(0, 300)}</p>
       <p class="muted">
-        This ${kind} is too long to edit here: the box takes ${number(EDITABLE)} characters.
+        This ${kind} is too long to edit here: the box takes ${number(LONGEST_EDITABLE)} characters.
         All of it is used. <button class="link" @click=${() => change("")}>Clear it</button>
       </p>
     </div>`;
@@ -32,10 +50,11 @@ export function textBox(label, text, change, { rows = 2, hint = "", kind = "text
   /** @param {string} typed */
   function accept(typed) {
     try {
-      if (typed.length > EDITABLE) checkSize({ name: "That", size: new Blob([typed]).size }, kind);
+      if (typed.length > LONGEST_EDITABLE)
+        checkSize({ name: "That", size: new Blob([typed]).size }, kind);
       change(typed);
     } catch (error) {
-      tell(error);
+      showMessage(error);
     }
   }
   /** A long paste goes round the box. @param {ClipboardEvent} event */
@@ -43,7 +62,7 @@ export function textBox(label, text, change, { rows = 2, hint = "", kind = "text
     const pasted = event.clipboardData?.getData("text") ?? "";
     const whole = withInserted(fieldOf(event), pasted);
     lastPaste = { label, whole };
-    if (pasted.length <= EDITABLE) return;
+    if (pasted.length <= LONGEST_EDITABLE) return;
     event.preventDefault();
     accept(whole);
   }
@@ -54,11 +73,12 @@ export function textBox(label, text, change, { rows = 2, hint = "", kind = "text
     event.preventDefault();
     accept(withInserted(fieldOf(event), asInBox(event.data ?? "")));
   }
-  // A spelling checker may send what it checks to a server.
-  return html`<textarea aria-label=${label} rows=${Math.max(rows, text.split("\n", MOST_ROWS).length)} placeholder=${hint} dir="auto"
+  const height = Math.max(rows, text.split("\n", MOST_ROWS).length);
+  // Spelling is not checked, since a checker may send what it checks to a server.
+  return html`<textarea aria-label=${label} rows=${height} placeholder=${hint} dir="auto"
       spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"
       .value=${live(asInBox(text))} @drop=${drop} @paste=${paste} @beforeinput=${insert}
-      @input=${(/** @type {Event} */ event) => accept(fieldOf(event).value)}></textarea>
+      @input=${onValue(accept)}></textarea>
     ${lineEnds(label, text, change)}`;
 }
 

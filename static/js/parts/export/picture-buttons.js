@@ -1,22 +1,22 @@
 // Saving the token strip or a merge tree as a picture.
 
 import { html } from "../../lit.js";
-import { tell } from "../../state/actions.js";
-import { saveFile } from "../controls/files.js";
+import { showMessage } from "../../state/actions.js";
+import { saveFile } from "./save-file.js";
 
 const PICTURES = [
   { title: "Token strip", selector: "#tokens", name: "tokens" },
   { title: "Merge tree", selector: ".tree", name: "merge-tree" },
 ];
 
-export function pictures() {
+export function pictureButtons() {
   return html`<h3>Pictures for slides</h3>
     <div class="fields">
       ${PICTURES.map(
         (each) => html`<div class="buttons" role="group" aria-label="${each.title} as a picture">
           <span>${each.title}</span>
-          <button class="quiet" @click=${() => download(each, "svg").catch(tell)}>SVG</button>
-          <button class="quiet" @click=${() => download(each, "png").catch(tell)}>PNG</button>
+          <button class="quiet" @click=${() => download(each, "svg").catch(showMessage)}>SVG</button>
+          <button class="quiet" @click=${() => download(each, "png").catch(showMessage)}>PNG</button>
         </div>`,
       )}
     </div>`;

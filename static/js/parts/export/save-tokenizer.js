@@ -1,51 +1,80 @@
 // Saving the tokenizer as a file.
 
 import { ask, askOnce } from "../../engine/ask.js";
-import { subjectOf, tokenizerOf } from "../../engine/requests.js";
-import { html } from "../../lit.js";
-import { local } from "../../state/store.js";
-import { saveFile } from "../controls/files.js";
+import { atSlider } from "../../engine/requests.js";
+import { html, nothing } from "../../lit.js";
+import { localFor } from "../../state/store.js";
+import { choices } from "../controls/controls.js";
+import { counted, number } from "../numbers.js";
 import { answered } from "../waiting.js";
+import { saveFile } from "./save-file.js";
 
+/** @import { About, Identified, Unidentified } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
+/** @import { LocalFor } from "../../state/store.js" */
 
 const FILES = [
-  ["tokenizer.json", ".json", "The whole tokenizer, for the tokenizers library and for BPE Lab."],
-  ["ranks.tiktoken", ".tiktoken", "Its tokens by rank, for tiktoken."],
-  ["merges.txt", ".txt", "The merge list alone."],
+  {
+    name: "tokenizer.json",
+    extension: ".json",
+    holds: "The whole tokenizer, for the tokenizers library and for BPE Lab.",
+  },
+  { name: "ranks.tiktoken", extension: ".tiktoken", holds: "Its tokens by rank, for tiktoken." },
+  { name: "merges.txt", extension: ".txt", holds: "The merge list alone." },
 ];
-const [saved, setSaved] = local({ of: "", note: "" });
+const outcomeOf = /** @type {LocalFor<string>} */ (localFor());
+const extentOf = /** @type {LocalFor<string>} */ (localFor());
 
 /** @param {State} state */
-export function save(state) {
-  const of = JSON.stringify(subjectOf(state));
-  /** @param {string} name @param {string} extension */
-  async function download(name, extension) {
-    setSaved({ of: of + name, note: "Writing…" });
+export function saveTokenizer(state) {
+  const reply = ask("merge_table", { ...atSlider(state), room: 0 }, "saved");
+  return answered(reply, ({ about }) => {
+    // Training opens at step 0, and nobody comes to save a tokenizer that has learned nothing.
+    const [extent = about.position > 0 ? "slider" : "all", choose] = extentOf(atSlider(state));
+    const saved = { ...atSlider(state), ...(extent === "all" && { merges: null }) };
+    return html`${heading(about, extent, choose)}
+      <ul class="downloads">${FILES.map((file) => download(saved, file))}</ul>
+      ${answered(ask("identify", saved), fingerprint)}`;
+  });
+}
+
+/** @param {About} about @param {string} extent @param {(extent: string) => void} choose */
+function heading({ position, total, stops }, extent, choose) {
+  if (position === total) return html`<h3>The tokenizer</h3>`;
+  const step = stops ? "round" : "merge";
+  const extents = {
+    all: `Finished: ${counted(total, step)}`,
+    slider: `As the slider stands: ${number(position)}`,
+  };
+  return html`<div class="fields">
+    <h3>The tokenizer</h3>${choices("What to save", extents, extent, choose)}
+  </div>`;
+}
+
+/** @param {ReturnType<typeof atSlider>} saved @param {(typeof FILES)[number]} file */
+function download(saved, { name, extension, holds }) {
+  const [outcome, report] = outcomeOf([saved, name]);
+  async function write() {
+    report("Writing…");
     try {
-      const { text, note } = await askOnce("save", { ...subjectOf(state), extension });
+      const { text, note } = await askOnce("save", { ...saved, extension });
       saveFile(name, text);
-      setSaved({ of: of + name, note: `Saved. ${note}` });
+      report(`Saved. ${note}`);
     } catch (error) {
-      setSaved({ of: of + name, note: `Not saved. ${/** @type {Error} */ (error).message}` });
+      report(`Not saved. ${/** @type {Error} */ (error).message}`);
     }
   }
-  return html`<h3>The tokenizer, as the slider leaves it</h3>
-    <ul class="downloads">
-      ${FILES.map(
-        ([name, extension, note]) => html`<li>
-          <button class="quiet" @click=${() => download(name, extension)}>Save ${name}</button>
-          <span class=${saved.of === of + name ? "" : "muted"} aria-live="polite">
-            ${saved.of === of + name ? saved.note : note}
-          </span>
-        </li>`,
-      )}
-    </ul>
-    ${answered(
-      ask("identify", { tokenizer: tokenizerOf(state) }),
-      ({ fingerprint }) => html`<p class="note">
-        With all merges, its fingerprint is <code id="fingerprint">${fingerprint}</code>.
-        Whoever sees the same one has the same tokenizer.
-      </p>`,
-    )}`;
+  return html`<li>
+    <button class="quiet" @click=${write}>Save ${name}</button>
+    <span class=${outcome ? "" : "muted"} aria-live="polite">${outcome ?? holds}</span>
+  </li>`;
+}
+
+/** @param {Identified | Unidentified} identity */
+function fingerprint(identity) {
+  if (identity.kind !== "identified") return nothing;
+  return html`<p class="note">
+    Its fingerprint is <code id="fingerprint">${identity.fingerprint}</code>.
+    Whoever sees the same one has the same tokenizer.
+  </p>`;
 }

@@ -2,7 +2,7 @@
 
 import { html, ifDefined, nothing, styleMap } from "../../lit.js";
 
-/** @import { Chip, Part } from "../../engine/replies.js" */
+/** @import { Chip, Part } from "../../../generated/protocol.js" */
 
 /**
  * Chips that stay together: one alone, those that share characters, or a right-to-left run.
@@ -60,10 +60,15 @@ export const pair = (halves) =>
 
 /** The characters that begin in a token, over its bytes. @param {Chip} chip */
 export function byteRows({ characters = [], bytes = [] }) {
-  return html`<span class="characters" aria-hidden="true">${characters.map(
-    (each) =>
-      html`<span style=${styleMap({ "--at": each.at, "--size": each.size })}>${marked(each.parts)}</span>`,
-  )}</span><span class="bytes">${bytes.map((byte) => html`<span>${byte}</span>`)}</span>`;
+  const above = characters.map(({ at, size, parts: shown }) => {
+    const place = styleMap({ "--at": at, "--size": size });
+    return html`<span style=${place}>${marked(shown)}</span>`;
+  });
+  const below = bytes.map((byte) => html`<span>${byte}</span>`);
+  return [
+    html`<span class="characters" aria-hidden="true">${above}</span>`,
+    html`<span class="bytes">${below}</span>`,
+  ];
 }
 
 /** @param {Chip[]} chips @param {DrawChip} draw */
@@ -84,10 +89,12 @@ const runsRightward = ({ dir, parts }) =>
 /** @param {Chip[]} chips @param {boolean} turn right-to-left runs @returns {Group[]} */
 export function groups(chips, first = 0, turn = true) {
   const found = [];
-  for (let start = 0, end = 0; start < chips.length; start = end) {
-    do end += chips[end].shared?.tokens ?? 1;
-    while (turn && runsOn(chips[start], chips[end - 1], chips[end]));
+  let start = 0;
+  while (start < chips.length) {
+    let end = start + tokensAt(chips[start]);
+    while (turn && runsOn(chips[start], chips[end - 1], chips[end])) end += tokensAt(chips[end]);
     found.push({ first: first + start, chips: chips.slice(start, end) });
+    start = end;
   }
   return found;
 }
@@ -100,8 +107,13 @@ export function drawGroup({ first, chips }, draw, turn = true) {
     return html`<span dir="rtl">${inner}</span>`;
   }
   if (!shared) return draw(chips[0], first);
-  return html`<span class="shared"><span class="whole" aria-hidden="true">${marked(shared.parts)}</span><span class="sharers">${chips.map((chip, at) => draw(chip, first + at))}</span></span>`;
+  const whole = html`<span class="whole" aria-hidden="true">${marked(shared.parts)}</span>`;
+  const sharers = chips.map((chip, at) => draw(chip, first + at));
+  return html`<span class="shared">${whole}<span class="sharers">${sharers}</span></span>`;
 }
+
+/** How many tokens share the characters that begin in this one. @param {Chip} chip */
+const tokensAt = (chip) => chip.shared?.tokens ?? 1;
 
 /** @param {Chip} first @param {Chip} [last] @param {Chip} [next] */
 const runsOn = (first, last, next) => first.dir === "rtl" && next?.dir === "rtl" && !last?.breaks;

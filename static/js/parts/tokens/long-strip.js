@@ -2,9 +2,12 @@
 // The scroll bar stands for a place in the tokens, not for a height, which is never known.
 
 import { html, ref, repeat, styleMap } from "../../lit.js";
+import { catalog } from "../../state/catalog.js";
 import { current, set } from "../../state/store.js";
 
-export const BLOCK = 250; // a third of web/tokenize.py's window
+/** @import { Tokens } from "../../../generated/protocol.js" */
+
+export const BLOCK = catalog.limits.window / 3;
 const PIXELS_PER_TOKEN = 3;
 const TALLEST = 8_000_000; // pixels; browsers lay out little more
 
@@ -30,7 +33,7 @@ export function longScroller(total, first, blocks) {
 /**
  * @param {HTMLElement} strip
  * @param {number} token
- * @param {import("../../engine/replies.js").Tokens} tokens
+ * @param {Tokens} tokens
  */
 export function revealToken(strip, token, { total, chips }) {
   if (chips.length < total) {

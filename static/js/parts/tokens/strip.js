@@ -6,7 +6,7 @@ import { byteRows, classesOf, drawGroup, face, groups, idOf } from "./chips.js";
 import { keptChildren } from "./kept-children.js";
 import { BLOCK, longScroller, revealToken } from "./long-strip.js";
 
-/** @import { Chip, Tokens } from "../../engine/replies.js" */
+/** @import { Chip, Tokens } from "../../../generated/protocol.js" */
 /** @import { Group } from "./chips.js" */
 
 const MANY = 150; // tokens; more than are in view at once
@@ -27,8 +27,10 @@ export function strip(tokens, show, selected) {
       ? longScroller(total, first, blocksOf(chips, first, show, selected))
       : chipsOf(chips, 0, show, selected),
   );
-  return html`<div id="tokens" class="strip show-${show} ${long ? "long" : ""} ${total > MANY ? "many" : ""}"
-    role=${total ? "listbox" : "group"} aria-label="Tokens" tabindex="0" aria-orientation=${ifDefined(total ? "horizontal" : undefined)}
+  const classes = ["strip", `show-${show}`, long && "long", total > MANY && "many"];
+  return html`<div id="tokens" class=${classes.filter(Boolean).join(" ")} tabindex="0"
+    role=${total ? "listbox" : "group"} aria-label="Tokens"
+    aria-orientation=${ifDefined(total ? "horizontal" : undefined)}
     aria-activedescendant=${ifDefined(inView ? `token-${selected}` : undefined)}
     @click=${onClick} @keydown=${onKey} ${ref(holdHeight)}>${content}</div>`;
 }
@@ -78,8 +80,9 @@ function option(chip, show, selected) {
   const id = selected === undefined ? undefined : `token-${selected}`;
   const content =
     show === "ids" ? html`<span class="face">${chip.id}</span>` : [face(chip), idOf(chip)];
+  const above = show === "rows" ? byteRows(chip) : nothing;
   return html`<span class=${classesOf(chip)} data-token-id=${chip.id} id=${ifDefined(id)}
-    role="option" aria-selected=${id !== undefined}>${show === "rows" ? byteRows(chip) : nothing}${content}</span>`;
+    role="option" aria-selected=${id !== undefined}>${above}${content}</span>`;
 }
 
 /** @param {number} token */

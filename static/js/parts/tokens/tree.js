@@ -1,15 +1,17 @@
 // A token's merge tree, and its word replayed merge by merge.
 
 import { html, nothing, styleMap } from "../../lit.js";
-import { local } from "../../state/store.js";
+import { localFor } from "../../state/store.js";
 import { iconButton } from "../controls/controls.js";
 import { counted, number } from "../numbers.js";
 import { pair, token, wordRow } from "./chips.js";
 
-/** @import { Frame, Tree } from "../../engine/replies.js" */
+/** @import { Frame, Tree } from "../../../generated/protocol.js" */
 
 const FRAME_MS = 700;
-const [replay, setReplay] = local({ of: "", at: 0, timer: 0 });
+/** @type {import("../../state/store.js").LocalFor<{at: number, playing: boolean}>} */
+const replayAt = localFor();
+let timer = 0;
 
 /** @param {Tree} root */
 export const tree = (root) =>
@@ -23,25 +25,25 @@ const leaves = (node) => node.from?.reduce((sum, child) => sum + leaves(child), 
 
 /** @param {Tree} node @returns {unknown} */
 function branch(node) {
-  const rank = node.merge ? html`<span class="unseen">merge </span>${number(node.merge)}` : "";
-  return html`<li>
-    <span class="node">${token(node)}${rank ? html`<span class="rank">${rank}</span>` : nothing}</span>
-    ${node.from ? html`<ul class=${node.lookup ? "lookup" : ""}>${node.from.map(branch)}</ul>` : nothing}
-  </li>`;
+  const rank = node.merge
+    ? html`<span class="rank"><span class="unseen">merge </span>${number(node.merge)}</span>`
+    : nothing;
+  const below = node.from
+    ? html`<ul class=${node.lookup ? "lookup" : ""}>${node.from.map(branch)}</ul>`
+    : nothing;
+  return html`<li><span class="node">${token(node)}${rank}</span>${below}</li>`;
 }
 
 /** @param {Frame[]} frames */
 export function replayOf(frames) {
   if (frames.length < 2) return nothing;
-  const of = JSON.stringify([frames[0], frames.length]);
   const last = frames.length - 1;
-  const at = replay.of === of ? replay.at : 0;
-  const playing = replay.of === of && replay.timer !== 0;
+  const [{ at, playing } = { at: 0, playing: false }, show] = replayAt([frames[0], last]);
   /** @param {number} to @param {boolean} onward */
   function go(to, onward = false) {
-    clearTimeout(replay.timer);
-    const timer = onward && to < last ? setTimeout(go, FRAME_MS, to + 1, true) : 0;
-    setReplay({ of, at: to, timer });
+    clearTimeout(timer);
+    if (onward && to < last) timer = setTimeout(go, FRAME_MS, to + 1, true);
+    show({ at: to, playing: onward && to < last });
   }
   const frame = frames[at];
   const chips = frame.chips.map((chip, index) => ({ ...chip, lit: index === frame.made }));

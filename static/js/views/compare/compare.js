@@ -1,8 +1,9 @@
 // The Compare view: an engineer's questions, one at a time.
 
 import { html } from "../../lit.js";
-import { fieldOf, optionList } from "../../parts/controls/controls.js";
+import { onValue, optionList } from "../../parts/controls/controls.js";
 import { onStep } from "../../parts/controls/keys.js";
+import { endPreview } from "../../state/drafts.js";
 import { current, set } from "../../state/store.js";
 import { audit } from "./audit.js";
 import { diverge } from "./diverge.js";
@@ -14,38 +15,38 @@ import { stop } from "./stop.js";
 import { swap } from "./swap.js";
 
 /** @import { State } from "../../state/fields.js" */
+/** @typedef {State["question"]} Question */
 
-/** @type {Record<string, [title: string, draw: (state: State) => unknown]>} */
+/** @type {Record<Question, {title: string, draw: (state: State) => unknown}>} */
 const QUESTIONS = {
-  split: ["How do they split this?", split],
-  diverge: ["Why do these two differ?", diverge],
-  languages: ["Who pays more?", languages],
-  audit: ["Is it fit for my data?", audit],
-  size: ["How large a vocabulary?", size],
-  swap: ["Can I swap it?", swap],
-  fit: ["Will it fit?", fit],
-  stop: ["Will it stop?", stop],
+  split: { title: "How do they split this?", draw: split },
+  diverge: { title: "Why do these two differ?", draw: diverge },
+  languages: { title: "Who pays more?", draw: languages },
+  audit: { title: "Is it fit for my data?", draw: audit },
+  size: { title: "How large a vocabulary?", draw: size },
+  swap: { title: "Can I swap it?", draw: swap },
+  fit: { title: "Will it fit?", draw: fit },
+  stop: { title: "Will it stop?", draw: stop },
 };
+const ORDER = /** @type {Question[]} */ (Object.keys(QUESTIONS));
 
 /** @param {State} state */
 export function compare(state) {
-  const titles = Object.entries(QUESTIONS).map(
-    ([name, [title]]) => /** @type {[string, string]} */ ([name, title]),
-  );
   onStep((direction) => {
-    const next = titles[titles.findIndex(([name]) => name === state.question) + direction];
-    if (next) open(next[0]);
+    const next = ORDER[ORDER.indexOf(state.question) + direction];
+    if (next) open(next);
     return true;
   });
+  const buttons = ORDER.map(
+    (name) => html`<button aria-current=${name === state.question}
+      @click=${() => open(name)}>${QUESTIONS[name].title}</button>`,
+  );
+  const titles = Object.fromEntries(ORDER.map((name) => [name, QUESTIONS[name].title]));
+  const choose = onValue((name) => open(/** @type {Question} */ (name)));
   return html`<div class="questions">
     <nav class="contents backstage" aria-label="Questions">
-      ${titles.map(
-        ([name, title]) =>
-          html`<button aria-current=${name === state.question} @click=${() => open(name)}>${title}</button>`,
-      )}
-      <select aria-label="Question" @change=${(/** @type {Event} */ event) => open(fieldOf(event).value)}>
-        ${optionList(titles, state.question)}
-      </select>
+      ${buttons}
+      <select aria-label="Question" @change=${choose}>${optionList(titles, state.question)}</select>
     </nav>
     ${question(state)}
   </div>`;
@@ -53,22 +54,16 @@ export function compare(state) {
 
 /** @param {State} state */
 export function question(state) {
-  const [title, draw] = QUESTIONS[state.question];
+  const { title, draw } = QUESTIONS[state.question];
   return html`<section class="stack" aria-labelledby="question">
     <h2 id="question">${title}</h2>${draw(state)}
   </section>`;
 }
 
-/** Each question opens on its example, unless the user has typed a text.
- * @param {string} name */
+/** An example belongs to its question. The user's text, or a link's, goes along.
+ * @param {Question} name */
 function open(name) {
-  const { sample, ownSample } = current();
-  set({
-    question: name,
-    sample: sample === ownSample ? sample : null,
-    as_ids: false,
-    budget: null,
-    size: null,
-    category: 0,
-  });
+  const { previews, sample } = current();
+  if (previews.sample?.from === "example" && sample !== null) set(endPreview(current(), "sample"));
+  set({ question: name });
 }

@@ -1,82 +1,87 @@
 // Why do these two differ? Two texts, or two lists of ids, under one tokenizer.
 
 import { ask } from "../../engine/ask.js";
-import { carried } from "../../engine/transfer.js";
+import { sendable } from "../../engine/transfer.js";
 import { html } from "../../lit.js";
 import { choices } from "../../parts/controls/controls.js";
+import { examples } from "../../parts/controls/examples.js";
 import { textBox } from "../../parts/controls/text-box.js";
 import { counted } from "../../parts/numbers.js";
 import { row, tokenWithId } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
+import { showExample } from "../../state/actions.js";
 import { catalog } from "../../state/catalog.js";
+import { sameContent } from "../../state/drafts.js";
 import { set } from "../../state/store.js";
-import { chooser, examples, namesFor, ONE, sentence, sideOf } from "./inputs.js";
+import { chooser, onePlace, sidesFor } from "./chooser.js";
+import { sentence } from "./sample.js";
 
-/** @import { Chip, Example } from "../../engine/replies.js" */
+/** @import { Divergence, TwoIdLists, TwoTexts } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
-/** @typedef {{count: number, first: number, chips: Chip[], more: number}} Row */
-/** @typedef {{sentence: string, at: number | null, rows: Row[]}} Divergence */
 
 const ORDINALS = ["First", "Second"];
-/** @type {Record<string, Example>} */
-const EXAMPLES = { "no-break space": catalog.examples.diverge, ...catalog.alternatives.diverge };
+const PLACES = onePlace(catalog.examples.diverge);
+/** @type {Record<string, TwoTexts | TwoIdLists>} */
+const PAIRS = { "no-break space": catalog.examples.diverge, ...catalog.alternatives.diverge };
+const EXAMPLES = Object.fromEntries(
+  Object.entries(PAIRS).map(([name, example]) => {
+    const [one, other] = "ids" in example ? example.ids : example.texts;
+    return [name, { one, other, as_ids: "ids" in example }];
+  }),
+);
+
+/** @param {boolean} asIds */
+const usualPair = (asIds) => EXAMPLES[asIds ? "ids" : "no-break space"];
 
 /** @param {State} state */
 export function diverge(state) {
-  const example = catalog.examples.diverge;
-  const names = namesFor(state, example, ONE);
-  const usual = state.as_ids ? (EXAMPLES.ids.ids ?? []) : example.texts;
-  const both = [state.one ?? usual[0], state.other ?? usual[1]];
-  const request = {
-    ...sideOf(state, names[0]),
-    [state.as_ids ? "ids" : "texts"]: both.map(carried),
-    parse_special: state.parse_special,
-  };
-  const shown = exampleOf(both);
-  /** An example gives way to one of the other kind; what the user pasted stays. @param {string} kind */
-  const readAs = (kind) =>
-    set({ as_ids: kind === "ids", ...(shown && { one: null, other: null }) });
-  const kind = state.as_ids ? "ids" : "text";
-  /** @param {"one" | "other"} key @param {number} at */
-  const box = (key, at) =>
-    html`<div>${textBox(`${ORDINALS[at]} ${kind}`, both[at], (typed) => set({ [key]: typed }))}</div>`;
+  const { as_ids, parse_special } = state;
+  const usual = usualPair(as_ids);
+  const shown = { one: state.one ?? usual.one, other: state.other ?? usual.other };
+  const both = [shown.one, shown.other].map(sendable);
+  const [side] = sidesFor(state, PLACES);
+  const reply = ask("diverge", {
+    ...side,
+    parse_special,
+    ...(as_ids ? { ids: both } : { texts: both }),
+  });
+
+  /** An example gives way to one of the other kind, and what the user pasted stays.
+   * @param {string} chosen */
+  function readAs(chosen) {
+    const isExample = Object.values(EXAMPLES).some((each) => sameContent("pair", each, shown));
+    if (isExample) showExample("pair", usualPair(chosen === "ids"));
+    else set({ as_ids: chosen === "ids" });
+  }
+  const kind = as_ids ? "ids" : "text";
+  const boxes = /** @type {const} */ (["one", "other"]).map((key, at) => {
+    const type = (/** @type {string} */ typed) => set({ ...shown, [key]: typed });
+    return html`<div>${textBox(`${ORDINALS[at]} ${kind}`, shown[key], type, { box: "pair" })}</div>`;
+  });
   return html`<div class="fields">
-      ${chooser(state, names, ONE)}
+      ${chooser(state, PLACES)}
       ${choices("Compare", { text: "Two texts", ids: "Two lists of ids" }, kind, readAs)}
     </div>
     <div class="sample">
-      <div class="workshop halves">${box("one", 0)}${box("other", 1)}</div>
-      ${examples(Object.keys(EXAMPLES), shown, showExample)}
+      <div class="workshop halves">${boxes}</div>
+      ${examples(state, "pair", EXAMPLES, { shown })}
     </div>
-    ${answered(ask("diverge", request), picture)}`;
-}
-
-/** @param {string} name of an example */
-const pairOf = (name) => EXAMPLES[name].ids ?? EXAMPLES[name].texts;
-
-/** @param {string[]} both @returns the name of the example that these are, or "" */
-const exampleOf = (both) =>
-  Object.keys(EXAMPLES).find((name) => pairOf(name).every((each, at) => each === both[at])) ?? "";
-
-/** @param {string} name */
-function showExample(name) {
-  const [one, other] = pairOf(name);
-  set({ one, other, as_ids: EXAMPLES[name].ids !== undefined });
+    ${answered(reply, picture)}`;
 }
 
 /** @param {Divergence} found */
 function picture({ sentence: said, at, rows }) {
-  return html`${sentence(said)}
-    ${rows.map(({ count, first, chips, more }, index) => {
-      const parting = (at ?? Infinity) - first;
-      const shown = chips.map((chip, place) => ({
-        ...chip,
-        plain: at !== null && place < parting,
-        lit: place === parting,
-      }));
-      return html`<figure class="wrapped large">
-        <figcaption>${ORDINALS[index]}: <b>${counted(count, "token")}</b></figcaption>
-        ${first ? "… " : ""}${row(shown, tokenWithId)}${more ? " …" : ""}
-      </figure>`;
-    })}`;
+  const figures = rows.map(({ count, first, chips, more }, index) => {
+    const parting = (at ?? Infinity) - first;
+    const shown = chips.map((chip, place) => ({
+      ...chip,
+      plain: at !== null && place < parting,
+      lit: place === parting,
+    }));
+    return html`<figure class="wrapped large">
+      <figcaption>${ORDINALS[index]}: <b>${counted(count, "token")}</b></figcaption>
+      ${first ? "… " : ""}${row(shown, tokenWithId)}${more ? " …" : ""}
+    </figure>`;
+  });
+  return [sentence(said), figures];
 }

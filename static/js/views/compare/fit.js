@@ -1,7 +1,7 @@
 // Will it fit? A text cut to a number of tokens, beside the usual cut by characters.
 
 import { ask, askOnce } from "../../engine/ask.js";
-import { carried } from "../../engine/transfer.js";
+import { sendable } from "../../engine/transfer.js";
 import { html, nothing } from "../../lit.js";
 import { checkbox, copyButton, numberField, textField } from "../../parts/controls/controls.js";
 import { counted, number } from "../../parts/numbers.js";
@@ -9,54 +9,58 @@ import { marked, row } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
 import { catalog } from "../../state/catalog.js";
 import { set } from "../../state/store.js";
-import { chooser, namesFor, ONE, sampleBox, sentence, sideOf } from "./inputs.js";
+import { chooser, onePlace, sidesFor } from "./chooser.js";
+import { sampleBox, sentence } from "./sample.js";
 
-/** @import { Chip, Part } from "../../engine/replies.js" */
+/** @import { Cut, Fit } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
-/**
- * @typedef {{chips: Chip[], dropped: {characters: number, parts: Part[]}, breaks_character?: boolean} &
- *   Record<"characters" | "count" | "over" | "first", number>} Cut
- * @typedef {{sentence: string, by_tokens: Cut, by_characters: Cut, slice_breaks_character: boolean,
- *   cost: {whole_text: string, kept_text: string} | null}} Fit
- */
+const EXAMPLE = catalog.examples.fit;
+const PLACES = onePlace(EXAMPLE);
 
 /** @param {State} state */
 export function fit(state) {
-  const example = catalog.examples.fit;
-  const names = namesFor(state, example, ONE);
-  const [limit, price] = [state.budget ?? example.limit, state.price ?? example.price];
-  const text = carried(state.sample ?? example.text);
-  const request = {
-    ...sideOf(state, names[0]),
-    text,
-    limit,
-    price,
-    add_special: state.add_special,
-  };
-  const copy = async () => (await askOnce("fit", { ...request, whole: true })).kept;
+  const limit = state.budget ?? EXAMPLE.limit;
+  const price = state.price ?? EXAMPLE.price;
+  const text = sendable(state.sample ?? EXAMPLE.text);
+  const [side] = sidesFor(state, PLACES);
+  const request = { ...side, text, limit, price, add_special: state.add_special };
+  const copy = async () => (await askOnce("fit", { ...request, whole: true })).kept ?? "";
   return html`<div class="fields">
-      ${chooser(state, names, ONE)}
+      ${chooser(state, PLACES)}
       ${numberField("Token limit", limit, (budget) => set({ budget }), { when: "input" })}
       ${textField("Price per million", price, (typed) => set({ price: typed }), { look: "short" })}
       ${checkbox("Count markers", state.add_special, (add_special) => set({ add_special }))}
     </div>
-    ${sampleBox(state, example.text)}
-    ${answered(
-      ask("fit", request),
-      (/** @type {Fit} */ found) => html`${sentence(found.sentence)}
-        ${cut("Cut by tokens", found.by_tokens, found.cost ? `, costing ${found.cost.kept_text}` : "")}
-        <p>${copyButton("Copy what fits", copy)}</p>
-        ${found.slice_breaks_character ? html`<p class="note">Keeping just the first ${counted(limit, "id")} would break a character, so the cut comes sooner.</p>` : nothing}
-        ${cut("Cut by characters, at the usual guess of four a token", found.by_characters, "")}`,
-    )}`;
+    ${sampleBox(state, EXAMPLE.text)}
+    ${answered(ask("fit", request), (found) => picture(found, copy))}`;
 }
 
-/** @param {string} title @param {Cut} made @param {string} cost */
-function cut(title, { characters, count, over, first, chips, dropped, breaks_character }, cost) {
+/** @param {Fit} found @param {() => Promise<string>} copy */
+function picture(found, copy) {
+  const { by_tokens, by_characters, cost } = found;
+  const sooner = html`<p class="note">
+    Keeping just the first ${counted(found.limit, "id")} would break a character, so the cut comes
+    sooner.
+  </p>`;
+  const broken = by_characters.breaks_character ? "; it breaks a character" : "";
+  return html`${sentence(found.sentence)}
+    ${cut("Cut by tokens", by_tokens, cost ? `, costing ${cost.kept_text}` : "")}
+    <p>${copyButton("Copy what fits", copy)}</p>
+    ${found.slice_breaks_character ? sooner : nothing}
+    ${cut("Cut by characters, at the usual guess of four a token", by_characters, broken)}`;
+}
+
+/** @param {string} title @param {Cut} made @param {string} remark */
+function cut(title, { characters, count, over, first, chips, dropped }, remark) {
   const shown = chips.map((chip, at) => ({ ...chip, plain: at >= chips.length - over }));
+  const excess = over ? `; the last ${number(over)} do not fit` : "";
   return html`<figure class="wrapped">
-    <figcaption>${title}: ${counted(characters, "character")}, <b>${counted(count, "token")}</b>${cost}${over ? `; the last ${number(over)} do not fit` : ""}${breaks_character ? "; it breaks a character" : ""}</figcaption>
-    ${first ? "… " : ""}${row(shown)} ${dropped.characters ? html`<del>${marked(dropped.parts)}</del>` : nothing}
+    <figcaption>
+      ${title}: ${counted(characters, "character")},
+      <b>${counted(count, "token")}</b>${excess}${remark}
+    </figcaption>
+    ${first ? "… " : ""}${row(shown)}
+    ${dropped.characters ? html`<del>${marked(dropped.parts)}</del>` : nothing}
   </figure>`;
 }

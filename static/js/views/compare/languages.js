@@ -2,94 +2,88 @@
 
 import { ask } from "../../engine/ask.js";
 import { html, nothing, styleMap } from "../../lit.js";
+import { bar } from "../../parts/bar.js";
 import { counted, decimal } from "../../parts/numbers.js";
 import { row } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
 import { catalog } from "../../state/catalog.js";
 import { set } from "../../state/store.js";
-import { chooser, namesFor, sentence, sideOf } from "./inputs.js";
+import { chooser, namesIn, sidesFor } from "./chooser.js";
+import { sentence } from "./sample.js";
 
-/** @import { Chip } from "../../engine/replies.js" */
+/** @import { LanguageChart, LanguageCost, LanguageRow, LanguageSample } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
-/** @typedef {{code: string, name: string, costs: {ratio: number, writes: boolean}[]}} Language */
-/** @typedef {{sentence: string, names: string[], articles: number, languages: Language[]}} Chart */
-/** @typedef {{name: string, count: number, english: number, chips: Chip[], more: number}} Row */
-/** @typedef {{name: string, text: string, lang: string, dir: string, tokenizers: Row[]}} Sample */
-
-const WANTED = { least: 1, most: 6 };
+const PLACES = { usual: namesIn(catalog.examples.languages.tokenizers), least: 1, most: 6 };
 
 /** @param {State} state */
-export function languages(state) {
-  return [
-    chooser(state, namesFor(state, catalog.examples.languages, WANTED), WANTED),
-    whoPays(state),
-  ];
-}
+export const languages = (state) => [chooser(state, PLACES), whoPays(state)];
 
 /** Without the choice of tokenizers, as a lesson shows it. @param {State} state */
 export function whoPays(state) {
-  const names = namesFor(state, catalog.examples.languages, WANTED);
-  const tokenizers = names.map((name) => sideOf(state, name));
+  const tokenizers = sidesFor(state, PLACES);
   const code = state.language || catalog.examples.language.code;
   return answered(
     ask("languages", { tokenizers }),
-    (/** @type {Chart} */ found) => html`${sentence(found.sentence)}
+    (found) => html`${sentence(found.sentence)}
       <div class="workshop halves">
         ${chart(found, code)}
-        <div id="language">${answered(ask("language", { tokenizers, code }), sample)}</div>
+        <div id="language">${answered(ask("language", { tokenizers, code }), article)}</div>
       </div>
       <p class="note">
-        The ${found.articles} articles of the Universal Declaration of Human Rights that all of these
-        translations have. It is one formal text, and translators differ in length too.
+        The ${found.articles} articles of the Universal Declaration of Human Rights that all of
+        these translations have. It is one formal text, and translators differ in length too.
       </p>`,
   );
 }
 
-/** Dearest first, and last what the first tokenizer cannot write.
- * @param {Chart} found @param {string} chosen */
+/** The costliest come first, and last what the first tokenizer cannot write.
+ * @param {LanguageChart} found @param {string} chosen */
 function chart({ names, languages: all }, chosen) {
-  const top = Math.max(
-    1,
-    ...all.flatMap(({ costs }) => costs.map((cost) => (cost.writes ? cost.ratio : 0))),
-  );
+  const ratios = all.flatMap(({ costs }) => costs.filter((cost) => cost.writes));
+  const top = Math.max(1, ...ratios.map((cost) => cost.ratio));
   const written = all.filter(({ costs }) => costs[0].writes);
-  /** @param {string} language */
-  function choose(language) {
-    set({ language });
-    document.getElementById("language")?.scrollIntoView({ block: "nearest" });
+
+  /** @param {LanguageCost} cost @param {number} at */
+  function cell({ ratio, writes }, at) {
+    if (!writes) return html`<span class="muted">can’t write it</span>`;
+    const figure = html`<span class="unseen">${names[at]}</span> ${decimal(ratio, 1)}`;
+    return html`<span>${bar((ratio / top) * 0.7)}${figure}</span>`;
   }
-  return html`<div class="ratios scrolls" id="ratios" style=${styleMap({ "--columns": names.length })}>
+  /** @param {LanguageRow} language */
+  const line = ({ code, name, costs }) =>
+    html`<button aria-pressed=${code === chosen} @click=${() => choose(code)}>
+      <span>${name}</span>${costs.map(cell)}
+    </button>`;
+
+  const columns = styleMap({ "--columns": names.length });
+  return html`<div class="ratios scrolls" id="ratios" style=${columns}>
     <p><span>Times English</span>${names.map((name) => html`<span>${name}</span>`)}</p>
-    ${[...written.toReversed(), ...all.slice(written.length)].map(
-      ({
-        code,
-        name,
-        costs,
-      }) => html`<button aria-pressed=${code === chosen} @click=${() => choose(code)}>
-        <span>${name}</span>
-        ${costs.map(({ ratio, writes }, at) =>
-          writes
-            ? html`<span><span class="bar" style=${styleMap({ "--share": (ratio / top) * 0.7 })}></span><span class="unseen">${names[at]}</span> ${decimal(ratio, 1)}</span>`
-            : html`<span class="muted">can’t write it</span>`,
-        )}
-      </button>`,
-    )}
+    ${[...written.toReversed(), ...all.slice(written.length)].map(line)}
   </div>`;
 }
 
-/** @param {Sample} found */
-function sample({ name, text, lang, dir, tokenizers }) {
+/** @param {string} language */
+function choose(language) {
+  set({ language });
+  document.getElementById("language")?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {LanguageSample} found */
+function article({ name, text, lang, dir, tokenizers }) {
+  const figures = tokenizers.map(
+    (each) => html`<figure>
+      <figcaption>
+        ${each.name}: <b>${counted(each.count, "token")}</b>, against ${each.english} in English
+      </figcaption>
+      <div class="excerpt scrolls" tabindex="0" role="group" aria-label="Tokens under ${each.name}">
+        ${row(each.chips)}${each.more ? " …" : nothing}
+      </div>
+    </figure>`,
+  );
   return html`<div class="stack">
     <h3>Article 1 in ${name}</h3>
     <p lang=${lang} dir=${dir}>${text}</p>
-    ${tokenizers.map(
-      (each) => html`<figure>
-        <figcaption>${each.name}: <b>${counted(each.count, "token")}</b>, against ${each.english} in English</figcaption>
-        <div class="excerpt scrolls" tabindex="0" role="group" aria-label="Tokens under ${each.name}">
-          ${row(each.chips)}${each.more ? " …" : nothing}
-        </div>
-      </figure>`,
-    )}
+    ${figures}
   </div>`;
 }

@@ -1,48 +1,42 @@
 // How large a vocabulary? Fewer tokens, against more embedding parameters.
 
 import { ask } from "../../engine/ask.js";
-import { carried } from "../../engine/transfer.js";
-import { html, nothing } from "../../lit.js";
+import { sendable } from "../../engine/transfer.js";
+import { html } from "../../lit.js";
 import { choices, numberField } from "../../parts/controls/controls.js";
 import { lineChart } from "../../parts/line-chart.js";
 import { answered } from "../../parts/waiting.js";
 import { catalog } from "../../state/catalog.js";
 import { set } from "../../state/store.js";
-import { chooser, namesFor, sampleBox, sentence, sideOf } from "./inputs.js";
+import { chooser, onePlace, sidesFor } from "./chooser.js";
+import { sampleBox, sentence } from "./sample.js";
 
-/**
- * @typedef {object} Sizes
- * @property {string} sentence
- * @property {{key: string}[]} series
- * @property {{size: number, per_character: number[], parameters: number}[]} points
- * @property {{size: number, parameters: number}} embedding
- * @property {string[]} notes
- */
+/** @import { Sizes } from "../../../generated/protocol.js" */
 
-const WANTED = { least: 1, most: 1, toy: true };
-/** @type {Record<string, string>} */
+const EXAMPLE = catalog.examples.vocabulary_size;
+const PLACES = { ...onePlace(EXAMPLE), takesToy: true };
 const SERIES = { training: "training text", held_out: "held-out text", given: "this text" };
+const TYING = { tied: "Tied", untied: "Untied" };
+const AS_TYPED = /** @type {const} */ ({ min: 1, when: "input" });
 
 /** @param {import("../../state/fields.js").State} state */
 export function size(state) {
-  const example = catalog.examples.vocabulary_size;
-  const names = namesFor(state, example, WANTED);
-  const dimension = state.width ?? example.dimension;
-  /** @type {import("../../engine/ask.js").Reply<Sizes>} */
+  const dimension = state.width ?? EXAMPLE.dimension;
   const reply = ask("vocabulary_size", {
-    tokenizer: sideOf(state, names[0]).tokenizer,
-    text: carried(state.sample ?? example.text),
+    tokenizer: sidesFor(state, PLACES)[0].tokenizer,
+    text: sendable(state.sample ?? EXAMPLE.text),
     dimension,
-    tied: Number(state.tied), // a request leaves out what is false
-    size: state.size,
+    untied: !state.tied,
+    size: state.rows,
   });
-  const given = state.sample !== null || reply.result?.series.some(({ key }) => key === "given");
-  const tying = { tied: "Tied", untied: "Untied" };
-  return html`${chooser(state, names, WANTED)}${given ? sampleBox(state, example.text) : nothing}
+  const shownRows = state.rows ?? reply.result?.embedding.size ?? 1;
+  /** @param {string} kind */
+  const tie = (kind) => set({ tied: kind === "tied" });
+  return html`${chooser(state, PLACES, { rewinds: false })}${sampleBox(state, EXAMPLE.text)}
     <div class="fields">
-      ${numberField("Vocabulary V", state.size ?? reply.result?.embedding.size ?? 1, (value) => set({ size: value }), { min: 1, when: "input" })}
-      ${numberField("Dimension d", dimension, (width) => set({ width }), { min: 1, when: "input" })}
-      ${choices("Output embedding", tying, state.tied ? "tied" : "untied", (kind) => set({ tied: kind === "tied" }))}
+      ${numberField("Vocabulary V", shownRows, (rows) => set({ rows }), AS_TYPED)}
+      ${numberField("Dimension d", dimension, (width) => set({ width }), AS_TYPED)}
+      ${choices("Output embedding", TYING, state.tied ? "tied" : "untied", tie)}
     </div>
     ${answered(reply, picture)}`;
 }

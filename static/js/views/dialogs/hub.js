@@ -2,18 +2,9 @@
 
 import { checkSize } from "../../parts/controls/files.js";
 import { DownloadError, download } from "../../runtime/download.js";
+import { catalog } from "../../state/catalog.js";
 
 const HUB = "https://huggingface.co";
-// The first set that a model has is the one to use.
-const SETS = [
-  ["tokenizer.json"],
-  ["tokenizer.model"],
-  ["spiece.model"],
-  ["sentencepiece.bpe.model"],
-  ["vocab.json", "merges.txt"],
-  ["vocab.txt"],
-];
-const COMPANIONS = ["tokenizer_config.json", "chat_template.jinja"];
 const BY_HAND = "download its tokenizer.json yourself and open it here";
 
 /** Takes a model's address too. @param {string} typed */
@@ -38,10 +29,10 @@ export async function fromHub(id, signal, onProgress) {
     const blobs = await Promise.all(names.map((name) => fetchFile(id, name, signal, onProgress)));
     return names.flatMap((name, at) => (blobs[at] ? [[name, blobs[at]]] : []));
   }
-  for (const names of SETS) {
+  for (const names of catalog.formats.sets) {
     const files = await those(names);
     if (files.length === names.length)
-      return Object.fromEntries([...files, ...(await those(COMPANIONS))]);
+      return Object.fromEntries([...files, ...(await those(catalog.formats.companions))]);
   }
   throw new Error(`No tokenizer was found for ${id}. Check the id on huggingface.co.`);
 }

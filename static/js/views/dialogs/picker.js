@@ -1,16 +1,18 @@
 // The list of tokenizers, searched by the names of the models that use them.
 
 import { html, live, nothing, ref } from "../../lit.js";
-import { fieldOf, iconButton } from "../../parts/controls/controls.js";
-import { closeDialog } from "../../parts/controls/dialog.js";
+import { fieldOf, iconButton, onValue } from "../../parts/controls/controls.js";
 import { icon } from "../../parts/controls/icons.js";
-import { chooseCorpus, chooseTokenizer } from "../../state/actions.js";
-import { bundled, catalog, corpusTitle } from "../../state/catalog.js";
-import { removeFromLibrary } from "../../state/library.js";
+import { chooseCorpus } from "../../state/actions.js";
+import { canonicalName, catalog, corpusTitle } from "../../state/catalog.js";
+import { keepInLibrary, removeFromLibrary, unusedTitle } from "../../state/library.js";
 import { local } from "../../state/store.js";
 import { addition } from "./add.js";
+import { searchNames } from "./name-search.js";
+import { finishPicking } from "./picking.js";
 
 /** @import { State } from "../../state/fields.js" */
+/** @import { AddedTokenizer } from "../../state/library.js" */
 
 /**
  * @typedef {object} Entry
@@ -18,101 +20,126 @@ import { addition } from "./add.js";
  * @property {string} name
  * @property {string} title
  * @property {string} detail
- * @property {string[]} also other names to be found by
- * @property {() => void} [choose]
- * @property {() => void} [remove]
+ * @property {string[]} names all that it can be found by
+ * @property {AddedTokenizer} [added]
  */
 
-const [search, setSearch] = local({ text: "" });
+const STARTER = "starter";
+const [picking, setPicking] = local({ search: "", renaming: "" });
 
 /** @param {State} state */
 export function picker(state) {
-  const entries = entriesOf(state).filter(matches);
-  const chosen = bundled(state.tokenizer)?.name ?? state.tokenizer;
+  const { found, best } = searchNames(entriesOf(state), picking.search);
+  const chosen = canonicalName(state.tokenizer);
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    if (event.key !== "Enter" || entries.length === 0) return;
+    if (event.key !== "Enter" || !best) return;
     event.preventDefault();
-    choose(entries.find(({ name }) => name === bundled(search.text.trim())?.name) ?? entries[0]);
+    choose(best);
   }
-  return html`<input type="search" aria-label="Search by model" placeholder="Search by model: gpt-4o, bert…"
-      ${ref(focusOnce)} spellcheck="false" autocapitalize="off" .value=${live(search.text)} @keydown=${onKey}
-      @input=${(/** @type {Event} */ event) => setSearch({ text: fieldOf(event).value })}>
-    <div class="entries">
-      ${[...new Set(entries.map(({ group }) => group))].map(
-        (group) => html`<h3>${group}</h3>
-          <ul>${entries.filter((entry) => entry.group === group).map((entry) => item(entry, chosen))}</ul>`,
-      )}
-      ${entries.length ? nothing : html`<p class="muted">That model is not built in. Add its tokenizer below.</p>`}
-    </div>
+  const groups = [...new Set(found.map(({ group }) => group))].map((group) => {
+    const items = found.filter((entry) => entry.group === group);
+    return html`<h3>${group}</h3><ul>${items.map((entry) => item(entry, chosen))}</ul>`;
+  });
+  const advice =
+    found.length > 0
+      ? "Choose one above. If your model is not among them, add its tokenizer below."
+      : "That model is not built in. Add its tokenizer below.";
+  const missing = html`<p class="muted">${advice}</p>`;
+  return html`<input type="search" aria-label="Search by model"
+      placeholder="Search by model: gpt-4o, bert…" spellcheck="false" autocapitalize="off"
+      .value=${live(picking.search)} ${ref(focusUnlessTouch)} @keydown=${onKey}
+      @input=${onValue((search) => setPicking({ search }))}>
+    <div class="entries">${groups}${picking.search.trim() && !best ? missing : nothing}</div>
     ${addition()}`;
 }
 
-/** Not on a phone, whose keyboard would cover the list. @param {Element} [field] */
-function focusOnce(field) {
-  if (field instanceof HTMLElement && matchMedia("(hover)").matches)
+/** A phone's keyboard would cover the list. @param {Element} [field] */
+function focusUnlessTouch(field) {
+  if (field instanceof HTMLElement && matchMedia("(hover)").matches) {
     setTimeout(() => field.focus());
+  }
 }
 
 /** @param {State} state @returns {Entry[]} */
 function entriesOf(state) {
-  const trained = { group: "Trained here", also: ["trained", "toy"] };
-  const starter = {
-    ...trained,
-    name: "starter",
-    title: catalog.corpora.starter.title,
-    detail: "The small tokenizer that this page opens with",
-    choose: () => chooseCorpus("starter"),
-  };
+  /** @param {string} name @param {string} title @param {string} detail */
+  function toy(name, title, detail) {
+    return { group: "Trained here", name, title, detail, names: [title, "trained", "toy"] };
+  }
+  const toys = [toy("trained", corpusTitle(state), "A toy, whose training you can watch")];
+  if (state.corpus !== STARTER) {
+    const { title } = catalog.corpora.starter;
+    toys.push(toy(STARTER, title, "The small tokenizer that this page opens with"));
+  }
   return [
-    {
-      ...trained,
-      name: "trained",
-      title: corpusTitle(state),
-      detail: "A toy, whose training you can watch",
-    },
-    ...(state.corpus === "starter" ? [] : [starter]),
+    ...toys,
     ...state.added.map((added) => ({
-      ...added,
       group: "Added by you",
+      name: added.name,
+      title: added.title,
       detail: `Fingerprint ${added.fingerprint}`,
-      also: [],
-      remove: () => void removeFromLibrary(added),
+      names: [added.title, added.fingerprint],
+      added,
     })),
     ...catalog.tokenizers.map(({ name, title, maker, models }) => ({
       group: maker === "OpenAI" ? maker : "Open models",
       name,
       title,
       detail: [name, ...models.slice(0, 5).map((model) => model.replace("*", ""))].join(", "),
-      also: [maker, ...models],
+      names: [name, title, maker, ...models],
     })),
   ];
 }
 
-/** Case, spaces and punctuation do not matter. @param {Entry} entry */
-function matches({ name, title, also }) {
-  const plain = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const names = [name, title, ...also].map(plain);
-  return (
-    bundled(search.text.trim())?.name === name ||
-    names.some((each) => each.includes(plain(search.text)))
-  );
-}
-
 /** @param {Entry} entry */
-function choose(entry) {
-  if (entry.choose) entry.choose();
-  else chooseTokenizer(entry.name);
-  setSearch({ text: "" });
-  closeDialog();
+function choose({ name }) {
+  if (name === STARTER) chooseCorpus(STARTER);
+  finishPicking(name === STARTER ? "trained" : name);
+  setPicking({ search: "" });
 }
 
 /** @param {Entry} entry @param {string} chosen */
-const item = (entry, chosen) =>
-  html`<li>
-    <button class="entry" aria-current=${entry.name === chosen} @click=${() => choose(entry)}>
-      <b>${entry.title}</b><span class="muted">${entry.detail}</span>
-      ${entry.name === chosen ? icon("check") : nothing}
+function item(entry, chosen) {
+  const { name, title, detail, added } = entry;
+  if (added && picking.renaming === name) return html`<li>${titleField(added)}</li>`;
+  const tools = added && [
+    iconButton("pencil", `Rename ${title}`, () => setPicking({ renaming: name })),
+    iconButton("close", `Remove ${title}`, () => removeFromLibrary(added)),
+  ];
+  return html`<li>
+    <button class="entry" aria-current=${name === chosen} @click=${() => choose(entry)}>
+      <b>${title}</b><span class="muted">${detail}</span>
+      ${name === chosen ? icon("check") : nothing}
     </button>
-    ${entry.remove ? iconButton("close", `Remove ${entry.title}`, entry.remove) : nothing}
+    ${tools}
   </li>`;
+}
+
+/** @param {AddedTokenizer} added */
+function titleField(added) {
+  /** @param {string} typed */
+  function rename(typed) {
+    if (picking.renaming !== added.name) return; // Removing the field blurs it once more.
+    const title = typed.trim().toWellFormed();
+    setPicking({ renaming: "" });
+    if (title && title !== added.title) void keepInLibrary({ ...added, title: unusedTitle(title) });
+  }
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    event.preventDefault(); // Escape would close the dialog too.
+    rename(event.key === "Enter" ? fieldOf(event).value : "");
+  }
+  return html`<input type="text" class="renaming" aria-label="New name" maxlength="80"
+    .value=${added.title} ${ref(selectAll)} @keydown=${onKey} @blur=${onValue(rename)}>`;
+}
+
+/** @param {Element} [field] */
+function selectAll(field) {
+  if (!(field instanceof HTMLInputElement)) return;
+  queueMicrotask(() => {
+    field.focus();
+    field.select();
+  });
+}

@@ -8,40 +8,58 @@ import { replayOf, tree } from "../../parts/tokens/tree.js";
 import { fading } from "../../parts/waiting.js";
 import { watchLink } from "./tokens.js";
 
-/** @import { About, Inspection } from "../../engine/replies.js" */
+/** @import { About, Inspection } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 /** @import { Asked } from "./tokens.js" */
 
-const withCousins = lazy(() => import("../../parts/tokens/cousins.js"));
+const withLongestMatch = lazy(() => import("../../parts/tokens/longest-match.js"));
+const withLattice = lazy(() => import("../../parts/tokens/lattice.js"));
 
 /** @param {State} state @param {Asked} asked */
 export function inspector(state, { inspection, tokens }) {
   const [found, about] = [inspection.result, tokens.result?.about];
   if (!found || !about) return html`<p class="muted">Select a token to see how it was made.</p>`;
-  const { matching, lattice } = found;
-  const watchable =
-    about.trained &&
-    found.tree?.merge &&
-    state.token !== null &&
-    state.view === "tokenize" &&
-    !state.embed;
-  return html`<div class="answer inspector ${fading(inspection)}" id="inspector" aria-busy=${inspection.busy}>
+  const hint = html`<span class="muted hint">Select any token</span>`;
+  return html`<div class="answer inspector ${fading(inspection)}" id="inspector"
+    aria-busy=${inspection.busy}>
     <div class="spread">
-      <h2 style=${styleMap({ "--size": found.size + 2 })}>${token(found.chip)} <span>id ${found.chip.id}</span></h2>
-      ${state.token === null ? html`<span class="muted hint">Select any token</span>` : nothing}
+      <h2 style=${styleMap({ "--size": found.size + 2 })}>
+        ${token(found.chip)} <span>id ${found.chip.id}</span>
+      </h2>
+      ${state.token === null ? hint : nothing}
     </div>
-    <dl>
-      <dt>${counted(found.size, "byte")}</dt>
-      <dd><code>${found.bytes}${found.bytes.length < found.size * 3 - 1 ? " …" : ""}</code></dd>
-      ${found.spelling ? html`<dt>Written as</dt><dd>${marked(found.spelling)}</dd>` : nothing}
-      <dt>Made by</dt>
-      <dd>${origin(found, about)} ${watchable ? watchLink(found.tree?.merge ?? 0) : nothing}</dd>
-    </dl>
-    ${found.tree?.from ? tree(found.tree) : nothing}
-    ${replayOf(found.replay ?? [])}
-    ${matching ? withCousins((cousins) => cousins.longestMatch(matching)) : nothing}
-    ${lattice ? withCousins((cousins) => cousins.lattice(lattice, found.sample, state.dice)) : nothing}
+    ${facts(state, found, about)}${workings(found, state.dice)}
   </div>`;
+}
+
+/** @param {State} state @param {Inspection} found @param {About} about */
+function facts(state, found, about) {
+  const { size, bytes, spelling } = found;
+  const isShortened = bytes.split(" ").length < size;
+  const isOnTokenize = state.view === "tokenize" && !state.embed;
+  const isWatchable = about.trained && isOnTokenize && state.token !== null;
+  const merge = isWatchable && found.kind === "BPE" ? found.tree.merge : undefined;
+  return html`<dl>
+    <dt>${counted(size, "byte")}</dt>
+    <dd><code>${bytes}${isShortened ? " …" : ""}</code></dd>
+    ${spelling ? html`<dt>Written as</dt><dd>${marked(spelling)}</dd>` : nothing}
+    <dt>Made by</dt>
+    <dd>${origin(found, about)} ${merge ? watchLink(merge) : nothing}</dd>
+  </dl>`;
+}
+
+/** How the token's algorithm arrived at it. @param {Inspection} found @param {number | null} seed */
+function workings(found, seed) {
+  switch (found.kind) {
+    case "BPE":
+      return [found.tree.from ? tree(found.tree) : nothing, replayOf(found.replay)];
+    case "WordPiece":
+      return withLongestMatch(({ longestMatch }) => longestMatch(found.matching));
+    case "Unigram":
+      return withLattice(({ lattice }) => lattice(found.lattice, found.sample, seed));
+    default:
+      return nothing;
+  }
 }
 
 /** On a narrow screen the inspector is far below, so a tap gets a short answer at once.
@@ -57,11 +75,15 @@ export function glimpse(state, { inspection, tokens }) {
 }
 
 /** @param {Inspection} found @param {About} about */
-function origin({ chip, added, tree: root }, about) {
-  if (chip.kind === "unknown") return "nothing: this text is unknown, and is lost";
-  if (added) return `no merge: it is ${chip.kind === "added" ? "an added" : "a special"} token`;
-  if (root?.lookup) return "looking up the whole word; the merges alone stop short";
-  if (root?.merge) return `merge ${number(root.merge)} of ${number(about.total)}`;
-  if (root) return "no merge: it is in the starting alphabet";
-  return about.algorithm === "Unigram" ? "the likeliest path" : "the longest match";
+function origin(found, about) {
+  const { kind } = found.chip;
+  if (kind === "unknown") return "nothing: this text is unknown, and is lost";
+  if (found.kind === "added") {
+    return `no merge: it is ${kind === "added" ? "an added" : "a special"} token`;
+  }
+  if (found.kind === "Unigram") return "the likeliest path";
+  if (found.kind === "WordPiece") return "the longest match";
+  if (found.tree.lookup) return "looking up the whole word; the merges alone stop short";
+  if (found.tree.merge) return `merge ${number(found.tree.merge)} of ${number(about.total)}`;
+  return "no merge: it is in the starting alphabet";
 }

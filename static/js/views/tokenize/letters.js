@@ -1,26 +1,28 @@
 // The strawberry panel: the letters that a person sees, and the tokens that bury them.
 
 import { ask } from "../../engine/ask.js";
-import { subjectOf } from "../../engine/requests.js";
+import { atSlider } from "../../engine/requests.js";
 import { html, live, nothing } from "../../lit.js";
-import { fieldOf } from "../../parts/controls/controls.js";
+import { onValue } from "../../parts/controls/controls.js";
+import { drafts } from "../../parts/controls/examples.js";
 import { counted, number } from "../../parts/numbers.js";
 import { parts, row, tokenWithId } from "../../parts/tokens/chips.js";
 import { fading, status } from "../../parts/waiting.js";
-import { bundled } from "../../state/catalog.js";
-import { openLesson } from "../../state/session.js";
+import { openLesson, showExample } from "../../state/actions.js";
+import { bundled, catalog } from "../../state/catalog.js";
 import { set } from "../../state/store.js";
 
-/** @import { Chip, Letters } from "../../engine/replies.js" */
+/** @import { Chip, Letters } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
+const FORMS = /** @type {const} */ (["bare", "mid-sentence", "capitalised", "spelled out"]);
 const REAL = { name: "o200k_base", title: "GPT-4o" };
 
 /** The chosen tokenizer, and beside it GPT-4o unless they are the same. @param {State} state */
 function askBoth(state) {
   const sought = { word: state.word.toWellFormed(), letter: state.letter.toWellFormed() };
   const same = bundled(state.tokenizer)?.name === REAL.name && state.merges === null;
-  const own = ask("letters", { ...subjectOf(state), ...sought });
+  const own = ask("letters", { ...atSlider(state), ...sought });
   const real = { tokenizer: { name: REAL.name }, ...sought };
   if (same) return [{ title: REAL.title, reply: own }];
   return [
@@ -36,14 +38,14 @@ export function letters(state) {
   /** @param {"word" | "letter"} key @param {string} label */
   const field = (key, label) =>
     html`<input class=${key} type="text" aria-label=${label} spellcheck="false" autocapitalize="off"
-      autocomplete="off" maxlength="60" .value=${live(state[key])}
-      @input=${(/** @type {Event} */ event) => set({ [key]: fieldOf(event).value })}>`;
+      autocomplete="off" maxlength=${catalog.limits.longest_word} .value=${live(state[key])}
+      @input=${onValue((typed) => set({ [key]: typed }))}>`;
   return html`<div class="letters" id="letters">
     <div class="spread">
       <p class="sought">Count ${field("letter", "Letter")} in ${field("word", "Word")}</p>
-      ${state.view === "tokenize" && !state.embed ? why() : nothing}
+      ${state.view === "tokenize" && !state.embed ? why(state) : nothing}
     </div>
-    ${seen ? youSee(seen) : nothing}
+    ${drafts(state, "word")}${seen ? youSee(seen) : nothing}
     ${asked.map(({ title, reply }) => {
       const chips = reply.result?.forms["mid-sentence"];
       if (!chips) return reply === asked[0].reply || seen ? status(reply) : nothing;
@@ -55,34 +57,39 @@ export function letters(state) {
   </div>`;
 }
 
-const why = () =>
-  html`<p class="note backstage">A model gets the ids, not the letters.
-    <button class="link" @click=${() => openLesson("strawberry")}>Why it miscounts</button></p>`;
+/** The lesson takes up the user's word. @param {State} state */
+function why({ word, letter }) {
+  function open() {
+    openLesson("strawberry");
+    showExample("word", { word, letter });
+  }
+  return html`<p class="note backstage">A model gets the ids, not the letters.
+    <button class="link" @click=${open}>Why it miscounts</button></p>`;
+}
 
 /** @param {Letters} seen */
-const youSee = (seen) =>
-  html`<figure>
-    <figcaption>You see <b>${number(seen.count)}</b> in ${counted(seen.letters.length, "letter")}</figcaption>
-    <span class="spelled">${seen.letters.map((letter) => html`<span>${parts(letter)}</span>`)}</span>
+function youSee({ count, letters: all }) {
+  const spelled = all.map((letter) => html`<span>${parts(letter)}</span>`);
+  return html`<figure>
+    <figcaption>You see <b>${number(count)}</b> in ${counted(all.length, "letter")}</figcaption>
+    <span class="spelled">${spelled}</span>
   </figure>`;
+}
 
 /** The word in each of its forms. @param {State} state */
 export function letterForms(state) {
   const asked = askBoth(state).flatMap(({ title, reply }) =>
     reply.result ? [{ title, forms: reply.result.forms }] : [],
   );
-  return html`<div class="forms">
-      ${["bare", "mid-sentence", "capitalised", "spelled out"].map(
-        (form) => html`<div>
-          <h3>${form}</h3>
-          ${asked.map(
-            ({ title, forms }) => html`<figure>
-              <figcaption>${title}: ${buried(forms[form])}</figcaption>${row(forms[form], tokenWithId)}
-            </figure>`,
-          )}
-        </div>`,
-      )}
-    </div>
+  const columns = FORMS.map((form) => {
+    const figures = asked.map(
+      ({ title, forms }) => html`<figure>
+        <figcaption>${title}: ${buried(forms[form])}</figcaption>${row(forms[form], tokenWithId)}
+      </figure>`,
+    );
+    return html`<div><h3>${form}</h3>${figures}</div>`;
+  });
+  return html`<div class="forms">${columns}</div>
     <p class="prose">
       A model is given the ids, not the letters, and the same word gets other ids with a space or a
       capital in front. To count letters it must have learned how each token is spelled. Spelling

@@ -1,10 +1,10 @@
-// "Look closer": everything that the first screen leaves out.
+// The panels under Tokenize: everything that the first screen leaves out.
 
 import { panels } from "../../parts/controls/panels.js";
 import { lazy } from "../../parts/lazy.js";
 import { letterForms } from "./letters.js";
 
-/** @import { Tokens } from "../../engine/replies.js" */
+/** @import { Tokens } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
 const withPipeline = lazy(() => import("./panels/pipeline.js"));
@@ -15,16 +15,22 @@ const withPictures = lazy(() => import("../../parts/export/picture-buttons.js"))
 const withSave = lazy(() => import("../../parts/export/save-tokenizer.js"));
 
 /** @param {State} state @param {Tokens} [tokens] */
-export function closer(state, tokens) {
+export function tokenizePanels(state, tokens) {
   return panels("Look closer", state, {
-    letters: ["Counting letters", () => letterForms(state)],
-    pipeline: ["Every stage", () => withPipeline(({ pipeline }) => pipeline(state))],
-    decode: ["Ids to text", () => withDecode(({ decode }) => decode(state, tokens))],
-    vocabulary: ["Vocabulary", () => withVocabulary(({ vocabulary }) => vocabulary(state))],
-    chat: ["Chat", () => withChat(({ chat }) => chat(state))],
-    save: [
-      "Save",
-      () => [withSave(({ save }) => save(state)), withPictures(({ pictures }) => pictures())],
-    ],
+    letters: { label: "Counting letters", draw: () => letterForms(state) },
+    pipeline: { label: "Every stage", draw: () => withPipeline(({ pipeline }) => pipeline(state)) },
+    decode: { label: "Ids to text", draw: () => withDecode(({ decode }) => decode(state, tokens)) },
+    vocabulary: {
+      label: "Vocabulary",
+      draw: () => withVocabulary(({ vocabulary }) => vocabulary(state)),
+    },
+    chat: { label: "Chat", draw: () => withChat(({ chat }) => chat(state)) },
+    save: {
+      label: "Save",
+      draw: () => [
+        withSave(({ saveTokenizer }) => saveTokenizer(state)),
+        withPictures(({ pictureButtons }) => pictureButtons()),
+      ],
+    },
   });
 }

@@ -1,7 +1,7 @@
 // The tokens of the text, the slider under them, and the counts.
 
 import { ask, askOnce } from "../../engine/ask.js";
-import { readingOf } from "../../engine/requests.js";
+import { textAtSlider } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
 import { checkbox, choices, copyButton, iconButton } from "../../parts/controls/controls.js";
 import { icon } from "../../parts/controls/icons.js";
@@ -11,16 +11,15 @@ import { number, plural, times } from "../../parts/numbers.js";
 import { marked, pair } from "../../parts/tokens/chips.js";
 import { holdStrip, strip } from "../../parts/tokens/strip.js";
 import { fading, status } from "../../parts/waiting.js";
-import { moveTo } from "../../state/actions.js";
-import { openView } from "../../state/session.js";
+import { moveTo, openView } from "../../state/actions.js";
 import { set } from "../../state/store.js";
 
-/** @import { About, Summary } from "../../engine/replies.js" */
+/** @import { About, Summary } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
-/** @typedef {ReturnType<typeof askAbout>} Asked */
+/** @typedef {ReturnType<typeof askTokens>} Asked */
 
 const SHOW = { tokens: "Tokens", ids: "What the model sees", rows: "Bytes" };
-/** @type {Record<string, string>} */
+const VERDICTS = { exact: "exact", normalized: "exact only after normalization", lossy: "lossy" };
 const LOSSES = {
   unknown: "the vocabulary has no token for it",
   spacing: "this tokenizer does not keep spacing",
@@ -28,20 +27,28 @@ const LOSSES = {
 };
 
 /** @param {State} state */
-export function askAbout(state) {
-  const reading = readingOf(state);
-  const selected = state.token === null ? null : [state.token, state.token_at ?? state.merges];
+export function askTokens(state) {
+  const request = textAtSlider(state);
+  const selectedAt = state.token_at ?? state.merges ?? Number.MAX_SAFE_INTEGER;
+  /** @type {[number, number] | null} */
+  const selected = state.token === null ? null : [state.token, selectedAt];
   return {
-    tokens: ask("tokens", { ...reading, first: state.first || null, rows: state.show === "rows" }),
-    inspection: ask("inspect", { ...reading, selected, seed: state.dice }),
-    summary: ask("summary", { ...reading, merges: null }),
+    tokens: ask("tokens", { ...request, first: state.first || null, rows: state.show === "rows" }),
+    inspection: ask("inspect", { ...request, selected, seed: state.dice }),
+    summary: ask("summary", { ...request, merges: null }),
   };
 }
 
 /** @param {State} state @param {Asked} asked @param {unknown} [underStrip] */
 export function tokensAndSlider(state, { tokens, inspection, summary }, underStrip) {
   const about = tokens.result?.about;
-  const copy = async () => (await askOnce("ids", readingOf(state))).join(", ");
+  const copy = async () => (await askOnce("ids", textAtSlider(state))).join(", ");
+  const below = about && [
+    mergeSlider(state, about, summary.result),
+    options(state, about, summary.result),
+    counts(about, tokens.result?.total ?? 0, summary),
+    status(summary),
+  ];
   return html`<div class="reading">
     <div class="spread strip-bar">
       <p class="muted">${legend(state, about)}</p>
@@ -51,9 +58,7 @@ export function tokensAndSlider(state, { tokens, inspection, summary }, underStr
     <div class="answer shown ${fading(tokens)}" aria-busy=${tokens.busy}>
       ${status(tokens)}${strip(tokens.result, state.show, inspection.result?.index)}${underStrip}
     </div>
-    ${about ? [mergeSlider(state, about, summary.result), options(state, about, summary.result)] : nothing}
-    ${about && summary.result ? counts(about, summary.result, tokens.result?.total ?? 0, summary) : nothing}
-    ${about ? status(summary) : nothing}
+    ${below}
   </div>`;
 }
 
@@ -92,13 +97,10 @@ function mergeSlider(state, about, summary) {
   onStep(jump);
   const step = about.stops ? "round" : "merge";
   /** @param {"start" | "end"} name @param {string} which @param {1 | -1} way */
-  const button = (name, which, way) =>
-    iconButton(
-      name,
-      `${which} ${step} that changes this text`,
-      () => jump(way),
-      targets[way] === undefined,
-    );
+  function button(name, which, way) {
+    const label = `${which} ${step} that changes this text`;
+    return iconButton(name, label, () => jump(way), targets[way] === undefined);
+  }
   return html`<div @pointerenter=${() => holdStrip(true)} @pointerleave=${() => holdStrip(false)}>
     ${slider(state, about, {
       curve: summary?.curve,
@@ -109,46 +111,53 @@ function mergeSlider(state, about, summary) {
   </div>`;
 }
 
-/** @param {About} about @param {Summary} summary @param {number} tokens @param {Asked["summary"]} reply */
-function counts(about, summary, tokens, reply) {
+/** @param {About} about @param {number} tokens @param {Asked["summary"]} reply */
+function counts(about, tokens, reply) {
+  const summary = reply.result;
+  if (!summary) return nothing;
   /** @param {number} value @param {string} noun */
   const count = (value, noun) => html`<li><b>${number(value)}</b> ${plural(value, noun)}</li>`;
   const sum = about.made > 0 ? `${number(about.alphabet)} + ${number(about.made)} = ` : "";
+  const special = about.special ? ` and ${number(about.special)} special` : "";
   return html`<div class="answer ${fading(reply)}" aria-busy=${reply.busy}>
     <ul class="counts" id="counts">
       ${count(summary.characters, "character")}${count(summary.words, "word")}
       ${count(summary.bytes, "byte")}${count(tokens, "token")}
-      <li>round trip <b>${verdict(summary.round_trip)}</b></li>
-      <li class="last">vocabulary ${sum}<b>${number(about.size)}</b>${about.special ? ` and ${number(about.special)} special` : ""}</li>
+      <li>round trip <b>${VERDICTS[summary.round_trip.verdict]}</b></li>
+      <li class="last">vocabulary ${sum}<b>${number(about.size)}</b>${special}</li>
     </ul>
     ${roundTripNote(summary.round_trip)}
   </div>`;
 }
 
 /** @param {Summary["round_trip"]} trip */
-const verdict = (trip) =>
-  trip.verdict === "normalized" ? "exact only after normalization" : trip.verdict;
-
-/** @param {Summary["round_trip"]} trip */
-function roundTripNote({ verdict: kind, cause, at, was, became }) {
-  if (kind === "exact") return nothing;
-  const [before, after] = [was, became].map((text) => (text.length ? marked(text) : "nothing"));
+function roundTripNote(trip) {
+  if (trip.verdict === "exact") return nothing;
+  const [was, became] = [trip.was, trip.became].map((text) =>
+    text.length > 0 ? marked(text) : "nothing",
+  );
+  const why = trip.cause ? `: ${LOSSES[trip.cause]}` : "";
   return html`<p class="note" id="loss">
-    At character ${number(at + 1)}, ${before} comes back as ${after}${cause ? `: ${LOSSES[cause]}` : ""}.
+    At character ${number(trip.at + 1)}, ${was} comes back as ${became}${why}.
   </p>`;
 }
 
 /** Each is offered only where it would make a difference.
  * @param {State} state @param {About} about @param {Summary} [summary] */
 function options(state, about, summary) {
-  const { parse_special, add_special } = state;
-  const special = html`Read <code>${summary?.special}</code> as a special token`;
-  if (!summary?.special && !about.markers && about.notices.length === 0) return nothing;
-  return html`<div class="fields">
-      ${summary?.special ? checkbox(special, parse_special, (on) => set({ parse_special: on, token: null })) : nothing}
-      ${about.markers ? checkbox("Add the model’s start and end markers", add_special, (on) => set({ add_special: on, token: null })) : nothing}
-    </div>
-    ${about.notices.map((notice) => html`<p class="note">${notice}</p>`)}`;
+  /** @param {unknown} label @param {"parse_special" | "add_special"} key */
+  const option = (label, key) =>
+    checkbox(label, state[key], (on) => set({ [key]: on, token: null }));
+  const offered = [];
+  if (summary?.special) {
+    const label = html`Read <code>${summary.special}</code> as a special token`;
+    offered.push(option(label, "parse_special"));
+  }
+  if (about.markers) offered.push(option("Add the model’s start and end markers", "add_special"));
+  return [
+    offered.length > 0 ? html`<div class="fields">${offered}</div>` : nothing,
+    about.notices.map((notice) => html`<p class="note">${notice}</p>`),
+  ];
 }
 
 /** @param {number} merge */
@@ -161,8 +170,9 @@ export const watchLink = (merge) =>
 export function lastMerge(about) {
   if (!about?.merge) return nothing;
   const { merge, count } = about.merge;
+  const seen = count ? `, seen ${times(count)}` : "";
   return html`<p class="last-merge">
-    Merge ${number(merge)} joined ${pair(about.merge.pair)}${count ? `, seen ${times(count)}` : ""}.
+    Merge ${number(merge)} joined ${pair(about.merge.pair)}${seen}.
     ${about.trained ? watchLink(merge) : nothing}
   </p>`;
 }

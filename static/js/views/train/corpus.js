@@ -4,29 +4,31 @@ import { html, nothing } from "../../lit.js";
 import { counted, number } from "../../parts/numbers.js";
 import { wordRow } from "../../parts/tokens/chips.js";
 
+/** @import { MergeStep, Round } from "../../../generated/protocol.js" */
+
 /**
- * @param {import("../../engine/replies.js").Progressed} step
+ * @param {MergeStep | Round} step
  * @param {() => void} showMore
  * @param {boolean} lit false while a class is guessing
  */
 export function corpus({ corpus: { rows, reordered, more }, length, words, about }, showMore, lit) {
   // The order of the rows would give the winner away too.
   const sorted = lit || !reordered ? rows : rows.toSorted((one, other) => other.count - one.count);
-  return html`<section class="corpus ${lit ? "" : "unlit"} ${rows.length <= 8 ? "few" : ""}" id="corpus">
-    <h2>The corpus <span class="muted">${counted(length, "token")}, vocabulary ${number(about.size)}</span></h2>
-    <ul class="scrolls" tabindex="0" aria-label="The words of the corpus">
-      ${sorted.map(
-        ({ chips, count }) =>
-          html`<li>${wordRow(chips)}<span class="times">×${number(count)}</span></li>`,
-      )}
-    </ul>
-    ${
-      more
-        ? html`<p class="muted">
-            ${reordered && lit ? `Words with ${about.stops ? "a piece to drop" : "the pair"} come first` : "Some are shown"}, of ${counted(words, "different word")}.
-            <button class="link" @click=${showMore}>Show more</button>
-          </p>`
-        : nothing
-    }
+  const items = sorted.map(
+    ({ chips, count }) =>
+      html`<li>${wordRow(chips)}<span class="times">×${number(count)}</span></li>`,
+  );
+  const sought = about.stops ? "a piece to drop" : "the pair";
+  const which = reordered && lit ? `Words with ${sought} come first` : "Some are shown";
+  const rest = html`<p class="muted">
+    ${which}, of ${counted(words, "different word")}.
+    <button class="link" @click=${showMore}>Show more</button>
+  </p>`;
+  const size = `${counted(length, "token")}, vocabulary ${number(about.size)}`;
+  return html`<section class="corpus ${lit ? "" : "unlit"} ${rows.length <= 8 ? "few" : ""}"
+    id="corpus">
+    <h2>The corpus <span class="muted">${size}</span></h2>
+    <ul class="scrolls" tabindex="0" aria-label="The words of the corpus">${items}</ul>
+    ${more ? rest : nothing}
   </section>`;
 }

@@ -7,18 +7,20 @@ import { pair, spoken, token } from "../../parts/tokens/chips.js";
 import { set } from "../../state/store.js";
 import { corpus } from "./corpus.js";
 import { mergeTable } from "./merge-table.js";
-import { guessing, standings, ties, workings } from "./pairs.js";
+import { guessing, pairBars, ties, workings } from "./pairs.js";
 import { isHidden } from "./player.js";
 
-/** @import { Step } from "../../engine/replies.js" */
+/** @import { MergeStep } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
-/** @param {State} state @param {Step} step @param {{corpus: () => void, ties: () => void}} more */
+/** @param {State} state @param {MergeStep} step @param {{corpus: () => void, ties: () => void}} more */
 export function mergeStep(state, step, more) {
   const hidden = isHidden(state, step.about);
-  const counts = [standings(step.leaders), workings(step), ties(state, step, more.ties)];
+  const counts = [pairBars(step.leaders), workings(step), ties(state, step, more.ties)];
+  const question = `Which pair is merge ${number(step.about.position + 1)}?`;
+  const revealed = step.winner ? counts : html`<p class="muted">None is left.</p>`;
   return html`<div class="spread headline">
-      <p id="headline">${hidden ? `Which pair is merge ${number(step.about.position + 1)}?` : headline(state, step)}</p>
+      <p id="headline">${hidden ? question : headline(state, step)}</p>
       ${checkbox("Guess first", state.predict, (predict) => set({ predict, revealed: null }))}
     </div>
     <p class="unseen" role="status">${state.playing ? "" : announcement(step, hidden)}</p>
@@ -27,13 +29,13 @@ export function mergeStep(state, step, more) {
       <section class="pairs" id="pairs">
         <h2>${step.winner?.halves ? "Pair scores" : "Pair counts"}
           ${hidden ? html`<span class="muted">are hidden: take a guess</span>` : nothing}</h2>
-        ${hidden ? guessing(step) : step.winner ? counts : html`<p class="muted">None is left.</p>`}
+        ${hidden ? guessing(step) : revealed}
       </section>
       ${mergeTable(state)}
     </div>`;
 }
 
-/** @param {State} state @param {Step} step */
+/** @param {State} state @param {MergeStep} step */
 function headline(state, step) {
   const { winner, about, ending } = step;
   const done = counted(about.position, "merge");
@@ -44,19 +46,19 @@ function headline(state, step) {
   if (ending) {
     const limit = step.next_limit;
     const onward = () => set({ limit, vocab_size: null, merges: about.position });
+    const goOn = html` or <button class="link" @click=${onward}>keep going</button>`;
+    const restart = () => set({ merges: 0 });
+    const watch = html`<button class="link" @click=${restart}>Watch from the start</button>`;
     return html`Training stops at ${done}, as asked.
-      <button class="link" @click=${() => set({ merges: 0 })}>Watch from the start</button>${
-        limit > about.position
-          ? html` or <button class="link" @click=${onward}>keep going</button>`
-          : nothing
-      }.`;
+      ${watch}${limit > about.position ? goOn : nothing}.`;
   }
-  return html`${verdict(state, step)}<span class="muted">Next, merge ${number(about.position + 1)}:</span>
-    ${pair(winner.pair)} → ${winner.token ? token(winner.token) : nothing}
-    <span>${winner.fraction ? `scoring ${winner.fraction}` : `seen ${times(winner.count)}`}</span>`;
+  const merit = winner.fraction ? `scoring ${winner.fraction}` : `seen ${times(winner.count)}`;
+  return html`${verdict(state, step)}
+    <span class="muted">Next, merge ${number(about.position + 1)}:</span>
+    ${pair(winner.pair)} → ${winner.token ? token(winner.token) : nothing} <span>${merit}</span>`;
 }
 
-/** How the class's guess fared. @param {State} state @param {Step} step */
+/** How the class's guess fared. @param {State} state @param {MergeStep} step */
 function verdict({ revealed }, { leaders, winner, about }) {
   const guess = revealed?.step === about.position ? revealed.guess?.join() : undefined;
   const guessed = leaders.find((leader) => leader.pair.map(({ id }) => id).join() === guess);
@@ -68,7 +70,7 @@ function verdict({ revealed }, { leaders, winner, about }) {
     ${level ? "is tied." : `has ${has}.`} `;
 }
 
-/** @param {Step} step @param {boolean} hidden */
+/** @param {MergeStep} step @param {boolean} hidden */
 function announcement({ about, winner, ending, length }, hidden) {
   const where = `After ${counted(about.position, "merge")}, the corpus is ${counted(length, "token")}.`;
   if (hidden) return `${where} Guess the next merge.`;

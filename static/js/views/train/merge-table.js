@@ -1,39 +1,41 @@
 // The merges so far, newest first.
 
 import { ask } from "../../engine/ask.js";
-import { subjectOf } from "../../engine/requests.js";
+import { atSlider } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
 import { number } from "../../parts/numbers.js";
 import { pair, token } from "../../parts/tokens/chips.js";
 import { local } from "../../state/store.js";
 
+/** @import { Merge } from "../../../generated/protocol.js" */
+
 const [shown, setShown] = local({ room: 30 });
 
 /** @param {import("../../state/fields.js").State} state */
 export function mergeTable(state, look = "") {
-  const { rows = [], more = 0 } =
-    ask("merge_table", { ...subjectOf(state), ...shown }).result ?? {};
+  const reply = ask("merge_table", { ...atSlider(state), ...shown });
+  const { rows = [], more = 0 } = reply.result ?? {};
+  const showEarlier = () => setShown({ room: shown.room + 200 });
   const earlier = html`<li>
-    <button class="link" @click=${() => setShown({ room: shown.room + 200 })}>${number(more)} earlier</button>
+    <button class="link" @click=${showEarlier}>${number(more)} earlier</button>
   </li>`;
-  return html`<section class="merges ${look}" id="merges">
-    <h2>Merges so far</h2>
-    ${
-      rows.length
-        ? html`<ol class="scrolls" tabindex="0" aria-label="Merges, newest first">
-            ${rows.map(mergeRow)}${more ? earlier : nothing}
-          </ol>`
-        : html`<p class="muted">None yet. Every token is a single symbol.</p>`
-    }
+  const list = html`<ol class="scrolls" tabindex="0" aria-label="Merges, newest first">
+    ${rows.map(mergeRow)}${more ? earlier : nothing}
+  </ol>`;
+  const none = html`<p class="muted">None yet. Every token is a single symbol.</p>`;
+  return html`<section class="merges ${look}" id="merges" aria-busy=${reply.busy}>
+    <h2>Merges so far</h2>${reply.result?.rows.length === 0 ? none : list}
   </section>`;
 }
 
-/** @param {import("../../engine/replies.js").Merge} row */
-const mergeRow = (row) =>
-  html`<li>
-    <span class="times">${number(row.merge)}</span>
-    <span class="rule">${pair(row.pair)}<span class="plus">→</span>${token(row.token)}
-      ${row.instead ? html`<span class="instead">by the rule: ${token(row.instead)}</span>` : nothing}
-    </span>
-    ${row.count ? html`<span class="times">×${number(row.count)}</span>` : nothing}
+/** @param {Merge} row */
+function mergeRow({ merge, pair: halves, token: made, instead, count }) {
+  const byRule = instead
+    ? html`<span class="instead">by the rule: ${token(instead)}</span>`
+    : nothing;
+  return html`<li>
+    <span class="times">${number(merge)}</span>
+    <span class="rule">${pair(halves)}<span class="plus">→</span>${token(made)} ${byRule}</span>
+    ${count ? html`<span class="times">×${number(count)}</span>` : nothing}
   </li>`;
+}

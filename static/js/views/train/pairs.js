@@ -1,11 +1,12 @@
 // The contest between pairs: their counts, the winner's sum, and ties.
 
-import { html, nothing, styleMap } from "../../lit.js";
+import { html, nothing } from "../../lit.js";
+import { bar } from "../../parts/bar.js";
 import { counted, number } from "../../parts/numbers.js";
 import { marked, pair, row, spoken } from "../../parts/tokens/chips.js";
 import { set } from "../../state/store.js";
 
-/** @import { Standing, Step } from "../../engine/replies.js" */
+/** @import { DifferingTokens, MergeStep, Standing } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
 /** @type {Record<string, string>} */
@@ -17,43 +18,46 @@ const RULES = {
 };
 
 /** @param {Standing[]} leaders */
-export function standings(leaders) {
+export function pairBars(leaders) {
   const merit = (/** @type {Standing} */ leader) => leader.score ?? leader.count;
   const top = Math.max(...leaders.map(merit));
   return html`<ol class="bars">
     ${leaders.map(
       (leader) => html`<li class=${leader.wins ? "wins" : ""}>
         ${pair(leader.pair)}
-        <span class="bar" style=${styleMap({ "--share": merit(leader) / top })}></span>
+        ${bar(merit(leader) / top)}
         <span class="amount">${leader.fraction ?? number(leader.count)}</span>
       </li>`,
     )}
   </ol>`;
 }
 
-/** The winner's count, word by word, and for WordPiece its score. @param {Step} step */
+/** The winner's count, word by word, and for WordPiece its score. @param {MergeStep} step */
 export function workings({ winner, commonest }) {
   if (!winner) return nothing;
   const { terms, others, count, joins, halves } = winner;
-  const addends = terms.map(
-    (term) =>
-      html`<b>${term.times > 1 ? `${term.times}×` : ""}${number(term.count)}</b> in ${marked(term.word)}`,
-  );
+  const addends = terms.map((term) => {
+    const repeats = term.times > 1 ? `${term.times}×` : "";
+    return html`<b>${repeats}${number(term.count)}</b> in ${marked(term.word)}`;
+  });
   if (others.words) {
     addends.push(html`<b>${number(others.count)}</b> in ${counted(others.words, "other word")}`);
   }
-  return html`<p class="sum" id="sum">
-      <b>${number(count)}</b> = ${addends.map((addend, index) => html`<span>${index ? "+ " : ""}${addend}</span> `)}
-    </p>
-    ${joins < count ? html`<p class="muted">Overlapping places all count, but only ${number(joins)} can be joined.</p>` : nothing}
-    ${
-      halves
-        ? html`<p class="sum" id="score">Score: together ÷ (left × right) =
-            <span><b>${number(count)}</b> ÷ (${number(halves[0])} × ${number(halves[1])}) = <b>${winner.fraction}</b></span></p>`
-        : nothing
-    }
+  const sum = addends.map((addend, index) => html`<span>${index ? "+ " : ""}${addend}</span> `);
+  const overlap = html`<p class="muted">
+    Overlapping places all count, but only ${number(joins)} can be joined.
+  </p>`;
+  return html`<p class="sum" id="sum"><b>${number(count)}</b> = ${sum}</p>
+    ${joins < count ? overlap : nothing}
+    ${halves ? score(count, halves, winner.fraction) : nothing}
     ${commonest ? bpeWouldTake(commonest) : nothing}`;
 }
+
+/** @param {number} together @param {number[]} halves @param {string} [fraction] */
+const score = (together, [left, right], fraction) =>
+  html`<p class="sum" id="score">Score: together ÷ (left × right) =
+    <span><b>${number(together)}</b> ÷ (${number(left)} × ${number(right)}) =
+      <b>${fraction}</b></span></p>`;
 
 /** @param {Standing} commonest */
 function bpeWouldTake({ wins, pair: halves, count, fraction }) {
@@ -62,7 +66,7 @@ function bpeWouldTake({ wins, pair: halves, count, fraction }) {
     Here it scores ${fraction}.</p>`;
 }
 
-/** @param {State} state @param {Step} step @param {() => void} showMore */
+/** @param {State} state @param {MergeStep} step @param {() => void} showMore */
 export function ties(state, step, showMore) {
   const { count, pairs } = step.ties;
   const [ruled] = pairs;
@@ -76,15 +80,15 @@ export function ties(state, step, showMore) {
   const why = ruled?.wins
     ? html`${pair(ruled.pair)} wins because ${RULES[step.settings.ties]}.`
     : "You overruled the tie rule.";
+  const options = pairs.map(
+    (tied) => html`<button aria-pressed=${tied.wins} @click=${() => take(tied)}><span
+      class="unseen">Take</span>${pair(tied.pair)}</button>`,
+  );
+  const unlisted = count - pairs.length;
+  const more = html`<button class="link" @click=${showMore}>${number(unlisted)} more</button>`;
   const tie = html`<div class="tie" id="tie">
     <p><b>${counted(count, "pair")} tie.</b> ${why} Or take another:</p>
-    <div class="options">
-      ${pairs.map(
-        (tied) => html`<button aria-pressed=${tied.wins} 
-          @click=${() => take(tied)}><span class="unseen">Take</span>${pair(tied.pair)}</button>`,
-      )}
-      ${count > pairs.length ? html`<button class="link" @click=${showMore}>${number(count - pairs.length)} more</button>` : nothing}
-    </div>
+    <div class="options">${options}${unlisted > 0 ? more : nothing}</div>
   </div>`;
   return [
     count > 1 && !step.ending ? tie : nothing,
@@ -92,28 +96,29 @@ export function ties(state, step, showMore) {
   ];
 }
 
-/** @param {NonNullable<Step["differing"]>} differing */
+/** @param {DifferingTokens} differing */
 function detour({ count, chips }) {
+  const listed = html`${row(chips)}${count > chips.length ? "…" : ""}`;
   const outcome = count
-    ? html`Your run ends with ${counted(count, "token")} that the rule’s lacks: ${row(chips)}${count > chips.length ? "…" : ""}`
+    ? html`Your choices lead to ${counted(count, "token")} that the tie rule would not make:
+      ${listed}`
     : "Your choices change the order, and the run still ends with the same tokens.";
   return html`<p class="note" id="detour">
     ${outcome} <button class="link" @click=${() => set({ take: "" })}>Back to the rule</button>
   </p>`;
 }
 
-/** The leading pairs with no counts, in an order that tells nothing. @param {Step} step */
+/** The leading pairs with no counts, in an order that tells nothing. @param {MergeStep} step */
 export function guessing({ leaders, about }) {
   const name = (/** @type {Standing} */ leader) => leader.pair.map(spoken).join(" plus ");
   const sorted = leaders.toSorted((one, other) => name(one).localeCompare(name(other)));
   /** @param {Standing} [leader] */
   const reveal = (leader) =>
     set({ revealed: { step: about.position, guess: leader?.pair.map(({ id }) => id) } });
-  return html`<div class="options">
-      ${sorted.map(
-        (leader) =>
-          html`<button @click=${() => reveal(leader)}><span class="unseen">Guess</span>${pair(leader.pair)}</button>`,
-      )}
-    </div>
+  const options = sorted.map(
+    (leader) => html`<button @click=${() => reveal(leader)}><span
+      class="unseen">Guess</span>${pair(leader.pair)}</button>`,
+  );
+  return html`<div class="options">${options}</div>
     <p><button class="quiet" @click=${() => reveal()}>Reveal the counts</button></p>`;
 }

@@ -1,13 +1,13 @@
 // Step, back, play and scrub.
 
 import { html } from "../../lit.js";
-import { fieldOf, iconButton, optionList } from "../../parts/controls/controls.js";
+import { iconButton, onValue, optionList } from "../../parts/controls/controls.js";
 import { onStep } from "../../parts/controls/keys.js";
 import { positionOf, slider } from "../../parts/controls/slider.js";
 import { moveTo } from "../../state/actions.js";
 import { current, set } from "../../state/store.js";
 
-/** @import { About, Curve } from "../../engine/replies.js" */
+/** @import { About, Curve } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
 const STEP_MS = 1200;
@@ -57,8 +57,9 @@ export function player(state, about, curve, busy) {
     playButton(state.playing, position, total),
     iconButton("next", "Step", () => byHand(1), position === total),
   ];
+  const after = speedSelect(state.speed);
   return html`<div class="player">
-    ${slider(state, about, { curve, of: "tokens in the corpus", before, after: speedSelect(state.speed) })}
+    ${slider(state, about, { curve, of: "tokens in the corpus", before, after })}
   </div>`;
 }
 
@@ -74,6 +75,6 @@ function playButton(playing, position, total) {
 /** @param {number} speed */
 const speedSelect = (speed) =>
   html`<select class="backstage" aria-label="Speed"
-    @change=${(/** @type {Event} */ event) => set({ speed: Number(fieldOf(event).value) })}>
+    @change=${onValue((chosen) => set({ speed: Number(chosen) }))}>
     ${optionList(SPEEDS, `${speed}`)}
   </select>`;

@@ -1,11 +1,12 @@
 // One round of Unigram training: the loss, and the pieces that are dropped.
 
-import { html, nothing, styleMap } from "../../lit.js";
+import { html, nothing } from "../../lit.js";
+import { bar } from "../../parts/bar.js";
 import { counted, decimal, number, percent } from "../../parts/numbers.js";
 import { token } from "../../parts/tokens/chips.js";
 import { corpus } from "./corpus.js";
 
-/** @import { Round } from "../../engine/replies.js" */
+/** @import { LikelyPiece, Round } from "../../../generated/protocol.js" */
 
 /** @param {Round} step @param {{corpus: () => void, ties: () => void}} more */
 export function round(step, more) {
@@ -19,14 +20,17 @@ export function round(step, more) {
       <section class="merges">
         <h2>Likeliest pieces</h2>
         <ol class="scrolls" tabindex="0" aria-label="Pieces by probability">
-          ${step.likeliest.map(
-            ({ chip, probability }) =>
-              html`<li><span class="rule">${token(chip)}</span><span class="times">${percent(probability)}</span></li>`,
-          )}
+          ${step.likeliest.map(likelyPiece)}
         </ol>
       </section>
     </div>`;
 }
+
+/** @param {LikelyPiece} piece */
+const likelyPiece = ({ chip, probability }) =>
+  html`<li>
+    <span class="rule">${token(chip)}</span><span class="times">${percent(probability)}</span>
+  </li>`;
 
 /** @param {Round} step */
 function headline({ about: { position, total, size }, losses, dropped: { count }, limit }) {
@@ -43,16 +47,20 @@ function headline({ about: { position, total, size }, losses, dropped: { count }
 /** @param {Round} step @param {() => void} showMore */
 function dropped({ dropped: { count, pieces } }, showMore) {
   const top = Math.max(...pieces.map(({ worth }) => worth), Number.MIN_VALUE);
+  const unlisted = count - pieces.length;
+  const more = html`<p>
+    <button class="link" @click=${showMore}>${number(unlisted)} more, worth less</button>
+  </p>`;
   return html`<ol class="bars">
       ${pieces.map(
         ({ chip, worth }) => html`<li>
           <span>${token(chip)}</span>
-          <span class="bar" style=${styleMap({ "--share": Math.max(worth, 0) / top })}></span>
+          ${bar(Math.max(worth, 0) / top)}
           <span class="amount">${decimal(worth, 2)}</span>
         </li>`,
       )}
     </ol>
-    ${count > pieces.length ? html`<p><button class="link" @click=${showMore}>${number(count - pieces.length)} more, worth less</button></p>` : nothing}
+    ${unlisted > 0 ? more : nothing}
     <p class="muted">
       The loss is minus the logarithm of the corpus’s probability. A piece is worth the rise in the
       loss that is expected without it. Single characters are never dropped.

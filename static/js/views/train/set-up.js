@@ -1,37 +1,41 @@
 // The corpus, the algorithm and the settings of a training run.
 
-import { SETTINGS } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
 import {
   checkbox,
   choices,
-  fieldOf,
   numberField,
+  onValue,
   optionList,
   select,
   textField,
 } from "../../parts/controls/controls.js";
-import { fileButton, readText } from "../../parts/controls/files.js";
+import { drafts } from "../../parts/controls/examples.js";
 import { icon } from "../../parts/controls/icons.js";
-import { textBox } from "../../parts/controls/text-box.js";
-import { chooseCorpus, retrain } from "../../state/actions.js";
+import { textBox, textFileButton } from "../../parts/controls/text-box.js";
+import { chooseAlgorithm, chooseCorpus, retrain } from "../../state/actions.js";
 import { ALGORITHMS, catalog } from "../../state/catalog.js";
-import { LINKED, pick } from "../../state/fields.js";
+import { DEFAULTS, pick } from "../../state/fields.js";
 import { local, set } from "../../state/store.js";
 
-/** @import { Round, Settings, Step } from "../../engine/replies.js" */
+/** @import { MergeStep, Round, TrainingSettings } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
 const LABELS = { alphabet: "Alphabet", split: "Split", word_end: "Word end", ties: "Ties go to" };
+const SETTINGS = /** @type {(keyof typeof LABELS)[]} */ (Object.keys(LABELS));
+const KINDS = { text: "Running text", counts: "Word counts" };
 const FORMS = { "": "none", nfc: "NFC", nfd: "NFD", nfkc: "NFKC", nfkd: "NFKD" };
 const TABLE = /^\s*(\S+[ \t,;:]+\d+[ \t\r]*(\n\s*|$)){2}/;
 const [settings, setSettings] = local({ open: false });
 
-/** @param {State} state @param {Step | Round} [step] */
+/** @param {State} state @param {MergeStep | Round} [step] */
 export function setUp(state, step) {
   const note = catalog.corpora[state.corpus]?.note;
-  /** @param {string} algorithm */
-  const choose = (algorithm) => retrain({ algorithm, merges: 0, vocab_size: null });
+  /** @param {State["algorithm"]} algorithm */
+  function choose(algorithm) {
+    chooseAlgorithm(algorithm);
+    set({ merges: 0 });
+  }
   return html`<section class="set-up backstage" aria-label="Corpus and settings">
     <div class="fields">
       ${corpusSelect(state)}
@@ -54,10 +58,12 @@ function corpusSelect(state) {
       .map(([name, preset]) => [name, preset.title]);
   const known = state.corpus === "own" || Object.hasOwn(catalog.corpora, state.corpus);
   return html`<label class="field"><span>Corpus</span>
-    <select @change=${(/** @type {Event} */ event) => chooseCorpus(fieldOf(event).value)}>
+    <select @change=${onValue(chooseCorpus)}>
       ${known ? nothing : html`<option selected disabled>Choose…</option>`}
       ${optionList([...presets(false), ["own", "Your own…"]], state.corpus)}
-      <optgroup label="From textbooks and papers">${optionList(presets(true), state.corpus)}</optgroup>
+      <optgroup label="From textbooks and papers">
+        ${optionList(presets(true), state.corpus)}
+      </optgroup>
     </select>
   </label>`;
 }
@@ -67,31 +73,44 @@ function ownCorpus(state) {
   const hint = state.counts ? "low 5\nlower 2\nnewest 6" : "Paste a corpus, or drop a file here";
   /** @param {string} corpus_text */
   const change = (corpus_text) => retrain({ corpus_text });
-  const kinds = { text: "Running text", counts: "Word counts" };
-  return html`${textBox("Your corpus", state.corpus_text, change, { rows: 3, hint, kind: "corpus" })}
+  /** @param {string} kind */
+  const readAs = (kind) => retrain({ counts: kind === "counts" });
+  const looksLikeTable = !state.counts && TABLE.test(state.corpus_text.slice(0, 2000));
+  const advice = html`<p>This looks like a table. To use its numbers, choose Word counts.</p>`;
+  return html`${textBox("Your corpus", state.corpus_text, change, { box: "corpus", rows: 3, hint })}
     <div class="fields">
-      ${choices("Read the corpus as", kinds, state.counts ? "counts" : "text", (kind) => retrain({ counts: kind === "counts" }))}
-      ${fileButton("Open a file…", async ([file]) => change(await readText(file, "corpus")))}
-      ${!state.counts && TABLE.test(state.corpus_text.slice(0, 2000)) ? html`<p>This looks like a table. To use its numbers, choose Word counts.</p>` : nothing}
+      ${choices("Read the corpus as", KINDS, state.counts ? "counts" : "text", readAs)}
+      ${textFileButton("Open a file…", "corpus", change)}${drafts(state, "corpus")}
+      ${looksLikeTable ? advice : nothing}
     </div>`;
 }
 
-/** @param {State} state @param {Step | Round} [step] */
+/** @param {State} state @param {MergeStep | Round} [step] */
 function allSettings(state, step) {
-  const unigram = state.algorithm === "unigram";
-  const limit = (unigram ? state.vocab_size : state.limit) ?? step?.limit ?? 0;
+  const hint = "<|end|> <|pad|>";
   return html`<div class="fields settings">
-    ${unigram ? nothing : mergeSettings(state)}
-    ${
-      unigram
-        ? numberField("Final size", limit, (vocab_size) => retrain({ vocab_size }))
-        : numberField("Merges to learn", limit, (value) => set({ limit: value, vocab_size: null }))
-    }
-    ${unigram ? nothing : numberField("Lowest count", state.min_count ?? 1, (min_count) => retrain({ min_count }), { min: 1 })}
+    ${state.algorithm === "unigram" ? finalSize(state, step) : merging(state, step)}
     ${select("Normalization", FORMS, state.normalize, (normalize) => retrain({ normalize }))}
-    ${textField("Special tokens", state.special, (special) => retrain({ special }), { hint: "<|end|> <|pad|>" })}
+    ${textField("Special tokens", state.special, (special) => retrain({ special }), { hint })}
     ${checkbox("Lowercase", state.lowercase, (lowercase) => retrain({ lowercase }))}
   </div>`;
+}
+
+/** @param {State} state @param {MergeStep | Round} [step] */
+function finalSize(state, step) {
+  const size = state.vocab_size ?? step?.limit ?? 0;
+  return numberField("Final size", size, (vocab_size) => retrain({ vocab_size }));
+}
+
+/** @param {State} state @param {MergeStep | Round} [step] */
+function merging(state, step) {
+  const merges = (state.vocab_size === null ? state.limit : null) ?? step?.limit ?? 0;
+  const lowest = state.min_count ?? 1;
+  return [
+    mergeSettings(state),
+    numberField("Merges to learn", merges, (limit) => set({ limit, vocab_size: null })),
+    numberField("Lowest count", lowest, (min_count) => retrain({ min_count }), { min: 1 }),
+  ];
 }
 
 /** @param {State} state */
@@ -100,9 +119,9 @@ function mergeSettings(state) {
   const usual = catalog.conventions.gpt2;
   const base =
     catalog.conventions[state.convention] ?? catalog.corpora[state.corpus]?.settings ?? usual;
-  /** @param {keyof Settings} key */
+  /** @param {keyof TrainingSettings} key */
   const value = (key) => state[key] || (bpe ? base : usual)[key];
-  /** @param {keyof Settings} key */
+  /** @param {keyof TrainingSettings} key */
   const setting = (key) =>
     select(LABELS[key], labelled(catalog.choices[key]), value(key), (chosen) =>
       retrain({ [key]: chosen }),
@@ -113,7 +132,7 @@ function mergeSettings(state) {
     SETTINGS.every((key) => catalog.conventions[each][key] === value(key)),
   );
   /** @param {string} convention */
-  const adopt = (convention) => retrain({ ...pick(LINKED, SETTINGS), convention });
+  const adopt = (convention) => retrain({ ...pick(DEFAULTS, SETTINGS), convention });
   return [
     select("Convention", labelled(name ? names : ["custom", ...names]), name ?? "custom", adopt),
     SETTINGS.map(setting),

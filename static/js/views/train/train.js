@@ -1,7 +1,7 @@
 // The Train view: choose a corpus, and step through what is learned from it.
 
 import { ask } from "../../engine/ask.js";
-import { readingOf, subjectOf } from "../../engine/requests.js";
+import { atSlider, textAtSlider } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
 import { counted } from "../../parts/numbers.js";
 import { strip } from "../../parts/tokens/strip.js";
@@ -9,13 +9,13 @@ import { answered, fading, status } from "../../parts/waiting.js";
 import { chooseTokenizer } from "../../state/actions.js";
 import { corpusTitle, titleOf } from "../../state/catalog.js";
 import { local, set } from "../../state/store.js";
-import { userText } from "../tokenize/tokenize.js";
+import { userText } from "../user-text.js";
 import { mergeStep } from "./merge-step.js";
 import { mergeTable } from "./merge-table.js";
 import { player } from "./player.js";
 import { round } from "./round.js";
 import { setUp } from "./set-up.js";
-import { further } from "./train-panels.js";
+import { trainPanels } from "./train-panels.js";
 
 /** @import { State } from "../../state/fields.js" */
 
@@ -29,7 +29,7 @@ export function train(state) {
     setUp(state, reply.result),
     stepper(state, reply),
     yourText(state, !reply.busy && !reply.error),
-    further(state),
+    trainPanels(state),
   ];
 }
 
@@ -38,7 +38,7 @@ export const steps = (state) =>
   state.tokenizer === "trained" ? stepper(state) : realMerges(state);
 
 /** @param {State} state */
-const askStep = (state) => ask("step", { ...subjectOf(state), ...shown });
+const askStep = (state) => ask("step", { ...atSlider(state), ...shown });
 
 /** The controls and the step. @param {State} state @param {ReturnType<typeof askStep>} reply */
 export function stepper(state, reply = askStep(state)) {
@@ -51,13 +51,13 @@ export function stepper(state, reply = askStep(state)) {
       return html`<p class="empty">The corpus is empty. Paste or open some text above.</p>`;
     }
     return html`${player(state, step.about, step.curve, reply.busy)}
-      ${"losses" in step ? round(step, more) : mergeStep(state, step, more)}`;
+      ${step.kind === "round" ? round(step, more) : mergeStep(state, step, more)}`;
   });
 }
 
 /** A real model's merges are known, though its corpus is not. @param {State} state */
 function realMerges(state) {
-  const reply = ask("merge_table", { ...subjectOf(state), room: 0 }, "about");
+  const reply = ask("merge_table", { ...atSlider(state), room: 0 }, "about");
   function trainHere() {
     chooseTokenizer("trained");
     set({ merges: 0 });
@@ -78,11 +78,13 @@ function realMerges(state) {
 
 /** @param {State} state @param {boolean} trained until then, the step shows the progress */
 function yourText(state, trained) {
-  const tokens = ask("tokens", { ...readingOf(state), first: state.first || null });
+  const tokens = ask("tokens", { ...textAtSlider(state), first: state.first || null });
   const total = tokens.result?.total;
   return html`<section class="your-text">
     <div>
-      <h2>Your text at this step <span class="muted">${total ? counted(total, "token") : ""}</span></h2>
+      <h2>
+        Your text at this step <span class="muted">${total ? counted(total, "token") : ""}</span>
+      </h2>
       ${userText(state, 1)}
     </div>
     <div class="answer ${fading(tokens)}" aria-busy=${tokens.busy}>

@@ -1,6 +1,7 @@
 // Renders a chat template in a worker, since a template is a program and may never end.
 
 import { workerOf } from "../../../runtime/spawn.js";
+import { catalog } from "../../../state/catalog.js";
 import { set } from "../../../state/store.js";
 
 /** @typedef {{source: string, tokens: Record<string, string>}} Template */
@@ -18,7 +19,7 @@ let watchdog = 0;
 /** The last rendering stands until the new one comes.
  * @param {Template} template @param {Message[]} messages @param {boolean} reply */
 export function rendered(template, messages, reply) {
-  const key = JSON.stringify({ ...template, messages, reply });
+  const key = JSON.stringify({ ...template, messages, reply, marks: catalog.chat_marks });
   if (key !== latest.key) {
     const rendering = template.source === latest.source ? latest.rendering : {};
     latest = { key, source: template.source, rendering };

@@ -4,15 +4,13 @@ import { Template } from "@huggingface/jinja";
 
 /** @import { Message } from "./chat-template.js" */
 
-/** Python finds the messages in the result by these marks: see explain/chat.py.
- * @param {Message} message */
-const mark = ({ role, content }) => ({
-  role,
-  content: content.replace(/\S(.*\S)?/s, (core) => `\ufdd0${core}\ufdd1`),
-});
-
 self.onmessage = ({ data: key }) => {
-  const { source, tokens, messages, reply } = JSON.parse(key);
+  const { source, tokens, messages, reply, marks } = JSON.parse(key);
+  /** Python finds the messages in the result by these marks. @param {Message} message */
+  const mark = ({ role, content }) => ({
+    role,
+    content: content.replace(/\S(.*\S)?/s, (core) => marks.open + core + marks.close),
+  });
   try {
     const template = new Template(source);
     /** @param {Message[]} given */

@@ -1,41 +1,46 @@
 // Ids to text.
 
 import { ask, askOnce } from "../../../engine/ask.js";
-import { subjectOf } from "../../../engine/requests.js";
-import { carried } from "../../../engine/transfer.js";
+import { atSlider } from "../../../engine/requests.js";
+import { sendable } from "../../../engine/transfer.js";
 import { html, nothing } from "../../../lit.js";
 import { copyButton } from "../../../parts/controls/controls.js";
+import { drafts } from "../../../parts/controls/examples.js";
 import { textBox } from "../../../parts/controls/text-box.js";
 import { counted, number } from "../../../parts/numbers.js";
 import { marked, row, tokenWithId } from "../../../parts/tokens/chips.js";
 import { answered } from "../../../parts/waiting.js";
 import { set } from "../../../state/store.js";
 
-/** @import { Chip, Part, Tokens } from "../../../engine/replies.js" */
-/** @typedef {{total: number, left_out: number, problems: string[], chips: Chip[], parts: Part[]}} Decoded */
+/** @import { Decoded, Tokens } from "../../../../generated/protocol.js" */
+/** @import { State } from "../../../state/fields.js" */
+
+const HINT = "Paste ids: 13225 11 2375, or [13225, 11, 2375], or tensor([[…]])";
 
 /** Until the user gives ids, it shows those of their text.
- * @param {import("../../../state/fields.js").State} state @param {Tokens} [tokens] */
+ * @param {State} state @param {Tokens} [tokens] */
 export function decode(state, tokens) {
   const example = tokens?.chips.map(({ id }) => id) ?? [];
-  const partial = state.ids === null && example.length < (tokens?.total ?? 0);
+  const isPartial = state.ids === null && example.length < (tokens?.total ?? 0);
   const ids = state.ids ?? example.join(", ");
-  const request = { ...subjectOf(state), ids: carried(ids) };
-  const copy = async () => (await askOnce("decode", { ...request, whole: true })).text;
-  const hint = "Paste ids: 13225 11 2375, or [13225, 11, 2375], or tensor([[…]])";
-  return html`${textBox("Ids", ids, (typed) => set({ ids: typed }), { hint })}
-    ${partial ? html`<p class="note">These are only the ids that are in view above.</p>` : nothing}
-    ${answered(
-      ask("decode", request),
-      (/** @type {Decoded} */ { total, left_out, problems, chips, parts }) => {
-        const known = total - left_out;
-        return html`${problems.map((problem) => html`<p class="problem">${problem}</p>`)}
-        <div class="spread">
-          <h3>${counted(known, "id")} decoded${left_out ? `, ${number(left_out)} left out` : ""}</h3>
-          ${known ? copyButton("Copy what they spell", copy) : nothing}
-        </div>
-        <p class="decoded" id="decoded">${marked(parts)}</p>
-        <p>${row(chips, tokenWithId)}${chips.length < known ? " …" : ""}</p>`;
-      },
-    )}`;
+  const request = { ...atSlider(state), ids: sendable(ids) };
+  const copy = async () => (await askOnce("decode", { ...request, whole: true })).text ?? "";
+  return [
+    textBox("Ids", ids, (typed) => set({ ids: typed }), { box: "ids", hint: HINT }),
+    drafts(state, "ids"),
+    isPartial ? html`<p class="note">These are only the ids that are in view above.</p>` : nothing,
+    answered(ask("decode", request), (found) => decoded(found, copy)),
+  ];
+}
+
+/** @param {Decoded} found @param {() => Promise<string>} copy */
+function decoded({ total, left_out, problems, chips, parts }, copy) {
+  const known = total - left_out;
+  return html`${problems.map((problem) => html`<p class="problem">${problem}</p>`)}
+    <div class="spread">
+      <h3>${counted(known, "id")} decoded${left_out ? `, ${number(left_out)} left out` : ""}</h3>
+      ${known ? copyButton("Copy what they spell", copy) : nothing}
+    </div>
+    <p class="decoded" id="decoded">${marked(parts)}</p>
+    <p>${row(chips, tokenWithId)}${chips.length < known ? " …" : ""}</p>`;
 }

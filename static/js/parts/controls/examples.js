@@ -1,0 +1,82 @@
+// What a box can be filled with in one tap: the user's own drafts, and examples.
+
+import { html, nothing } from "../../lit.js";
+import { bringBack, showExample } from "../../state/actions.js";
+import { contentKeys, draftsOf, sameContent } from "../../state/drafts.js";
+import { onValue, optionList } from "./controls.js";
+
+/** @import { Draft } from "../../state/drafts.js" */
+/** @import { Box, State } from "../../state/fields.js" */
+
+const AS_PILLS = 2; // Older drafts go in a menu.
+const OPENING = 24; // This many characters of a draft are enough to know it by.
+/** @type {Partial<Record<Box, string>>} */
+const NAMES = {
+  word: "your word",
+  corpus: "your last corpus",
+  answer: "your last answer",
+  code: "your code",
+  messages: "your chat",
+  ids: "your ids",
+  stop: "your stop string",
+  files: "your files",
+};
+
+/**
+ * @param {State} state
+ * @param {Box} box
+ * @param {Record<string, Draft>} offered by name
+ * @param {{shown: Draft, more?: unknown}} options `shown` is the content, with defaults filled in
+ */
+export function examples(state, box, offered, { shown, more }) {
+  const pills = Object.entries(offered).map(
+    ([name, example]) => html`<button aria-pressed=${sameContent(box, example, shown)}
+      @click=${() => showExample(box, example)}>${name}</button>`,
+  );
+  return html`<div class="examples backstage">
+    <span class="muted" aria-hidden="true">Try</span>
+    <div class="pills" role="group" aria-label="Examples">${draftPills(state, box)}${pills}</div>
+    ${more}
+  </div>`;
+}
+
+/** For a box that has no examples. It takes no room until there is a draft.
+ * @param {State} state @param {Box} box */
+export function drafts(state, box) {
+  if (draftsOf(state, box).length === 0) return nothing;
+  return html`<div class="examples backstage">
+    <span class="muted" aria-hidden="true">Bring back</span>
+    <div class="pills" role="group" aria-label="Drafts">${draftPills(state, box)}</div>
+  </div>`;
+}
+
+/** @param {State} state @param {Box} box */
+function draftPills(state, box) {
+  const all = draftsOf(state, box);
+  const pills = all.slice(0, AS_PILLS).map((draft, at) => {
+    const opening = html`<bdi aria-hidden=${at === 0}>${openingOf(box, draft)}</bdi>`;
+    return html`<button class="draft" @click=${() => bringBack(box, draft)}>
+      ${at === 0 ? (NAMES[box] ?? "yours") : nothing}${opening}
+    </button>`;
+  });
+  const older = all.slice(AS_PILLS);
+  if (older.length === 0) return pills;
+  /** @type {[string, string][]} */
+  const options = older.map((draft, at) => [`${at}`, openingOf(box, draft)]);
+  return html`${pills}
+    <select aria-label="Earlier drafts" @change=${onValue((at) => bringBack(box, older[Number(at)]))}>
+      ${optionList([["", "earlier…"], ...options], "")}
+    </select>`;
+}
+
+/** @param {Box} box @param {Draft} draft */
+function openingOf(box, draft) {
+  const content =
+    draft.audited?.map((file) => file.name) ?? contentKeys(box).map((key) => draft[key]);
+  const text = String(content.find(Boolean)).trimStart();
+  const opening = text
+    .slice(0, OPENING)
+    .toWellFormed()
+    .replace(/\ufffd$/, "");
+  return `“${opening}${text.length > OPENING ? "…" : ""}”`;
+}

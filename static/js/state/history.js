@@ -1,0 +1,117 @@
+// Keeps the address bar and the state in step, and makes Back and Forward work.
+
+import { differing, LINK_KEYS, PRIVATE_KEYS, PUBLIC_KEYS, pick } from "./fields.js";
+import * as link from "./link.js";
+import { alongLink, toBareAddress } from "./places.js";
+
+/** @import { State } from "./fields.js" */
+/** @import { Store } from "./store.js" */
+
+// Safari refuses more than 100 changes of address in 30 seconds. A few in a row are written at
+// once, so that a reload never finds a stale address, and a drag of the slider is then paced.
+const BURST = 10;
+const PACE_MS = 400;
+const LONGEST = 4000; // Past this many characters, a link's text goes with the history entry.
+const PLACE_KEYS = /** @type {const} */ (["view", "lesson", "question"]);
+
+/**
+ * Opens what the address says, and then follows every change.
+ * @param {Store} store
+ * @param {Pick<Window, "history" | "location" | "addEventListener">} browser
+ * @param {(arrive: () => void) => void} onArrival must call `arrive`, which changes the state
+ */
+export async function followHistory(store, browser, onArrival) {
+  const { history, location } = browser;
+  /** @type {Partial<State>} the values that the address stands for, however it spells them */
+  let standsFor = {};
+  /** @type {State} the state that the latest change is measured from */
+  let last = store.current();
+  let pause = 0;
+  let pacedUntil = 0;
+
+  async function arrive() {
+    clearTimeout(pause);
+    pause = 0;
+    const fragment = location.hash.slice(1);
+    const { values, problem } = await link.read(fragment);
+    if (fragment !== location.hash.slice(1)) return;
+    // An entry that has been here before has a state, if only an empty one.
+    const isReturn = history.state !== null;
+    if (!isReturn) history.replaceState({}, "");
+    onArrival(() => {
+      const state = store.current();
+      const given = { ...history.state, ...values };
+      store.set(fragment ? alongLink(state, given, isReturn) : toBareAddress(state));
+      if (problem) store.set({ message: { text: problem } });
+    });
+    last = store.current();
+    standsFor = addressed(last);
+  }
+
+  /** @param {State} state */
+  function keepInStep(state) {
+    const before = last;
+    last = state;
+    if (differing(before, state, PLACE_KEYS).length > 0) {
+      // The bare address would open on whatever is stored by the time that the user comes back.
+      if (!location.hash || isBehind(before)) write("replaceState", before);
+      write("pushState", state);
+    } else if (state.sharedLink && state.sharedLink !== before.sharedLink) {
+      standsFor = addressed(state);
+      change("replaceState", {}, state.sharedLink);
+    } else {
+      catchUp();
+    }
+  }
+
+  function catchUp() {
+    if (pause || !isBehind(last)) return;
+    write("replaceState", last);
+    const now = performance.now();
+    pacedUntil = Math.max(pacedUntil, now) + PACE_MS;
+    if (pacedUntil - now < BURST * PACE_MS) return;
+    pause = setTimeout(() => {
+      pause = 0;
+      catchUp();
+    }, PACE_MS);
+  }
+
+  /** @param {State} state */
+  const isBehind = (state) => differing(addressed(state), standsFor, LINK_KEYS).length > 0;
+
+  /** @param {"pushState" | "replaceState"} how @param {State} state */
+  function write(how, state) {
+    standsFor = addressed(state);
+    const typed = pick(standsFor, PRIVATE_KEYS);
+    const always = ["view", ...Object.keys(typed)];
+    // A link that names no corpus means the stored one.
+    if (state.view !== "learn" && state.tokenizer === "trained") always.push("corpus");
+    if (Object.values(typed).join("").length > LONGEST) {
+      change(how, typed, link.write(pick(state, PUBLIC_KEYS), always));
+    } else {
+      change(how, {}, link.write(standsFor, always));
+    }
+  }
+
+  /** @param {"pushState" | "replaceState"} how @param {object} beside @param {string} fragment */
+  function change(how, beside, fragment) {
+    try {
+      history[how](beside, "", `#${fragment}`);
+    } catch {
+      // A browser may refuse a very long address, or many in a row. The page goes on without.
+    }
+  }
+
+  browser.addEventListener("popstate", () => {
+    store.set({ message: null });
+    void arrive();
+  });
+  await arrive();
+  store.subscribe(keepInStep);
+}
+
+/** What may stand in the address. @param {State} state */
+function addressed(state) {
+  const allowed = PRIVATE_KEYS.filter((key) => state.inAddress.includes(key));
+  return pick(state, [...PUBLIC_KEYS, ...allowed]);
+}

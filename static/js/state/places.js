@@ -1,0 +1,117 @@
+// What the state becomes when the user goes somewhere: to a view, into a lesson, or along a link.
+// A lesson has a state of its own, so nothing that is done there touches the user's work outside.
+
+import { defaultsFor } from "./defaults.js";
+import { BOXES, boxKeys, contentKeys, endPreview, preview, withOwnSettings } from "./drafts.js";
+import {
+  DEFAULTS,
+  differing,
+  fieldAt,
+  MOMENT_KEYS,
+  PRIVATE_KEYS,
+  PUBLIC_KEYS,
+  pick,
+  SETTING_KEYS,
+  TAB_KEYS,
+} from "./fields.js";
+import { keysFor } from "./link.js";
+
+/** @import { Box, State } from "./fields.js" */
+
+const MOMENT = pick(DEFAULTS, MOMENT_KEYS);
+// Presenting and embedding hold in a lesson as they do outside it.
+const LESSON_KEYS = TAB_KEYS.filter((key) => key !== "present" && key !== "embed");
+const TYPED_KEYS = LESSON_KEYS.filter((key) => !fieldAt(key).isPublic);
+
+/** The state as it is outside any lesson. @param {State} state @returns {State} */
+export function outsideLessons(state) {
+  if (!state.outside) return state;
+  const left = pick(state, differing(state, defaultsFor(state), LESSON_KEYS));
+  const lessons = { ...state.lessons, [state.lesson]: left };
+  return { ...state, ...state.outside, outside: null, lessons };
+}
+
+/**
+ * A lesson opens at its start, with whatever was typed there.
+ * @param {State} state
+ * @param {string} lesson or "" for the list of them
+ * @param {boolean} resume opens it just as it was left
+ * @returns {State}
+ */
+export function toLesson(state, lesson, resume = false) {
+  const outside = outsideLessons(state);
+  const left = Object.hasOwn(outside.lessons, lesson) ? outside.lessons[lesson] : {};
+  return {
+    ...outside,
+    ...pick(defaultsFor({ view: "learn", lesson }), LESSON_KEYS),
+    ...pick(left, resume ? LESSON_KEYS : TYPED_KEYS),
+    ...MOMENT,
+    view: "learn",
+    lesson,
+    outside: pick(outside, LESSON_KEYS),
+  };
+}
+
+/** @param {State} state @param {State["view"]} view @returns {State} */
+export function toView(state, view) {
+  if (view === "learn") return toLesson(state, "");
+  const outside = outsideLessons(state);
+  // Someone who asks what a text costs means the real tokenizer, wherever they left the slider.
+  const rewound = view === "compare" ? outside.merges === null : DEFAULTS.rewound;
+  return { ...outside, ...MOMENT, view, panel: "", rewound };
+}
+
+/** The bare address opens on what was stored. @param {State} state @returns {State} */
+export function toBareAddress(state) {
+  const unstored = PUBLIC_KEYS.filter((key) => fieldAt(key).lasts !== "browser");
+  return { ...outsideLessons(state), ...pick(DEFAULTS, unstored), ...MOMENT, inAddress: [] };
+}
+
+/**
+ * @param {State} state
+ * @param {Partial<State>} link the keys that it gives
+ * @param {boolean} isReturn Back, Forward and a reload leave what has been typed in its place.
+ * @returns {State}
+ */
+export function alongLink(state, link, isReturn) {
+  const defaults = defaultsFor(link);
+  let next = link.view === "learn" ? toLesson(state, link.lesson ?? "") : outsideLessons(state);
+  const screen = { ...defaults, ...link };
+  for (const box of BOXES) next = fillBox(next, box, link, { screen, isReturn });
+
+  // The boxes have been seen to. Of the rest, what a link leaves out goes back to its default.
+  const reset = keysFor(screen).filter((key) => {
+    const { box, goesWith, outlivesLinks, isPublic } = fieldAt(key);
+    return !box && !goesWith && !outlivesLinks && (isPublic || !isReturn);
+  });
+  // On a return, the way to read a box stays with its content, which may have changed since.
+  const given = keysFor(screen).filter((key) => !(isReturn && fieldAt(key).goesWith));
+  const silentCorpus = link.view === "learn" ? defaults.corpus : next.chosenCorpus;
+  next = {
+    ...next,
+    ...pick(defaults, reset),
+    ...MOMENT,
+    present: state.present, // A lecturer follows one link after another.
+    corpus: link.corpus_text === undefined ? silentCorpus : "own",
+    ...pick(link, given),
+    inAddress: PRIVATE_KEYS.filter((key) => key in link),
+  };
+  const namesSettings = !isReturn && SETTING_KEYS.some((key) => key in link);
+  return link.corpus_text !== undefined || namesSettings ? next : withOwnSettings(next);
+}
+
+/**
+ * @param {State} state
+ * @param {Box} box
+ * @param {Partial<State>} link
+ * @param {{screen: State, isReturn: boolean}} arrival
+ */
+function fillBox(state, box, link, { screen, isReturn }) {
+  if (contentKeys(box).some((key) => key in link)) {
+    return preview(state, box, pick(screen, boxKeys(box)), "link");
+  }
+  if (isReturn) return state.previews[box]?.from === "link" ? endPreview(state, box) : state;
+  const { outlivesLinks, isShown } = fieldAt(contentKeys(box)[0]);
+  const meansExample = screen.view === "learn" || (!outlivesLinks && isShown?.(screen));
+  return meansExample ? preview(state, box, pick(screen, boxKeys(box))) : endPreview(state, box);
+}

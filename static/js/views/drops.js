@@ -1,0 +1,33 @@
+// Dropped files. A tokenizer is added wherever it lands, and a text goes into the box under it.
+
+import { askOnce } from "../engine/ask.js";
+import { keyOf } from "../engine/transfer.js";
+import { isWithinLimit, takerOf } from "../parts/controls/files.js";
+import { showMessage } from "../state/actions.js";
+
+export function listenForDrops() {
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  addEventListener("drop", (event) => {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
+    event.preventDefault(); // The browser would leave the page to show the file.
+    open(files, takerOf(event)).catch(showMessage);
+  });
+}
+
+/** @param {File[]} files @param {(file: File) => Promise<void>} [takeText] */
+async function open(files, takeText) {
+  if (takeText && !(await holdTokenizer(files))) return takeText(files[0]);
+  const { addFiles } = await import("./dialogs/add.js");
+  return addFiles(files);
+}
+
+/** @param {File[]} files */
+async function holdTokenizer(files) {
+  for (const file of files.filter((each) => isWithinLimit(each, "tokenizer"))) {
+    if (await askOnce("is_tokenizer_file", { key: keyOf(file), name: file.name })) return true;
+  }
+  return false;
+}

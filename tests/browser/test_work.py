@@ -1,0 +1,231 @@
+"""What the user typed, opened or chose stays until they replace it."""
+
+import json
+
+import pytest
+import tokenizers
+from playwright.sync_api import expect
+
+import bpelab
+from bpelab.formats.fingerprint import fingerprint
+from bpelab.formats.saving import render
+from driving import Lab
+from references import tiktoken_encoding
+
+MINE = "A paragraph of my own, with 草莓."
+TOKENIZER = render(bpelab.train("low lower lowest " * 5, 6).tokenizer, ".json").encode()
+_DROP = """(box, [name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    box.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+_STORE_LONG_TEXT = """(text) => new Promise((done) => {
+    const opening = indexedDB.open("bpelab", 1);
+    opening.onsuccess = () => {
+        const writing = opening.result.transaction("texts", "readwrite");
+        writing.objectStore("texts").put(text, "corpus_text");
+        writing.oncomplete = () => done();
+    };
+})"""
+
+
+def go(lab, view):
+    lab.page.get_by_role("link", name=view).click()
+    return lab.settle()
+
+
+def choose(lab, label, value):
+    lab.page.get_by_role("combobox", name=label, exact=True).select_option(value)
+    return lab.settle()
+
+
+def chosen(lab):
+    return [each.input_value() for each in lab.page.locator(".chooser select").all()]
+
+
+def add(lab, files):
+    lab.page.locator("#picker").click()
+    lab.upload("Open its files…", files)
+    lab.expect("dialog").to_have_count(0)
+
+
+@pytest.mark.parametrize(("view", "example"), [("tokenize", "code"), ("compare", "numbers")])
+def test_a_text_outlives_examples_that_are_edited_or_undone(lab, view, example):
+    lab.open(view=view).text.fill(MINE)
+    lab.click(example).text.press("x")
+    edited = lab.text.input_value()
+    expect(lab.click("yours").text).to_have_value(MINE)
+    expect(lab.click("yours").text).to_have_value(edited)
+    lab.click("yours").click(example).text.press("ControlOrMeta+z")
+    expect(lab.reload().click("yours").text).to_have_value(MINE)
+
+
+def test_a_file_sets_the_text_aside_and_a_tokenizer_leaves_it_alone(lab):
+    lab.open().text.fill(MINE)
+    lab.text.evaluate(_DROP, ["tokenizer (1).json", TOKENIZER.decode()])
+    lab.expect("#picker").to_contain_text("tokenizer (1).json")
+    expect(lab.text).to_have_value(MINE)
+    lab.text.evaluate(_DROP, ["data.json", '{"low": 5}'])
+    expect(lab.text).to_have_value('{"low": 5}')
+    expect(lab.click("yours").text).to_have_value(MINE)
+
+
+def test_compare_keeps_its_texts_and_files_through_a_reload(lab):
+    page = lab.open(view="compare").page
+    lab.text.fill(MINE)
+    lab.click("Why do these two differ?").page.get_by_label("First text").fill("one")
+    page.get_by_label("Second text").fill("two")
+    lab.click("CRLF").click("Is it fit for my data?")
+    lab.upload("Audit your own files…", {"a.txt": b"first", "b.txt": b"second"})
+    lab.until(lambda: len(lab.stored_texts()) == 2)
+    lab.reload().expect("#figures tbody th").to_have_text(["a.txt", "b.txt"])
+    lab.click("Back to the samples").click("your files")
+    lab.expect("#figures tbody th").to_have_text(["a.txt", "b.txt"])
+    lab.click("Why do these two differ?").click("yours")
+    expect(page.get_by_label("First text")).to_have_value("one")
+    expect(page.get_by_label("Second text")).to_have_value("two")
+    expect(lab.click("Will it fit?").text).to_have_value(MINE)
+
+
+def test_another_question_keeps_a_linked_text_the_limit_and_the_tokenizers(lab):
+    five = ["r50k_base", "trained", "p50k_base", "trained", "trained"]
+    page = lab.open(
+        view="compare", question="fit", sample=MINE, budget=7, among=",".join(five)
+    ).page
+    lab.click("Is it fit for my data?").page.get_by_label("Context window").fill("99")
+    lab.click("Remove Trained here: Starter corpus").click("Can I swap it?")
+    choose(lab, "To", "p50k_base")
+    assert chosen(lab.click("How do they split this?")) == ["r50k_base", "p50k_base", *five[2:]]
+    choose(lab, "Tokenizer 2", "add").click("Close")
+    assert chosen(lab) == ["r50k_base", "p50k_base", *five[2:]]
+    choose(lab, "Tokenizer 4", "add").upload("Open its files…", {"mine.json": TOKENIZER})
+    lab.expect("#aligned .name >> nth=3").to_contain_text("mine.json")
+    expect(lab.click("Will it fit?").text).to_have_value(MINE)
+    expect(page.get_by_label("Token limit")).to_have_value("7")
+
+
+def test_a_word_or_text_goes_along_into_a_lesson_and_out_of_a_frame(lab):
+    page = lab.open().page
+    word = page.get_by_label("Word", exact=True)
+    word.fill("blueberry")
+    lab.click("Why it miscounts")
+    expect(word).to_have_value("blueberry")
+
+    lab.open(view="learn", lesson="pieces").text.fill(MINE)
+    lab.click("All lessons").page.go_back()
+    expect(lab.text).to_have_value(MINE)
+    lab.click("Back to the lesson’s example")
+    expect(lab.text).to_have_value("The unhappiest blueberries were repackaged.")
+
+    lab.open(embed="tokens", tokenizer="gpt2").text.fill("typed in a frame")
+    with page.context.expect_page() as opened:
+        lab.settle().page.get_by_role("link", name="Open in BPE Lab").click()
+    whole = Lab(opened.value, lab.url).ready()
+    assert whole.ids() == tiktoken_encoding("r50k_base").encode("typed in a frame")
+    whole.expect("header").to_be_visible()
+
+
+def test_homework_gets_the_same_mark_after_a_preset_and_on_a_new_visit(lab):
+    page = lab.open(view="train", corpus="own", panel="homework").page
+    page.get_by_label("Your corpus").fill("low 5\nlower 2\nnewest 6\nwidest 3")
+    choose(lab.click("Word counts").click("Settings"), "Convention", "subword-nmt")
+    page.get_by_label("Your merges").fill("e s\nes t\nest </w>")
+    mark = lab.settle().page.locator("#marking").inner_text()
+    assert "Step 2" in mark
+    choose(choose(lab, "Corpus", "hug"), "Corpus", "own").expect("#marking").to_have_text(mark)
+
+    later = go(Lab(page.context.new_page(), lab.url).open(), "Train").click("Check homework")
+    later.expect("#marking").to_have_text(mark)
+    later.page.on("dialog", lambda dialog: dialog.accept())
+    later.click("Set an exercise").click("Use it as the corpus")
+    expect(later.page.get_by_label("Your merges")).to_have_value("e s\nes t\nest </w>")
+    later.click("your last corpus").expect("#marking").to_have_text(mark)
+
+
+def test_two_tabs_keep_their_own_texts(lab):
+    lab.open().text.fill(MINE)
+    other = Lab(lab.page.context.new_page(), lab.url).open()
+    other.text.fill("the second tab's")
+    other.settle()
+    expect(lab.reload().text).to_have_value(MINE)
+    expect(other.reload().text).to_have_value("the second tab's")
+
+
+def test_a_long_corpus_of_format_1_opens_and_stays(lab):
+    corpus = "ab " * 70_000
+    page = lab.open().page
+    page.evaluate(_STORE_LONG_TEXT, corpus)
+    record = {"format": 1, "corpus": "own", "corpus_text": {"long": True}, "text": "ab"}
+    page.evaluate("record => localStorage.setItem('bpelab', record)", json.dumps(record))
+    assert lab.reload().ids() == [256]
+    lab.text.fill("ab ab")
+    assert lab.ids() == [256, 257]
+    assert Lab(page.context.new_page(), lab.url).open().ids() == [256, 257]
+
+
+def test_added_tokenizers_are_told_apart_renamed_and_brought_back(lab):
+    page = lab.open().page
+    other = render(bpelab.train("other words " * 5, 4).tokenizer, ".json").encode()
+    for content in (TOKENIZER, other):
+        add(lab, {"tokenizer.json": content})
+    page.locator("#picker").click()
+    lab.click("Rename tokenizer.json (2)").page.get_by_label("New name").fill("Mine")
+    page.keyboard.press("Enter")
+    lab.click("Remove Mine").click("Undo").click("Close")
+    lab.reload().expect("#picker").to_contain_text("Mine")
+    assert (
+        lab.ids()
+        == tokenizers.Tokenizer.from_str(other.decode()).encode(lab.text.input_value()).ids
+    )
+
+
+def test_adding_a_tokenizer_again_takes_its_new_template(lab):
+    def files(template):
+        config = json.dumps({"chat_template": template}).encode()
+        return {"tokenizer.json": TOKENIZER, "tokenizer_config.json": config}
+
+    lab.open(panel="chat")
+    add(lab, files("OLD") | {"special_tokens_map.json": b"{}"})
+    add(lab, files("NEW"))
+    assert lab.click("Copy the prompt").clipboard() == "NEW"
+    add(lab, {"tokenizer.json": TOKENIZER})
+    expect(lab.alert).to_contain_text("chat template was kept")
+    assert lab.reload().click("Copy the prompt").clipboard() == "NEW"
+
+
+def test_compare_uses_the_slider_only_when_asked_and_then_says_so(lab):
+    text = "The quick brown fox jumps over the lazy dog near the riverbank."
+    lab.open(tokenizer="o200k_base", merges=500)
+    go(lab, "Compare").click("Will it fit?").text.fill(text)
+    real = len(tiktoken_encoding("o200k_base").encode(text))
+    lab.expect("#sentence").to_contain_text(f"has {real} tokens")
+    lab.page.get_by_label("Rewind GPT-4o to merge 500").check()
+    rewound = len(bpelab.load("o200k_base").with_merges(500).encode(text))
+    lab.expect("#sentence").to_contain_text(f"has {rewound} tokens")
+    expect(lab.reload().page.get_by_label("Rewind GPT-4o to merge 500")).to_be_checked()
+
+
+def test_a_verdict_goes_when_the_code_or_the_corpus_changes(lab):
+    lab.open(view="train", corpus="hug", panel="code").button("Run").click()
+    lab.expect("#verdict").to_contain_text("agrees")
+    choose(lab, "Corpus", "sennrich").expect("#verdict").to_have_text("")
+    lab.button("Run").click()
+    lab.expect("#verdict").to_contain_text("agrees")
+    lab.page.get_by_role("textbox", name="Python code").press("#")
+    lab.expect("#verdict").to_have_text("")
+    lab.click("Restore the original").click("your code")
+    expect(lab.button("Restore the original")).to_be_enabled()
+
+
+def test_the_fingerprint_is_that_of_the_saved_file(lab, tmp_path):
+    def save():
+        (tmp_path / "t.json").write_bytes(lab.download(lab.button("Save tokenizer.json")))
+        lab.expect("#fingerprint").to_have_text(fingerprint(bpelab.load(tmp_path / "t.json")))
+        return len(json.loads((tmp_path / "t.json").read_bytes())["model"]["merges"])
+
+    choose(lab.open(view="train", panel="save"), "Corpus", "own")
+    lab.page.get_by_label("Your corpus").fill("low lower lowest")
+    lab.settle()
+    assert save() == len(bpelab.train("low lower lowest", 300).steps)
+    lab.click("Step").click("Step")
+    assert save() == 2
