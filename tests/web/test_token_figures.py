@@ -5,6 +5,7 @@ import tokenizers
 
 from asking import GPT4O, ask, faces, ids_of, shown, trained
 from bpelab import web
+from bpelab.explain.display import marks
 from bpelab.web import loaded
 from buildsteps.workspace import SITE
 from references import tiktoken_encoding
@@ -82,6 +83,7 @@ def test_an_unknown_token_that_is_asked_for_by_name_loses_nothing():
         (T5, "a  b 🍓", "spacing", " b"),
         (T5, "a 🍓  b", "unknown", "🍓"),
         (T5, "a <b>", "unknown", "<b>"),
+        (SMOLLM2, "a\x04b", "unknown", "<U+0004>"),
         (trained("hug"), "hug hug mug", "spacing", " hug"),
         (trained("hug"), "hug[hug", "unknown", "[hug"),
     ],
@@ -92,7 +94,7 @@ def test_the_cause_of_a_loss_is_that_of_the_place_shown(tokenizer, text, cause, 
     trip = ask("summary", tokenizer, text=text)["round_trip"]
     assert trip["cause"] == cause
     assert shown(trip["was"]).startswith(was)
-    assert text[trip["at"] :].startswith(was)
+    assert shown(marks.of_text(text[trip["at"] :])).startswith(was)
 
 
 def test_the_audit_still_judges_the_whole_text():

@@ -124,8 +124,12 @@ def _with_local_cause(
         _unspaced(tokenizer.normalize(TrackedText(excerpt)).text, tokenizer)
         for excerpt in (loss.was, loss.became)
     )
-    gains_space = loss.became[:1].isspace() and was[:1] == became[:1]
-    return loss._replace(cause="spacing" if gains_space or loss.was[:1].isspace() else "other")
+    if loss.was[:1].isspace() or (loss.became[:1].isspace() and was[:1] == became[:1]):
+        return loss._replace(cause="spacing")
+    # With no unknown token, a symbol that the vocabulary lacks is dropped, as SmolLM2 does.
+    lacking = set(tokenizer.splitter.spell(was[:1])) - tokenizer.model.ids.keys()
+    is_dropped = lacking and unknown is None and not tokenizer.model.byte_fallback
+    return loss._replace(cause="unknown" if is_dropped else "other")
 
 
 def _is_exact_word_by_word(split_text: SplitText) -> Work[bool]:
