@@ -1,4 +1,4 @@
-// A line or two over one axis.
+// Up to three lines over one axis.
 
 import { html, styleMap, svg } from "../lit.js";
 

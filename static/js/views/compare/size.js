@@ -2,7 +2,7 @@
 
 import { ask } from "../../engine/ask.js";
 import { sendable } from "../../engine/transfer.js";
-import { html } from "../../lit.js";
+import { html, nothing } from "../../lit.js";
 import { choices, numberField } from "../../parts/controls/controls.js";
 import { lineChart } from "../../parts/line-chart.js";
 import { answered } from "../../parts/waiting.js";
@@ -16,6 +16,7 @@ import { sampleBox, sentence } from "./sample.js";
 const EXAMPLE = catalog.examples.vocabulary_size;
 const PLACES = { ...onePlace(EXAMPLE), takesToy: true };
 const SERIES = { training: "training text", held_out: "held-out text", given: "this text" };
+const ACROSS = "vocabulary size";
 const TYING = { tied: "Tied", untied: "Untied" };
 const AS_TYPED = /** @type {const} */ ({ min: 1, when: "input" });
 
@@ -51,8 +52,8 @@ function picture({ sentence: said, series, points, notes }) {
   const parameters = [{ name: "parameters", values: points.map((point) => point.parameters) }];
   return html`${sentence(said)}
     <div class="workshop halves">
-      ${lineChart("Tokens for 100 characters", "vocabulary size", sizes, rates)}
-      ${lineChart("Embedding parameters", "vocabulary size", sizes, parameters)}
+      ${rates.length > 0 ? lineChart("Tokens for 100 characters", ACROSS, sizes, rates) : nothing}
+      ${lineChart("Embedding parameters", ACROSS, sizes, parameters)}
     </div>
     ${notes.map((note) => html`<p class="note">${note}</p>`)}
     <p class="note">Tied, one V × d matrix serves input and output. Untied, there are two.</p>`;

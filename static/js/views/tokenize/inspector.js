@@ -34,13 +34,13 @@ export function inspector(state, { inspection, tokens }) {
 
 /** @param {State} state @param {Inspection} found @param {About} about */
 function facts(state, found, about) {
-  const { size, bytes, spelling } = found;
+  const { size, bytes, spelling, lost } = found;
   const isShortened = bytes.split(" ").length < size;
   const isOnTokenize = state.view === "tokenize" && !state.embed;
   const isWatchable = about.trained && isOnTokenize && state.token !== null;
   const merge = isWatchable && found.kind === "BPE" ? found.tree.merge : undefined;
   return html`<dl>
-    <dt>${counted(size, "byte")}</dt>
+    <dt>${counted(size, lost ? "lost byte" : "byte")}</dt>
     <dd><code>${bytes}${isShortened ? " …" : ""}</code></dd>
     ${spelling ? html`<dt>Written as</dt><dd>${marked(spelling)}</dd>` : nothing}
     <dt>Made by</dt>
@@ -76,10 +76,9 @@ export function glimpse(state, { inspection, tokens }) {
 
 /** @param {Inspection} found @param {About} about */
 function origin(found, about) {
-  const { kind } = found.chip;
-  if (kind === "unknown") return "nothing: this text is unknown, and is lost";
+  if (found.lost) return "nothing: this text is unknown, and is lost";
   if (found.kind === "added") {
-    return `no merge: it is ${kind === "added" ? "an added" : "a special"} token`;
+    return `no merge: it is ${found.chip.kind === "added" ? "an added" : "a special"} token`;
   }
   if (found.kind === "Unigram") return "the likeliest path";
   if (found.kind === "WordPiece") return "the longest match";

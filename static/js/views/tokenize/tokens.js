@@ -51,7 +51,7 @@ export function tokensAndSlider(state, { tokens, inspection, summary }, underStr
   ];
   return html`<div class="reading">
     <div class="spread strip-bar">
-      <p class="muted">${legend(state, about)}</p>
+      <p class="muted">${about ? legend(state, about, summary.result) : nothing}</p>
       ${copyButton("Copy ids", copy, "quiet backstage")}
       ${choices("Show as", SHOW, state.show, (show) => set({ show }))}
     </div>
@@ -62,11 +62,18 @@ export function tokensAndSlider(state, { tokens, inspection, summary }, underStr
   </div>`;
 }
 
+/** @param {State} state @param {About} about @param {Summary} [summary] */
+function legend(state, about, summary) {
+  if (state.show !== "rows") return whoseIds(state, about);
+  const characters = summary?.normalized ? "Characters after normalization" : "Characters";
+  const rows = `${characters}, their bytes in UTF-8, and the tokens over them.`;
+  const isReal = !about.trained && about.position === about.total;
+  return isReal ? rows : `${rows} ${whoseIds(state, about)}`;
+}
+
 /** A toy's ids, or a rewound model's, are never passed off as the real ones.
- * @param {State} state @param {About} [about] */
-function legend(state, about) {
-  if (!about) return nothing;
-  if (state.show === "rows") return "Characters, their bytes in UTF-8, and the tokens over them.";
+ * @param {State} state @param {About} about */
+function whoseIds(state, about) {
   if (about.trained) return "A toy tokenizer: no real model uses these ids.";
   if (about.position < about.total) return `Rewound: ${about.title} itself applies every merge.`;
   const without = about.markers && !state.add_special ? ", without its start and end markers" : "";
@@ -117,17 +124,27 @@ function counts(about, tokens, reply) {
   if (!summary) return nothing;
   /** @param {number} value @param {string} noun */
   const count = (value, noun) => html`<li><b>${number(value)}</b> ${plural(value, noun)}</li>`;
-  const sum = about.made > 0 ? `${number(about.alphabet)} + ${number(about.made)} = ` : "";
-  const special = about.special ? ` and ${number(about.special)} special` : "";
+  const learned = about.made > 0 ? ` + ${number(about.made)}` : "";
+  const terms = learned + reservedTerms(about);
+  const sum = terms ? `${number(about.alphabet)}${terms} = ` : "";
+  const gaps = about.id_range ? `, spread over ${number(about.id_range)} ids` : "";
   return html`<div class="answer ${fading(reply)}" aria-busy=${reply.busy}>
     <ul class="counts" id="counts">
       ${count(summary.characters, "character")}${count(summary.words, "word")}
       ${count(summary.bytes, "byte")}${count(tokens, "token")}
       <li>round trip <b>${VERDICTS[summary.round_trip.verdict]}</b></li>
-      <li class="last">vocabulary ${sum}<b>${number(about.size)}</b>${special}</li>
+      <li class="last">vocabulary ${sum}<b>${number(about.size)}</b>${gaps}</li>
     </ul>
     ${roundTripNote(summary.round_trip)}
   </div>`;
+}
+
+/** The tokens that no training made, as further terms of a sum. @param {About} about */
+export function reservedTerms({ unknown, special, added }) {
+  return Object.entries({ unknown, special, added })
+    .filter(([, count]) => count > 0)
+    .map(([kind, count]) => ` + ${number(count)} ${kind}`)
+    .join("");
 }
 
 /** @param {Summary["round_trip"]} trip */

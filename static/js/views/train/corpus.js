@@ -3,6 +3,7 @@
 import { html, nothing } from "../../lit.js";
 import { counted, number } from "../../parts/numbers.js";
 import { wordRow } from "../../parts/tokens/chips.js";
+import { reservedTerms } from "../tokenize/tokens.js";
 
 /** @import { MergeStep, Round } from "../../../generated/protocol.js" */
 
@@ -24,7 +25,11 @@ export function corpus({ corpus: { rows, reordered, more }, length, words, about
     ${which}, of ${counted(words, "different word")}.
     <button class="link" @click=${showMore}>Show more</button>
   </p>`;
-  const size = `${counted(length, "token")}, vocabulary ${number(about.size)}`;
+  // Books count BPE's vocabulary without its unknown token. Unigram's slider counts every token.
+  const vocabulary = about.stops
+    ? number(about.size)
+    : number(about.alphabet + about.made) + reservedTerms(about);
+  const size = `${counted(length, "token")}, vocabulary ${vocabulary}`;
   return html`<section class="corpus ${lit ? "" : "unlit"} ${rows.length <= 8 ? "few" : ""}"
     id="corpus">
     <h2>The corpus <span class="muted">${size}</span></h2>

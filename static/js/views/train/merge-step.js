@@ -19,6 +19,9 @@ export function mergeStep(state, step, more) {
   const counts = [pairBars(step.leaders), workings(step), ties(state, step, more.ties)];
   const question = `Which pair is merge ${number(step.about.position + 1)}?`;
   const revealed = step.winner ? counts : html`<p class="muted">None is left.</p>`;
+  const lowest = state.min_count ?? 1;
+  const leavesOutRare = step.winner?.halves && lowest > 1 && step.winner.count >= lowest;
+  const among = leavesOutRare ? `of pairs seen at least ${times(lowest)}` : "";
   return html`<div class="spread headline">
       <p id="headline">${hidden ? question : headline(state, step)}</p>
       ${checkbox("Guess first", state.predict, (predict) => set({ predict, revealed: null }))}
@@ -28,7 +31,7 @@ export function mergeStep(state, step, more) {
       ${corpus(step, more.corpus, !hidden)}
       <section class="pairs" id="pairs">
         <h2>${step.winner?.halves ? "Pair scores" : "Pair counts"}
-          ${hidden ? html`<span class="muted">are hidden: take a guess</span>` : nothing}</h2>
+          <span class="muted">${hidden ? "are hidden: take a guess" : among}</span></h2>
         ${hidden ? guessing(step) : revealed}
       </section>
       ${mergeTable(state)}

@@ -44,7 +44,7 @@ export function setUp(state, step) {
         @click=${() => setSettings({ open: !settings.open })}>Settings${icon("down")}</button>
       ${note && state.algorithm === "bpe" ? html`<p class="muted">${note}</p>` : nothing}
     </div>
-    ${state.corpus === "own" ? ownCorpus(state) : nothing}
+    ${state.corpus === "own" ? ownCorpus(state, step) : nothing}
     ${settings.open ? allSettings(state, step) : nothing}
   </section>`;
 }
@@ -68,8 +68,15 @@ function corpusSelect(state) {
   </label>`;
 }
 
-/** @param {State} state */
-function ownCorpus(state) {
+/** A run with a refused choice of pair has no step to undo it on.
+ * @param {State} state @param {{refused?: boolean}} reply */
+export function backToTheRule(state, reply) {
+  if (!state.take || !reply.refused) return nothing;
+  return html`<p><button @click=${() => set({ take: "" })}>Back to the rule</button></p>`;
+}
+
+/** @param {State} state @param {MergeStep | Round} [step] */
+function ownCorpus(state, step) {
   const hint = state.counts ? "low 5\nlower 2\nnewest 6" : "Paste a corpus, or drop a file here";
   /** @param {string} corpus_text */
   const change = (corpus_text) => retrain({ corpus_text });
@@ -82,7 +89,8 @@ function ownCorpus(state) {
       ${choices("Read the corpus as", KINDS, state.counts ? "counts" : "text", readAs)}
       ${textFileButton("Open a file…", "corpus", change)}${drafts(state, "corpus")}
       ${looksLikeTable ? advice : nothing}
-    </div>`;
+    </div>
+    ${step?.notices.map((notice) => html`<p class="note" role="status">${notice}</p>`)}`;
 }
 
 /** @param {State} state @param {MergeStep | Round} [step] */

@@ -14,7 +14,7 @@ import { mergeStep } from "./merge-step.js";
 import { mergeTable } from "./merge-table.js";
 import { player } from "./player.js";
 import { round } from "./round.js";
-import { setUp } from "./set-up.js";
+import { backToTheRule, setUp } from "./set-up.js";
 import { trainPanels } from "./train-panels.js";
 
 /** @import { State } from "../../state/fields.js" */
@@ -46,13 +46,14 @@ export function stepper(state, reply = askStep(state)) {
     corpus: () => showMore({ room: shown.room * 3 }),
     ties: () => showMore({ ties: shown.ties * 8 }),
   };
-  return answered(reply, (step) => {
+  const shownStep = answered(reply, (step) => {
     if (step.words === 0) {
       return html`<p class="empty">The corpus is empty. Paste or open some text above.</p>`;
     }
     return html`${player(state, step.about, step.curve, reply.busy)}
       ${step.kind === "round" ? round(step, more) : mergeStep(state, step, more)}`;
   });
+  return [shownStep, backToTheRule(state, reply)];
 }
 
 /** A real model's merges are known, though its corpus is not. @param {State} state */

@@ -13,7 +13,7 @@ import { localFor, set } from "../../../state/store.js";
 /** @import { State } from "../../../state/fields.js" */
 
 const ORDERS = { id: "By id", longest: "Longest", unreached: "No merge reaches" };
-const FIND = { hint: "some letters, or an id", look: "wide" };
+const FIND = { hint: "letters, a token’s spelling, or an id", look: "wide" };
 /** @type {import("../../../state/store.js").LocalFor<number>} */
 const pageOf = localFor();
 

@@ -37,7 +37,7 @@ const sizeField = (state, size, min) =>
   </div>`;
 
 /** @param {State} state @param {SideBySide} found */
-function splits(state, { tokenizers, size, sizes }) {
+function splits(state, { tokenizers, size, sizes, settings }) {
   const request = {
     tokenizers: tokenizers.map((tokenizer) => ({ tokenizer })),
     text: sendable(textOf(state)),
@@ -51,5 +51,20 @@ function splits(state, { tokenizers, size, sizes }) {
   return [
     short.length > 0 ? sooner : nothing,
     answered(ask("split", request), (found) => aligned(found, NAMES)),
+    settingsUsed(state, settings),
   ];
+}
+
+/** @param {State} state @param {SideBySide["settings"]} settings */
+function settingsUsed({ normalize, lowercase }, [bpe, wordpiece]) {
+  const kept = [];
+  if (normalize) kept.push(normalize.toUpperCase());
+  if (lowercase) kept.push("lowercasing");
+  const yours = kept.length > 0 ? `Of your settings, only these apply: ${kept.join(", ")}.` : "";
+  return html`<p class="note" id="settings-used">
+    This panel has its own settings, and no special tokens.
+    BPE: split <code>${bpe.split}</code>, word end <code>${bpe.word_end}</code>, ties
+    <code>${bpe.ties}</code>. WordPiece: split <code>${wordpiece.split}</code>, ties
+    <code>${wordpiece.ties}</code>. Unigram: a space starts each word. ${yours}
+  </p>`;
 }
