@@ -137,6 +137,13 @@ test("two tabs keep their own texts, and a new visit can reach both", async () =
   assert.deepEqual([third.state.text, texts(third)], ["bbb", ["aaa"]]);
 });
 
+test("a tab that was left on the example stays on it", async () => {
+  const browser = new Browser();
+  const first = await browser.open();
+  await (await browser.open()).set({ text: "the second tab's" });
+  assert.equal((await first.reload()).state.text, null);
+});
+
 test("every failure to store is reported", async () => {
   const browser = new Browser();
   browser.localStorage.isFull = true;

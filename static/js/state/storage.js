@@ -30,8 +30,6 @@ export function createStorage(browser, onProblem) {
   const large = createLargeValues(() => onProblem(UNSAVED));
   /** @type {Partial<State>} this tab's work when it last read or wrote, with references */
   let known = {};
-  /** @type {Set<Key>} the keys in which this tab has ever had anything but the default */
-  const touched = new Set();
 
   /** @param {Area} area @returns {Stored | undefined} */
   function read(area) {
@@ -45,39 +43,42 @@ export function createStorage(browser, onProblem) {
     return undefined;
   }
 
-  /** @param {Area} area @param {Partial<State>} values */
-  function write(area, values) {
-    if (Object.keys(values).length === 0) browser[area].removeItem(NAME);
-    else browser[area].setItem(NAME, JSON.stringify({ format: FORMAT, ...values }));
+  /** Only what differs from the defaults is written.
+   * @param {Area} area @param {Partial<State>} values @param {Key[]} keys */
+  function write(area, values, keys) {
+    const record = { format: FORMAT, ...pick(values, differing(values, DEFAULTS, keys)) };
+    browser[area].setItem(NAME, JSON.stringify(record));
+  }
+
+  /** @param {Area} area */
+  function remove(area) {
+    try {
+      browser[area].removeItem(NAME);
+    } catch {
+      // Where storage is forbidden, nothing was kept.
+    }
   }
 
   return {
     /** @param {boolean} withTab false for a frame, which shares its tab with other frames */
     async recall(withTab) {
-      const records = [read("localStorage"), withTab ? read("sessionStorage") : undefined];
-      const [shared, tab] = records.map((record) => (record?.format === FORMAT ? record : {}));
-      const stored = { ...pick(shared, STORED_KEYS), ...pick(tab, TAB_RECORD_KEYS) };
-      const { values, isWhole } = await large.resolve(stored);
+      const shared = read("localStorage");
+      const tab = withTab ? read("sessionStorage") : undefined;
+      const { values, isWhole } = await large.resolve(startingPoint(shared, tab));
       if (!isWhole) onProblem(UNREAD);
-      if ((records[0]?.format ?? FORMAT) === FORMAT) void large.dropUnused(records);
+      if (!shared || shared.format <= FORMAT) void large.dropUnused([shared, tab]);
       const work = wellFormed(values);
       known = large.refer(work);
-      for (const key of /** @type {Key[]} */ (Object.keys(work))) touched.add(key);
       return work;
     },
 
     /** @param {State} state outside any lesson */
     keepForTab(state) {
-      for (const key of differing(state, DEFAULTS, TAB_RECORD_KEYS)) touched.add(key);
       try {
-        write("sessionStorage", large.refer(pick(state, [...touched])));
+        write("sessionStorage", large.refer(pick(state, TAB_RECORD_KEYS)), TAB_RECORD_KEYS);
       } catch {
         // A reload then falls back on the browser's record, whose own failure is reported.
-        try {
-          write("sessionStorage", {});
-        } catch {
-          // Storage is forbidden, so there is no stale record either.
-        }
+        remove("sessionStorage");
       }
     },
 
@@ -88,7 +89,7 @@ export function createStorage(browser, onProblem) {
       const ours = large.refer(pick(state, STORED_KEYS));
       const merged = { ...ours, drafts: withOtherTabs(ours, known, wellFormedDrafts(stored)) };
       try {
-        write("localStorage", pick(merged, differing(merged, DEFAULTS, STORED_KEYS)));
+        write("localStorage", merged, STORED_KEYS);
         known = ours;
       } catch {
         onProblem(UNSAVED);
@@ -96,16 +97,20 @@ export function createStorage(browser, onProblem) {
     },
 
     async forget() {
-      touched.clear();
-      try {
-        write("sessionStorage", {});
-        write("localStorage", {});
-        await large.clear();
-      } catch {
-        // Where storage is forbidden, nothing was kept.
-      }
+      remove("sessionStorage");
+      remove("localStorage");
+      await large.clear().catch(() => {});
     },
   };
+}
+
+/** @param {Stored} [shared] @param {Stored} [tab] @returns {Partial<State>} */
+function startingPoint(shared, tab) {
+  const ofBrowser = shared && shared.format <= FORMAT ? pick(shared, STORED_KEYS) : {};
+  if (tab?.format !== FORMAT) return ofBrowser;
+  // The first edit rewrites a record of format 1, so until then a tab has no work of its own.
+  if (shared?.format === 1) return { ...ofBrowser, ...pick(tab, ["search", "lessons"]) };
+  return pick(tab, TAB_RECORD_KEYS);
 }
 
 /**
@@ -152,7 +157,7 @@ function fromFormat1(old) {
   const hidesOwnText = ownText && ownText !== record.text;
   return {
     ...record,
-    format: FORMAT,
+    format: 1,
     chosenCorpus: record.corpus,
     sample: ownSample || null,
     drafts: hidesOwnText ? { text: [{ text: ownText }] } : {},
