@@ -89,9 +89,8 @@ def test_compare_keeps_its_texts_and_files_through_a_reload(lab):
 
 def test_another_question_keeps_a_linked_text_the_limit_and_the_tokenizers(lab):
     five = ["r50k_base", "trained", "p50k_base", "trained", "trained"]
-    page = lab.open(
-        view="compare", question="fit", sample=MINE, budget=7, among=",".join(five)
-    ).page
+    lab.open(view="compare", question="fit", sample=MINE, budget=7, among=",".join(five))
+    page = lab.page
     lab.click("Is it fit for my data?").page.get_by_label("Context window").fill("99")
     lab.click("Remove Trained here: Starter corpus").click("Can I swap it?")
     choose(lab, "To", "p50k_base")

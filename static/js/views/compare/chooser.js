@@ -108,8 +108,10 @@ export function chooser(state, places, { rewinds = true, showLast } = {}) {
 
 /** A rewound tokenizer is never passed off as the real one. @param {State} state */
 function rewinding(state) {
-  const about = ask("merge_table", { ...atSlider(state), room: 0 }, "rewinding").result?.about;
-  if (!about || about.position === about.total) return nothing;
+  const reply = ask("merge_table", { ...atSlider(state), room: 0 }, "rewinding");
+  const about = reply.result?.about;
+  if (!about || about.position === about.total)
+    return html`<span hidden aria-busy=${reply.busy}></span>`;
   const step = `${about.stops ? "round" : "merge"} ${number(about.position)}`;
   const label = `Rewind ${about.title} to ${step} of ${number(about.total)}, as on the slider`;
   return checkbox(label, state.rewound, (rewound) => set({ rewound }));

@@ -18,7 +18,10 @@ const withLattice = lazy(() => import("../../parts/tokens/lattice.js"));
 /** @param {State} state @param {Asked} asked */
 export function inspector(state, { inspection, tokens }) {
   const [found, about] = [inspection.result, tokens.result?.about];
-  if (!found || !about) return html`<p class="muted">Select a token to see how it was made.</p>`;
+  if (!found || !about) {
+    const prompt = inspection.busy ? "" : "Select a token to see how it was made.";
+    return html`<p class="muted" aria-busy=${inspection.busy}>${prompt}</p>`;
+  }
   const hint = html`<span class="muted hint">Select any token</span>`;
   return html`<div class="answer inspector ${fading(inspection)}" id="inspector"
     aria-busy=${inspection.busy}>
