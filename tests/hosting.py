@@ -2,7 +2,8 @@
 
 import shutil
 from contextlib import contextmanager
-from threading import Thread
+from pathlib import Path
+from threading import Event, Thread
 
 from bpelab.cli.server import SiteHandler, SiteServer
 from buildsteps import bundle, release
@@ -17,6 +18,27 @@ class PathHandler(SiteHandler):
         if not path.startswith(BASE):
             return ""
         return super().translate_path(path.removeprefix(BASE))
+
+
+class FaultyHandler(PathHandler):
+    """Notes requests in `server.asked`, and fails those that `server.faults` names."""
+
+    def do_GET(self):  # noqa: N802
+        self.server.asked.append(self.path)
+        fault = next((how for name, how in self.server.faults.items() if name in self.path), None)
+        if isinstance(fault, Event):
+            fault.wait(60)
+        if fault == "absent":
+            self.send_error(404)
+        elif fault in ("cut", "damaged", "untyped"):  # With no length, only the client can tell.
+            data = Path(self.translate_path(self.path)).read_bytes()
+            self.send_response(200)
+            self.send_header("Connection", "close")
+            self.end_headers()
+            sent = {"cut": data[: len(data) // 2], "damaged": data[::-1], "untyped": data}
+            self.wfile.write(sent[fault])
+        else:
+            super().do_GET()
 
 
 @contextmanager

@@ -88,8 +88,9 @@ def test_the_first_screen_is_preloaded_and_the_other_views_are_not():
 
 def test_the_service_worker_stores_all_but_vocabularies_and_source_maps():
     first_line = (SITE / "service-worker.js").read_text("utf-8").partition("\n")[0]
-    stored = json.loads(first_line.removeprefix("globalThis.RELEASE = ").rstrip(";"))["files"]
-    left_out = workspace.read_tree(SITE, skip=("vocab",)).keys() - stored.keys()
+    release = json.loads(first_line.removeprefix("globalThis.RELEASE = ").rstrip(";"))
+    stored = {address.partition("?")[0] for address in release["files"]}
+    left_out = workspace.read_tree(SITE, skip=("vocab",)).keys() - stored
     assert {path for path in left_out if not path.endswith(".map")} == {"service-worker.js"}
     assert not [path for path in stored if path.endswith(".map") or path.startswith("vocab/")]
 

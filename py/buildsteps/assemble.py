@@ -4,7 +4,10 @@ import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+from bpelab.explain.compare import languages
+from bpelab.formats.catalog import BUNDLED
 from bpelab.web import libraries
+from bpelab.web.examples import EXAMPLES
 from buildsteps import bundle, release, runtime, tools
 from buildsteps.languages import declarations
 from buildsteps.notices import notices
@@ -68,6 +71,7 @@ def _python(vocab: Files) -> Files:
         "parts": {part: _asset(path, files) for part, path in parts.items()},
         "libraries": {path: _asset(path, files) for path in libraries.KEYS.values()},
         "vocab": {path: _asset(path, vocab) for path in vocab},
+        "essentials": _essentials(),
     }
     modules = {
         "manifest.js": _module(json.dumps(manifest).encode()),
@@ -75,6 +79,17 @@ def _python(vocab: Files) -> Files:
     }
     write_tree(ROOT / "static/generated", modules)
     return files
+
+
+def _essentials() -> dict[str, str]:
+    """The files that Compare's examples need, with their titles. The page stores them unasked.
+
+    The lessons need no others, which a test holds by taking each one offline.
+    """
+    examples = json.dumps(EXAMPLES)
+    named = (entry for entry in BUNDLED if json.dumps(entry.name) in examples)
+    titles = {f"vocab/{entry.download.file}": entry.title for entry in named}
+    return titles | {f"vocab/{languages.FILE}": "the language samples"}
 
 
 def _opening() -> bytes:

@@ -37,7 +37,7 @@ class Page:
 
 
 def build(root: Path = ROOT, entries: Sequence[str] = ()) -> Page:
-    """Bundle the sources under `root`. Every script lands in static/js, under its own name.
+    """Bundle the sources under `root`. Every script lands in static/js.
 
     Tests and the benchmark name further `entries`, which they can then import by address.
     """
@@ -66,9 +66,16 @@ def _esbuild(root: Path, entries: Sequence[str]) -> dict[str, Any]:
         "chunkNames": "static/js/[name]-[hash]",
         "external": ["node:*", "ws"],  # Pyodide imports these only under Node.
     }
+    # A tab may start a worker long after another release has come, so its name holds its hash.
+    workers = _run([scripts | {"entryPoints": _WORKERS, "entryNames": scripts["chunkNames"]}])
+    names = {
+        Path(about["entryPoint"]).stem: Path(path).name
+        for path, about in workers.items()
+        if "entryPoint" in about
+    }
+    page = scripts | {"splitting": True, "define": {"WORKER_SCRIPTS": json.dumps(names)}}
     runs = [
-        scripts | {"entryPoints": [*_SCRIPTS, *entries], "splitting": True},
-        scripts | {"entryPoints": _WORKERS},
+        page | {"entryPoints": [*_SCRIPTS, *entries]},
         # A service worker can serve only what lies beside and below it.
         common | {"entryPoints": ["static/service-worker.js"], "entryNames": "[name]"},
         compact
@@ -79,6 +86,10 @@ def _esbuild(root: Path, entries: Sequence[str]) -> dict[str, Any]:
             "loader": {".woff2": "file"},
         },
     ]
+    return workers | _run(runs)
+
+
+def _run(runs: list[dict[str, Any]]) -> dict[str, Any]:
     failure = "esbuild could not bundle the page."
     printed = run(tools.node(), STEPS / "bundle.mjs", json.dumps(runs), failure=failure)
     return dict(json.loads(printed))

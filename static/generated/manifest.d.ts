@@ -11,5 +11,7 @@ declare const manifest: {
   parts: Record<"script" | "wasm" | "stdlib" | "micropip" | "wheel", Asset>;
   libraries: Record<string, Asset | undefined>;
   vocab: Record<string, Asset | undefined>;
+  /** The title of each file in `vocab` that the lessons or Compare's examples need. */
+  essentials: Record<string, string>;
 };
 export default manifest;

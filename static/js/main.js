@@ -7,7 +7,7 @@ import { openLibrary } from "./state/library.js";
 import { startSession } from "./state/session.js";
 import { current, store, subscribe } from "./state/store.js";
 import { listenForDrops } from "./views/drops.js";
-import { goOffline, reloadOnUpdate } from "./views/offline.js";
+import { goOffline, watchForTakeOver } from "./views/offline.js";
 import { page } from "./views/page.js";
 
 /** @param {import("./state/fields.js").State} state @param {() => Promise<void>} clearWork */
@@ -32,7 +32,7 @@ if (document.documentElement.dataset.engine !== "failed") {
   engine();
   listenForKeys();
   listenForDrops();
-  reloadOnUpdate();
+  watchForTakeOver();
   subscribe((state, before) => {
     if (state.engine.phase === "ready" && before.engine.phase !== "ready") void goOffline();
   });

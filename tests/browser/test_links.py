@@ -97,7 +97,7 @@ def test_the_users_work_outlives_links_lessons_tabs_and_going_back(lab):
     long = "linked words " * 2000
     lab.follow(f"{lab.url}#{packed(f'v=1&corpus_text={long}&word=linked'.encode())}")
     other = Lab(page.context.new_page(), lab.url)
-    other.page.route("**/worker.js", lambda route: route.abort())  # this tab needs no Python
+    other.page.route("**/worker-*.js", lambda route: route.abort())  # this tab needs no Python
     other.page.goto(lab.url)
     page.get_by_role("link", name="Train").click()
     assert len(lab.settle().page.url) < 200

@@ -1,78 +1,220 @@
 import re
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
 
-from bpelab.web import libraries
+from buildsteps import bundle, release
 from buildsteps.bench.lab import SNAPSHOT_KEPT
-from buildsteps.workspace import SITE, read_tree, write_tree
+from buildsteps.workspace import ROOT, SITE, read_tree, sha256, write_tree
 from driving import Lab
-from hosting import copy_sources, hosted_files, rebundled
+from hosting import FaultyHandler, copy_sources, hosted_files
 
 pytestmark = pytest.mark.parametrize("page", ["allow"], indirect=True, ids=["service worker"])
+
+SAVE_DATA = "Object.defineProperty(navigator.connection, 'saveData', { value: true })"
+UPDATE = """async () => {
+    const { installing } = await (await navigator.serviceWorker.ready).update();
+    if (!installing) return;
+    await new Promise((resolve, reject) => {
+        installing.addEventListener("statechange", resolve);
+        setTimeout(reject, 60_000, new Error("The release is still being installed."));
+    });
+}"""
+ONE_RELEASE_LEFT = """async () => {
+    for (let turn = 0; turn < 300; turn++) {
+        const names = await caches.keys();
+        if (names.filter((name) => name.includes("release")).length === 1) return true;
+        await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+}"""
 
 
 @pytest.fixture
 def host(tmp_path):
     """A copy of the site on a server of its own."""
-    with hosted_files(tmp_path / "site", read_tree(SITE)) as server:
+    with hosted_files(tmp_path / "site", read_tree(SITE), FaultyHandler) as server:
+        server.faults, server.asked = {}, []
         yield server
 
 
+def disconnect(page, host):
+    host.faults["/"] = "absent"
+    page.context.set_offline(True)
+
+
+def connect(page, host):
+    host.faults.clear()
+    page.context.set_offline(False)
+
+
+def vocabularies_asked(host):
+    return re.findall(r"vocab/(\w+)", " ".join(host.asked))
+
+
+def new_release(tmp_path):
+    """It differs in the first screen, a lazy view, and the engine's wheel and so the worker."""
+    sources = copy_sources(tmp_path / "sources")
+    [wheel] = SITE.glob("static/vendor/bpelab-*.whl")
+    built = wheel.read_bytes()
+    changed = built[:10] + bytes([built[10] ^ 1]) + built[11:]  # This is a file's time of day.
+    for path, old, new in [
+        ("js/views/footer.js", "Licences", "New licences"),
+        ("js/views/learn/learn.js", "How text becomes", "New: how text becomes"),
+        ("generated/manifest.js", sha256(built)[:16], sha256(changed)[:16]),
+    ]:
+        source = sources / "static" / path
+        assert old.encode() in source.read_bytes()
+        source.write_bytes(source.read_bytes().replace(old.encode(), new.encode()))
+    unbundled = {p: data for p, data in read_tree(SITE).items() if not p.startswith("static/js/")}
+    engine = {wheel.relative_to(SITE).as_posix(): changed}
+    return release.completed(unbundled | engine | bundle.build(sources).files)
+
+
 def test_after_one_visit_it_needs_no_network(page, host):
-    lab = Lab(page, host.url).open(tokenizer="gpt2", text="Hello")
+    lab = Lab(page, host.url).open()
     lab.expect("#offline").to_contain_text("Works offline")
     problems = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
     assert {each["errorId"] for each in problems["installabilityErrors"]} <= {"in-incognito"}
     assert page.evaluate(SNAPSHOT_KEPT)
-    folder, host.folder = host.folder, host.folder / "nothing"
-    page.context.set_offline(True)
-    assert lab.reload().ids() == [15496]
-    fetched = "async (path) => (await (await fetch(path)).arrayBuffer()).byteLength"
-    for path in libraries.KEYS.values():
-        assert page.evaluate(fetched, f"{path}?v=1") == (SITE / path).stat().st_size
+    disconnect(page, host)
+    assert lab.open(tokenizer="gpt2", text="Hello").reload().ids() == [15496]
+    file = {"name": "a.txt", "mimeType": "text/plain", "buffer": "Un café crème".encode("cp1252")}
+    page.locator("input[type=file]").first.set_input_files(file)  # This needs chardet.
+    expect(lab.text).to_have_value("Un café crème")
     lab.open(view="train", corpus="hug", panel="code").click("Run")
     lab.expect("#verdict").to_contain_text("agrees")
-    expect(lab.open(tokenizer="gpt-4").alert.first).to_contain_text("Check your connection")
+    expect(lab.open(tokenizer="p50k_base").alert.first).to_contain_text("Check your connection")
 
-    host.folder = folder
-    page.context.set_offline(False)
+    connect(page, host)
     lab.click(re.compile("Fetch the other")).expect("#offline").to_contain_text("every tokenizer")
-    host.folder = folder / "nothing"
-    page.context.set_offline(True)
-    assert lab.open(tokenizer="gpt-4", text="Hello").reload().ids() == [9906]
+    disconnect(page, host)
+    assert lab.open(tokenizer="p50k_base", text="Hello").reload().ids() == [15496]
+
+
+def test_after_one_visit_every_lesson_and_question_works_offline(page, host):
+    def try_every_choice(title):
+        assert lab.settle().alert.all_inner_texts() == [], title
+        for choice in page.locator("main .segments button").all():
+            if choice.is_visible():
+                choice.click()
+                assert lab.settle().alert.all_inner_texts() == [], title
+
+    lab = Lab(page, host.url).open()
+    lab.expect("#offline").to_contain_text("Works offline")
+    disconnect(page, host)
+    lab.reload()
+    lessons = re.findall(r'title: "(.+)"', (ROOT / "static/lessons/contents.js").read_text("utf-8"))
+    assert len(lessons) == 8
+    for title in lessons:
+        lab.open(view="learn").click(re.compile(re.escape(title)))
+        try_every_choice(title)
+    lab.open(view="compare")
+    questions = page.get_by_role("navigation", name="Questions").get_by_role("button")
+    expect(questions).to_have_count(8)
+    for title in questions.all_inner_texts():
+        lab.click(title)
+        try_every_choice(title)
+
+
+def test_a_browser_that_saves_data_is_told_what_is_missing(page, host):
+    page.add_init_script(SAVE_DATA)
+    lab = Lab(page, host.url).open(tokenizer="gpt-4o", text="Hello")
+    assert page.evaluate(SNAPSHOT_KEPT)  # By now the downloads would have begun.
+    lab.expect("#offline").to_contain_text("still need GPT-4, GPT-2 and the language samples.")
+    lab.expect("#offline").not_to_contain_text("Works offline")
+    assert vocabularies_asked(host) == ["o200k_base"]
+    lab.click(re.compile("Fetch what is")).expect("#offline").to_contain_text("Works offline")
+
+
+def test_an_embedded_frame_downloads_only_what_it_shows(page, host):
+    frame = '<iframe src="./#v=1&embed=1&tokenizer=gpt2&text=Hello"></iframe>'
+    write_tree(host.folder, {"course.html": frame.encode()})
+    page.goto(f"{host.url}course.html")
+    page.frames[1].wait_for_selector("html[data-engine=ready]")
+    assert page.evaluate(SNAPSHOT_KEPT)  # By now the downloads would have begun.
+    assert vocabularies_asked(host) == ["r50k_base"]
+
+
+def test_a_background_download_gives_way_and_a_failure_is_silent(page, host):
+    host.faults["cl100k_base"] = held = Event()
+    with page.expect_request(re.compile("cl100k_base")):
+        lab = Lab(page, host.url).open(tokenizer="gpt-4o", text="Hello")
+    host.faults["cl100k_base"] = "absent"
+    refusal = page.expect_response(lambda response: "cl100k_base" in response.url)
+    with refusal, page.expect_event("requestfailed", lambda request: "cl100k" in request.url):
+        assert lab.open(tokenizer="p50k_base", text="Hello").ids() == [15496]
+    held.set()
+    assert vocabularies_asked(host) == ["o200k_base", "cl100k_base", "p50k_base", "cl100k_base"]
+    lab.settle().expect("#offline").to_contain_text("still need GPT-4,")
+    expect(lab.alert).to_have_count(0)
+    disconnect(page, host)
+    connect(page, host)
+    lab.expect("#offline").to_contain_text("Works offline")
+
+
+def try_again(lab):
+    lab.button("Try again").first.click()
+    return lab
+
+
+@pytest.mark.parametrize("remedy", [try_again, Lab.reload])
+def test_a_damaged_download_is_mended_by_asking_again(page, host, remedy):
+    host.faults["p50k_base"] = "damaged"
+    lab = Lab(page, host.url).open(tokenizer="p50k_base", text="Hello")
+    expect(lab.alert.first).to_contain_text("damaged")
+    lab.expect("#offline").to_contain_text("Works offline")
+    host.faults.clear()
+    assert remedy(lab).ids() == [15496]
 
 
 def test_a_new_release_is_used_whole_or_not_at_all(page, host, tmp_path):
     lab = Lab(page, host.url).open()
     lab.expect("#offline").to_be_visible()
-    sources = copy_sources(tmp_path / "sources")
-    for path, old, changed in [
-        ("views/footer.js", b"Licences", b"New licences"),
-        ("views/learn/learn.js", b"How text becomes", b"New: how text becomes"),
-    ]:
-        source = sources / "static/js" / path
-        source.write_bytes(source.read_bytes().replace(old, changed))
-    new = rebundled(sources)
+    new = new_release(tmp_path)
     [lessons] = (path for path in new if path.endswith(".js") and b"New: how" in new[path])
-    update = """async () => {
-        const { installing } = await (await navigator.serviceWorker.ready).update();
-        if (!installing) return;
-        await new Promise((resolve, reject) => {
-            installing.addEventListener("statechange", resolve);
-            setTimeout(reject, 60_000, new Error("The release is still being installed."));
-        });
-    }"""
-
     write_tree(host.folder, {path: data for path, data in new.items() if path != lessons})
-    page.evaluate(update)
+    page.evaluate(UPDATE)
     lab.open(view="learn").reload().expect("body").not_to_contain_text("New")
 
     write_tree(host.folder, new)
-    page.evaluate(update)
+    page.evaluate(UPDATE)
     lab.reload().expect("footer").to_contain_text("A new release is ready")
     lab.expect("body").not_to_contain_text("New")
     lab.button("Reload with it").click()
     lab.expect("footer").to_contain_text("New licences")
     lab.expect("main").to_contain_text("New: how text becomes")
-    assert len([name for name in page.evaluate("caches.keys()") if "release" in name]) == 1
+
+
+@pytest.mark.parametrize("routes", [True, False], ids=["static routes", "fetch events"])
+def test_another_tab_goes_on_with_its_own_release(page, host, tmp_path, routes):
+    first = Lab(page, host.url).open()
+    first.expect("#offline").to_contain_text("Works offline")
+    other = Lab(page.context.new_page(), host.url).open()
+    other.page.evaluate("window.isSamePage = true")
+    old_workers = {path.name for path in SITE.glob("static/js/worker-*.js")}
+    new = new_release(tmp_path)
+    if not routes:  # Firefox has none.
+        new["service-worker.js"] += b"delete InstallEvent.prototype.addRoutes;"
+    host.folder = tmp_path / "new"
+    write_tree(host.folder, new)
+    page.evaluate(UPDATE)
+    first.button("Reload with it").click()
+    first.expect("footer").to_contain_text("New licences")
+    first.ready().expect("#offline").to_contain_text("Works offline")
+
+    disconnect(page, host)
+    other.open(view="learn").expect("main").to_contain_text("How text becomes")
+    other.open(view="train", corpus="hug", panel="code").click("Run")
+    other.expect("#verdict").to_contain_text("agrees")
+    # The students' worker started as a restarted one does: from the script and the wheel.
+    loaded = other.page.workers[-1].evaluate("performance.getEntries().map(({ name }) => name)")
+    assert set(re.findall(r"worker-\w+\.js", " ".join(loaded))) == old_workers
+    assert other.page.evaluate("window.isSamePage")
+    other.expect("footer").not_to_contain_text("New licences")
+
+    page.close()
+    other.button("Reload with it").click()
+    other.expect("footer").to_contain_text("New licences")
+    other.ready().expect("#offline").to_contain_text("Works offline")
+    assert other.page.evaluate(ONE_RELEASE_LEFT)

@@ -5,14 +5,13 @@ Most tests give the worker a small Python module of their own in place of the en
 
 import json
 import re
-from pathlib import Path
 from threading import Event
 
 import pytest
 
 from buildsteps import runtime
 from buildsteps.workspace import SITE, sha256, write_tree
-from hosting import PathHandler, copy_sources, hosted_files, rebundled
+from hosting import FaultyHandler, copy_sources, hosted_files, rebundled
 
 PROBE = """
 import json
@@ -62,25 +61,6 @@ START = """async (options) => {
   });
 }"""
 VOCABULARY = "vocab/r50k_base.tiktoken"
-
-
-class FaultyHandler(PathHandler):
-    def do_GET(self):  # noqa: N802
-        self.server.asked.append(self.path)
-        fault = next((how for name, how in self.server.faults.items() if name in self.path), None)
-        if isinstance(fault, Event):
-            fault.wait(60)
-        if fault == "absent":
-            self.send_error(404)
-        elif fault in ("cut", "damaged", "untyped"):  # With no length, only the client can tell.
-            data = Path(self.translate_path(self.path)).read_bytes()
-            self.send_response(200)
-            self.send_header("Connection", "close")
-            self.end_headers()
-            sent = {"cut": data[: len(data) // 2], "damaged": data[::-1], "untyped": data}
-            self.wfile.write(sent[fault])
-        else:
-            super().do_GET()
 
 
 def with_probe(sources, padding=""):
@@ -343,7 +323,7 @@ def test_forbidden_storage_and_a_wrong_wasm_type_do_no_harm(page, host):
         ("stdlib.zip", "cut", "cut short"),
         (".whl", "absent", "error 404"),
         ("asm.mjs", "absent", "pyodide.asm.mjs"),
-        ("worker.js", "absent", "did not load"),
+        ("/worker-", "absent", "did not load"),
     ],
 )
 def test_a_failed_start_says_what_to_do(page, host, file, fault, cause):

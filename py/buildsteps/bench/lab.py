@@ -75,8 +75,8 @@ def settle(page: Page) -> None:
 
 
 def warm_up(page: Page) -> None:
-    """Wait also for what the page stores once Python is up: the whole site, and a snapshot."""
-    page.wait_for_selector("#offline", state="attached")
+    """Wait also for what the page stores once Python is up: the site, lessons and a snapshot."""
+    page.wait_for_selector("#offline:has-text('Works offline')", state="attached")
     page.evaluate(SNAPSHOT_KEPT)
     settle(page)
 

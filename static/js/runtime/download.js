@@ -1,5 +1,9 @@
 // Downloads a file piece by piece, so that progress can be shown and a stall can be noticed.
 
+import { inForeground } from "./right-of-way.js";
+
+/** @typedef {(piece: Uint8Array<ArrayBuffer>, headers: Headers) => void} OnPiece */
+
 const STALL_MS = 30_000;
 
 /** Its message continues a sentence that begins "The download of the file". */
@@ -14,10 +18,16 @@ export class DownloadError extends Error {
 /**
  * Rejects with a DownloadError, or with whatever `onPiece` throws to end the download.
  * @param {string} url
- * @param {(piece: Uint8Array<ArrayBuffer>, headers: Headers) => void} onPiece
- * @param {RequestInit} [options] as `fetch` takes them
+ * @param {OnPiece} onPiece
+ * @param {RequestInit} [options] as `fetch` takes them; the user waits for all but a low priority
  */
-export async function download(url, onPiece, options = {}) {
+export function download(url, onPiece, options = {}) {
+  const reading = readPieces(url, onPiece, options);
+  return options.priority === "low" ? reading : inForeground(reading);
+}
+
+/** @param {string} url @param {OnPiece} onPiece @param {RequestInit} options */
+async function readPieces(url, onPiece, options) {
   const controller = new AbortController();
   const abort = () => controller.abort();
   let stalled = false;

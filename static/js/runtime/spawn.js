@@ -10,9 +10,10 @@ let isTaken = false; // early.js may run after the page has made a worker of its
  * A worker made from a blob inherits the page's security policy, as one from a URL would not.
  * The import is dynamic because Firefox sends a static one past the service worker, and so fails
  * offline. Messages wait until the script has set `onmessage`.
- * @param {URL} script the build puts every worker's script beside the page's own
+ * @param {keyof typeof WORKER_SCRIPTS} name
  */
-export function workerOf(script) {
+export function workerOf(name) {
+  const script = new URL(WORKER_SCRIPTS[name], import.meta.url);
   const source = `const loaded = import(${JSON.stringify(script)});
     loaded.catch(reportError);
     onmessage = (event) => loaded.then(() => onmessage(event), () => {});`;
@@ -22,7 +23,7 @@ export function workerOf(script) {
 
 /** @param {string} module the Python module that has `handle` @returns {Spawned} */
 function spawn(module) {
-  const { url, worker } = workerOf(new URL("worker.js", import.meta.url));
+  const { url, worker } = workerOf("worker");
   /** @type {Event[]} */
   const missed = [];
   worker.onmessage = worker.onerror = (/** @type {Event} */ event) => {
@@ -46,7 +47,7 @@ export function takeWorker(module) {
 
 /** Has a worker of its own take a snapshot of Python, if there is none yet. */
 export async function prepareNextVisit() {
-  const { url, worker } = workerOf(new URL("snapshot-worker.js", import.meta.url));
+  const { url, worker } = workerOf("snapshot-worker");
   await new Promise((resolve) => {
     worker.onmessage = worker.onerror = resolve;
     worker.postMessage("start");

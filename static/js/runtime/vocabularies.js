@@ -3,16 +3,16 @@
 import manifest from "../../generated/manifest.js";
 import { failure, fetchAsset, SITE, urlOf } from "./assets.js";
 import { hasHash } from "./hash.js";
+import { inForeground } from "./right-of-way.js";
+import { vocabularyCache } from "./vocabulary-cache.js";
 
 /** @import { Asset } from "../../generated/manifest.js" */
-
-const NAME = `bpelab vocabularies ${SITE.pathname}`;
 
 /** Storage may be missing, full or forbidden: then nothing is kept.
  * @template T @param {(cache: Cache) => Promise<T>} act */
 async function withCache(act) {
   try {
-    return await act(await caches.open(NAME));
+    return await act(await vocabularyCache(SITE));
   } catch {
     return undefined;
   }
@@ -23,16 +23,19 @@ export async function isKept(asset) {
   return (await withCache((cache) => cache.match(urlOf(asset)))) !== undefined;
 }
 
-/** @param {Asset} asset @param {(count: number) => void} onBytes */
-export async function keptDownload(asset, onBytes) {
+/**
+ * @param {Asset} asset
+ * @param {(count: number) => void} [onBytes]
+ * @param {RequestInit} [background] the options that `inBackground` gives, if nobody is waiting
+ */
+export async function keptDownload(asset, onBytes, background) {
   // Over plain HTTP a browser can neither check a hash nor keep a file.
   if (!isSecureContext) return fetchAsset(asset, onBytes);
   const kept = await recall(asset);
   if (kept) return kept;
-  const bytes = await checkedDownload(asset, onBytes);
-  await withCache((cache) => cache.put(urlOf(asset), new Response(bytes)));
-  dispatchEvent(new Event("bpelab-kept"));
-  return bytes;
+  const keeping = downloadAndKeep(asset, onBytes, background);
+  // The background waits until the file is kept, or it would fetch the same file again.
+  return background ? keeping : inForeground(keeping);
 }
 
 /** The kept copy, unless it is damaged: then it is discarded. @param {Asset} asset */
@@ -47,20 +50,14 @@ function recall(asset) {
   });
 }
 
-/** @param {Asset} asset @param {(count: number) => void} onBytes */
-async function checkedDownload(asset, onBytes) {
+/** @param {Asset} asset @param {(count: number) => void} [onBytes] @param {RequestInit} [options] */
+async function downloadAndKeep(asset, onBytes, options) {
   // The browser's own cache would answer every later try with the same damaged copy.
-  const bytes = await fetchAsset(asset, onBytes, { cache: "reload" });
+  const bytes = await fetchAsset(asset, onBytes, { ...options, cache: "reload" });
   if (!(await hasHash(bytes, asset.hash))) throw failure(asset, "brought a damaged file");
+  await withCache((cache) => cache.put(urlOf(asset), new Response(bytes)));
+  dispatchEvent(new Event("bpelab-kept"));
   return bytes;
-}
-
-/** @param {string[]} wanted addresses */
-export function prune(wanted) {
-  return withCache(async (cache) => {
-    for (const request of await cache.keys())
-      if (!wanted.includes(request.url)) await cache.delete(request);
-  });
 }
 
 /** @param {string} key @param {(progress: import("../engine/client.js").Progress) => void} onProgress */

@@ -1,39 +1,71 @@
-// Working with no network. service-worker.js keeps the files; this starts it and reports on it.
+// Working with no network. service-worker.js keeps the page; this starts it, stores what the
+// lessons and the examples need, and reports on both.
 
 import manifest from "../../generated/manifest.js";
 import { html, nothing } from "../lit.js";
 import { decimal } from "../parts/numbers.js";
-import { urlOf } from "../runtime/assets.js";
 import { needsSnapshot } from "../runtime/installed.js";
+import { inBackground } from "../runtime/right-of-way.js";
 import { prepareNextVisit } from "../runtime/spawn.js";
-import { isKept, keptDownload, prune } from "../runtime/vocabularies.js";
+import { isKept, keptDownload } from "../runtime/vocabularies.js";
 import { showMessage } from "../state/actions.js";
 import { local } from "../state/store.js";
 
 /** @import { Asset } from "../../generated/manifest.js" */
 
 const VOCABULARIES = /** @type {Asset[]} */ (Object.values(manifest.vocab));
+const FIRST_RETRY_MS = 60_000;
 const [offline, setOffline] = local({
   ready: false,
   missing: VOCABULARIES,
-  /** While the rest is being fetched, this counts the bytes so far. */
-  fetched: /** @type {number | undefined} */ (undefined),
+  /** While the user waits for files to be fetched, this counts their bytes. */
+  progress: /** @type {{done: number, total: number} | undefined} */ (undefined),
+  /** A newer release, which waits or has taken over at another tab's request. */
   update: /** @type {ServiceWorker | null} */ (null),
 });
+let hasStarted = false;
+
+/** @param {Asset} asset */
+const isEssential = (asset) => Object.hasOwn(manifest.essentials, asset.path);
+
+/** @param {Asset[]} assets */
+const sizeOf = (assets) => assets.reduce((sum, asset) => sum + asset.size, 0);
 
 /** Call once Python is up, so that on bad wifi the two do not compete. */
 export async function goOffline() {
+  if (hasStarted) return;
+  hasStarted = true;
   try {
-    const registration = await navigator.serviceWorker.register("service-worker.js");
-    watchForUpdate(registration);
-    await navigator.serviceWorker.ready;
-    await prune(VOCABULARIES.map(urlOf));
+    watchForUpdate(await navigator.serviceWorker.register("service-worker.js"));
+    const { active } = await navigator.serviceWorker.ready;
+    if (!offline.update) active?.postMessage("opened");
     addEventListener("bpelab-kept", takeStock);
     await takeStock();
     setOffline({ ready: true });
+    if (mayDownloadUnasked()) void storeEssentials();
     if (await needsSnapshot()) await prepareNextVisit();
   } catch {
     // Plain http and some private windows have no service workers. The page works online.
+  }
+}
+
+function mayDownloadUnasked() {
+  const { connection } = /** @type {{connection?: {saveData: boolean}}} */ (navigator);
+  return !connection?.saveData && window.top === window;
+}
+
+/** A failure is silent. The next try comes when the network is back, or after a growing pause. */
+async function storeEssentials(pause = FIRST_RETRY_MS) {
+  try {
+    for (const asset of offline.missing.filter(isEssential)) {
+      await inBackground((options) => keptDownload(asset, undefined, options));
+    }
+  } catch {
+    await new Promise((resolve) => {
+      addEventListener("online", resolve, { once: true });
+      setTimeout(resolve, pause);
+    });
+    await storeEssentials(2 * pause);
   }
 }
 
@@ -41,57 +73,79 @@ export async function goOffline() {
 function watchForUpdate(registration) {
   function look() {
     // With no controller this is a first visit, and what is installed is no update.
-    setOffline({ update: navigator.serviceWorker.controller ? registration.waiting : null });
+    if (navigator.serviceWorker.controller && registration.waiting) {
+      setOffline({ update: registration.waiting });
+    }
     registration.installing?.addEventListener("statechange", look);
   }
   registration.addEventListener("updatefound", look);
   look();
 }
 
-/** A page must not go on with a newer release's files. */
-export function reloadOnUpdate() {
+/** When another tab moves to a new release, this one goes on with its own, and offers the move. */
+export function watchForTakeOver() {
   let controller = navigator.serviceWorker?.controller;
   navigator.serviceWorker?.addEventListener("controllerchange", () => {
-    if (controller) location.reload();
+    if (controller) setOffline({ update: navigator.serviceWorker.controller });
     controller = navigator.serviceWorker.controller;
   });
 }
 
-export function offlineControls() {
-  if (offline.update) {
-    const reload = () => offline.update?.postMessage("take over");
-    return html`<span>A new release is ready.
-      <button class="link" @click=${reload}>Reload with it</button></span>`;
-  }
-  if (!offline.ready) return nothing;
-  if (offline.missing.length === 0)
-    return html`<span id="offline">Works offline, with every tokenizer.</span>`;
-  const size = offline.missing.reduce((sum, asset) => sum + asset.size, 0);
-  return html`<span id="offline">Works offline, with the tokenizers used so far.
-    ${restControl(size)}</span>`;
+function reloadWithUpdate() {
+  if (offline.update?.state !== "installed") return location.reload();
+  navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+  offline.update.postMessage("take over");
 }
 
-/** @param {number} size of the vocabularies that are not kept yet, in bytes */
-function restControl(size) {
-  if (offline.fetched !== undefined) {
-    return html`<progress aria-label="Fetching the other tokenizers"
-      max=${size} value=${offline.fetched}></progress>`;
+export function offlineControls() {
+  if (offline.update) {
+    return html`<span>A new release is ready.
+      <button class="link" @click=${reloadWithUpdate}>Reload with it</button></span>`;
   }
-  const label = `Fetch the other tokenizers (${decimal(size / 2 ** 20, 0)} MB)`;
-  return html`<button class="link" @click=${fetchRest}>${label}</button>`;
+  return offline.ready ? html`<span id="offline">${stock(offline.missing)}</span>` : nothing;
+}
+
+/** @param {Asset[]} missing */
+function stock(missing) {
+  if (missing.length === 0) return "Works offline, with every tokenizer.";
+  const essentials = missing.filter(isEssential);
+  if (essentials.length === 0) {
+    return html`Works offline, with the lessons, the examples and the tokenizers used so far.
+      ${fetchControl("Fetch the other tokenizers", missing)}`;
+  }
+  const titles = essentials.map((asset) => manifest.essentials[asset.path]);
+  return html`To work offline, the lessons and examples still need
+    ${new Intl.ListFormat("en-GB").format(titles)}.
+    ${fetchControl("Fetch what is missing", essentials)}`;
+}
+
+/** @param {string} label @param {Asset[]} assets */
+function fetchControl(label, assets) {
+  if (offline.progress) {
+    return html`<progress aria-label="Fetching for offline use"
+      max=${offline.progress.total} value=${offline.progress.done}></progress>`;
+  }
+  const sized = `${label} (${decimal(sizeOf(assets) / 2 ** 20, 0)} MB)`;
+  return html`<button class="link" @click=${() => fetchAll(assets)}>${sized}</button>`;
 }
 
 async function takeStock() {
-  if (offline.fetched !== undefined) return;
   const kept = await Promise.all(VOCABULARIES.map(isKept));
   setOffline({ missing: VOCABULARIES.filter((_, at) => !kept[at]) });
 }
 
-async function fetchRest() {
-  setOffline({ fetched: 0 });
+/** @param {Asset[]} assets */
+async function fetchAll(assets) {
+  const progress = { done: 0, total: sizeOf(assets) };
+  /** @param {number} count */
+  function advance(count) {
+    progress.done += count;
+    setOffline({ progress });
+  }
+  advance(0);
   try {
-    for (const asset of offline.missing) {
-      await keptDownload(asset, (count) => setOffline({ fetched: (offline.fetched ?? 0) + count }));
+    for (const asset of assets) {
+      await keptDownload(asset, advance);
       if (!(await isKept(asset)))
         throw new Error("This browser’s storage is full. Free some space.");
     }
@@ -100,6 +154,6 @@ async function fetchRest() {
       `${/** @type {Error} */ (error).message} What has come so far is kept; try again for the rest.`,
     );
   }
-  setOffline({ fetched: undefined });
   await takeStock();
+  setOffline({ progress: undefined });
 }

@@ -36,7 +36,7 @@ export function rendered(template, messages, reply) {
 }
 
 function start() {
-  const { url, worker: started } = workerOf(new URL("chat-worker.js", import.meta.url));
+  const { url, worker: started } = workerOf("chat-worker");
   started.addEventListener("message", () => URL.revokeObjectURL(url), { once: true });
   started.onmessage = ({ data }) => data.key === latest.key && settle(data);
   started.onerror = () => giveUp("The template renderer did not load. Reload the page.");
