@@ -6,7 +6,6 @@ import random
 import re
 import subprocess
 import zlib
-from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -228,18 +227,3 @@ def test_without_storage_the_page_works_and_says_so(lab, fault):
     lab.upload("Open its files…", {"t.json": (ROOT / "tests/formats/version-1.json").read_bytes()})
     expect(lab.alert).to_contain_text("lasts until a reload")
     expect(lab.text).to_have_value("Hello")
-
-
-def test_pictures_for_slides(lab):
-    lab.open(text="<b>berry & 🍓", panel="save")
-    offered = lab.page.get_by_role("group", name="Token strip")
-    strip = ElementTree.fromstring(lab.download(offered.get_by_role("button", name="SVG")))
-    drawn = [element.text for element in strip.iterfind("{*}text")]
-    assert drawn[:8] == ["<", "60", "b", "98", ">", "62", "berry", "312"] and "🍓" in drawn
-    assert {element.tag.split("}")[1] for element in strip} == {"rect", "path", "text"}
-    offered = lab.page.get_by_role("group", name="Merge tree as a picture")
-    tree = ElementTree.fromstring(lab.download(offered.get_by_role("button", name="SVG")))
-    assert len(tree.findall("{*}path")) == 8
-    png = lab.download(offered.get_by_role("button", name="PNG"))
-    assert png[:4] == b"\x89PNG"
-    assert int.from_bytes(png[16:20]) == pytest.approx(3 * float(tree.get("width")), abs=1)

@@ -11,6 +11,7 @@ import { PRIVATE_KEYS } from "../../state/fields.js";
 import { pack } from "../../state/link.js";
 import { local, localFor, set } from "../../state/store.js";
 import { linkToScreen } from "../screen-link.js";
+import { askTokens } from "../tokenize/tokens.js";
 
 /** @import { State } from "../../state/fields.js" */
 /** @import { LocalFor } from "../../state/store.js" */
@@ -31,7 +32,8 @@ const [embedding, setEmbedding] = local({ widget: "" });
 /** @param {State} state */
 export function share(state) {
   const { fragment, error } = packed(linkToScreen(state));
-  const slides = state.view === "tokenize" ? pictureButtons() : nothing;
+  const slides =
+    state.view === "tokenize" ? pictureButtons(askTokens(state).tokens.result) : nothing;
   if (error) return html`<p class="problem" role="alert">${error}</p>${slides}`;
   if (!fragment) return html`<p class="working">Making the link…</p>`;
   const url = `${location.href.split("#")[0]}#${fragment}`;

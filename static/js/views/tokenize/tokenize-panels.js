@@ -29,7 +29,7 @@ export function tokenizePanels(state, tokens) {
       label: "Save",
       draw: () => [
         withSave(({ saveTokenizer }) => saveTokenizer(state)),
-        withPictures(({ pictureButtons }) => pictureButtons()),
+        withPictures(({ pictureButtons }) => pictureButtons(tokens)),
       ],
     },
   });
