@@ -89,6 +89,15 @@ def test_an_empty_text_is_not_measured(ask, choice):
     assert not any("text given" in note for note in reply["notes"])
 
 
+@pytest.mark.parametrize("algorithm", ["bpe", "wordpiece", "unigram"])
+def test_a_short_corpus_has_the_same_curve_as_itself_typed(ask, algorithm):
+    text = "low lower lowest"
+    choice = trained("own", text=text, algorithm=algorithm, convention="sennrich")
+    for point in ask("vocabulary_size", choice | {"text": text})["points"]:
+        training, given = point["per_character"]
+        assert training == given
+
+
 def test_a_vocabulary_of_one_size_says_so(ask):
     reply = ask("vocabulary_size", trained("hug", limit=0))
     assert reply["sentence"].startswith("This vocabulary never grew past its alphabet")

@@ -10,13 +10,14 @@ from bpelab.explain.compare.figures import CategoryFigures
 from bpelab.explain.compare.sizes import Series
 from bpelab.presets import samples
 from bpelab.web import compare_inputs as inputs
-from bpelab.web import jobs, loaded
+from bpelab.web import jobs, trainings
 from bpelab.web.jobs import JobCache, fields
 from bpelab.web.protocol import (
     AuditExportRequest,
     AuditInputs,
     AuditRequest,
     TokenizerChoice,
+    TokenizerDescription,
     VocabularySizeRequest,
 )
 from bpelab.work import Work
@@ -117,12 +118,20 @@ def _start_curves(request: VocabularySizeRequest) -> Work[sizes.Curves]:
         if text:
             notes.append(RETRAINED)
     elif found:  # The corpus is a table of word counts, or too short to divide.
-        trained = loaded.find(request["tokenizer"]).trained
-        if trained and (words := trained.trainer.words):
-            series.append(Series("training", words, sum(len(w) * n for w, n in words.items())))
+        series += _whole_corpus(request["tokenizer"])
         notes.append(found)
     elif text:
         notes.append(sizes.GIVEN)
     if text:
         series.append(Series.of("given", side, [text]))
     return sizes.curves(side, series, notes)
+
+
+def _whole_corpus(description: TokenizerDescription) -> list[Series]:
+    """Its characters are counted as given, since a trainer's words drop spaces or gain marks."""
+    assert "train" in description
+    corpus = trainings.corpus_of(description["train"])
+    counts = {corpus: 1} if isinstance(corpus, str) else corpus
+    characters = sum(len(text) * count for text, count in counts.items())
+    words = trainings.train(description["train"]).trainer.words
+    return [Series("training", words, characters)] if words else []

@@ -72,7 +72,8 @@ function corpusSelect(state) {
  * @param {State} state @param {{refused?: boolean}} reply */
 export function backToTheRule(state, reply) {
   if (!state.take || !reply.refused) return nothing;
-  return html`<p><button @click=${() => set({ take: "" })}>Back to the rule</button></p>`;
+  const forget = () => set({ take: "" });
+  return html`<p><button class="strong" @click=${forget}>Back to the rule</button></p>`;
 }
 
 /** @param {State} state @param {MergeStep | Round} [step] */
