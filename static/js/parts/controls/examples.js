@@ -8,7 +8,6 @@ import { onValue, optionList } from "./controls.js";
 /** @import { Draft } from "../../state/drafts.js" */
 /** @import { Box, State } from "../../state/fields.js" */
 
-const AS_PILLS = 2; // Older drafts go in a menu.
 const OPENING = 24; // This many characters of a draft are enough to know it by.
 /** @type {Partial<Record<Box, string>>} */
 const NAMES = {
@@ -35,7 +34,7 @@ export function examples(state, box, offered, { shown, more }) {
   );
   return html`<div class="examples backstage">
     <span class="muted" aria-hidden="true">Try</span>
-    <div class="pills" role="group" aria-label="Examples">${draftPills(state, box)}${pills}</div>
+    <div class="pills" role="group" aria-label="Examples">${pills}${draftPills(state, box)}</div>
     ${more}
   </div>`;
 }
@@ -50,20 +49,18 @@ export function drafts(state, box) {
   </div>`;
 }
 
-/** @param {State} state @param {Box} box */
+/** The latest draft is a button, and older ones are in a menu.
+ * @param {State} state @param {Box} box */
 function draftPills(state, box) {
-  const all = draftsOf(state, box);
-  const pills = all.slice(0, AS_PILLS).map((draft, at) => {
-    const opening = html`<bdi aria-hidden=${at === 0}>${openingOf(box, draft)}</bdi>`;
-    return html`<button class="draft" @click=${() => bringBack(box, draft)}>
-      ${at === 0 ? (NAMES[box] ?? "yours") : nothing}${opening}
-    </button>`;
-  });
-  const older = all.slice(AS_PILLS);
-  if (older.length === 0) return pills;
+  const [latest, ...older] = draftsOf(state, box);
+  if (!latest) return nothing;
+  const pill = html`<button class="draft" @click=${() => bringBack(box, latest)}>
+    ${NAMES[box] ?? "yours"}<bdi aria-hidden="true">${openingOf(box, latest)}</bdi>
+  </button>`;
+  if (older.length === 0) return pill;
   /** @type {[string, string][]} */
   const options = older.map((draft, at) => [`${at}`, openingOf(box, draft)]);
-  return html`${pills}
+  return html`${pill}
     <select aria-label="Earlier drafts" @change=${onValue((at) => bringBack(box, older[Number(at)]))}>
       ${optionList([["", "earlier…"], ...options], "")}
     </select>`;
