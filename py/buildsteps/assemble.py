@@ -73,10 +73,8 @@ def _python(vocab: Files) -> Files:
         "vocab": {path: _asset(path, vocab) for path in vocab},
         "essentials": _essentials(),
     }
-    modules = {
-        "manifest.js": _module(json.dumps(manifest).encode()),
-        "opening.js": _module(opening.result().read_bytes()),
-    }
+    values = {"manifest": manifest} | json.loads(opening.result().read_bytes())
+    modules = {f"{name}.js": _module(value) for name, value in values.items()}
     write_tree(ROOT / "static/generated", modules)
     return files
 
@@ -101,5 +99,5 @@ def _asset(path: str, files: Files) -> dict[str, object]:
     return {"path": path, "size": len(files[path]), "hash": sha256(files[path])[:16]}
 
 
-def _module(value: bytes) -> bytes:
-    return b"export default " + value.strip() + b";\n"
+def _module(value: object) -> bytes:
+    return f"export default {json.dumps(value, separators=(',', ':'))};\n".encode()

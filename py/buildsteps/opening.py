@@ -1,4 +1,4 @@
-"""Prints the answers that the page shows while Python loads. Run with the vocabulary folder."""
+"""Prints what the page shows while Python loads, by file. Run with the vocabulary folder."""
 
 import json
 import sys
@@ -16,4 +16,5 @@ class Opening(TypedDict):
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     computed = Opening(catalog=catalog.describe(folder), answers=opening.answers(folder))
-    print(json.dumps(computed, separators=(",", ":")))
+    files = {name: make(folder) for name, make in opening.LAZY_FILES.items()}
+    print(json.dumps({"opening": computed, **files}, separators=(",", ":")))

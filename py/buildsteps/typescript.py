@@ -11,6 +11,7 @@ from types import ModuleType, NoneType, UnionType
 from typing import Literal, TypeAlias, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from bpelab.web import Envelope, protocol
+from bpelab.web.opening_slider import SliderRecording
 from buildsteps.opening import Opening
 from buildsteps.workspace import ROOT, BuildError, write_tree
 
@@ -47,6 +48,7 @@ def protocol_declarations() -> str:
         for op, (request, reply) in ops.items()
     ]
     declarations.of(Opening)
+    declarations.of(SliderRecording)
     declarations.of(Envelope)
     table = "\n".join(["export interface Ops {", *rows, "}"])
     return "\n\n".join([_HEADER, table, *declarations.texts.values()]) + "\n"

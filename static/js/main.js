@@ -1,6 +1,7 @@
 // Starts the page.
 
 import { dropUnused, engine } from "./engine/ask.js";
+import { loadOpeningSlider } from "./engine/precomputed.js";
 import { render } from "./lit.js";
 import { forgetSteppers, keepingFocus, listenForKeys } from "./parts/controls/keys.js";
 import { openLibrary } from "./state/library.js";
@@ -30,6 +31,8 @@ if (document.documentElement.dataset.engine !== "failed") {
   subscribe((state) => draw(state, clearWork));
   draw(current(), clearWork);
   engine();
+  // Without the recordings, the slider only has to wait for Python.
+  loadOpeningSlider().catch(() => {});
   listenForKeys();
   listenForDrops();
   watchForTakeOver();

@@ -1,13 +1,17 @@
 """What the page shows before Python has started. The build computes it with this same engine."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
 from bpelab import presets, web
+from bpelab.web import opening_slider
 from bpelab.web.protocol import LettersRequest, TextRequest, TokenizerDescription
 
 MOST_CALLS = 100_000  # Slices are short, but no request needs nearly this many.
+GPT_4O: TokenizerDescription = {"name": "o200k_base"}
+TOY: TokenizerDescription = {"train": {"corpus": "starter"}}
 
 # A request with its `op`, and the result.
 Precomputed: TypeAlias = tuple[Mapping[str, object], object]
@@ -15,13 +19,18 @@ Precomputed: TypeAlias = tuple[Mapping[str, object], object]
 
 def answers(vocabularies: Path) -> list[Precomputed]:
     """Answer the requests that the page makes when it opens."""
-    requests = [*_toy_requests(), _strawberry({"name": "o200k_base"})]
+    requests = [
+        *_first_screen(GPT_4O),
+        *_first_screen(TOY),
+        _strawberry(TOY),
+        _strawberry({"name": "o200k_base"}),
+    ]
     return [(request, result_of(request, vocabularies)) for request in requests]
 
 
 def warm_up() -> None:
     """Import and train what the first screen needs, for the snapshot that later visits resume."""
-    for request in _toy_requests():
+    for request in _first_screen(TOY):
         result_of(request, Path())  # The toy needs no vocabulary.
 
 
@@ -39,11 +48,23 @@ def result_of(request: Mapping[str, object], vocabularies: Path) -> object:
     raise TimeoutError(f"The request for {request['op']} never ends.")
 
 
-def _toy_requests() -> list[Mapping[str, object]]:
-    toy: TokenizerDescription = {"train": {"corpus": "starter"}}
-    example = TextRequest(tokenizer=toy, text=presets.find("starter").text)
-    return [*({"op": op, **example} for op in ("tokens", "summary", "inspect")), _strawberry(toy)]
+def _sentence(tokenizer: TokenizerDescription) -> TextRequest:
+    return {"tokenizer": tokenizer, "text": presets.find("starter").text}
+
+
+def _first_screen(tokenizer: TokenizerDescription) -> list[Mapping[str, object]]:
+    return [{"op": op, **_sentence(tokenizer)} for op in ("tokens", "summary", "inspect")]
+
+
+def _slider_recordings(vocabularies: Path) -> list[opening_slider.SliderRecording]:
+    ask = partial(result_of, vocabularies=vocabularies)
+    return [opening_slider.record(_sentence(tokenizer), ask) for tokenizer in (GPT_4O, TOY)]
 
 
 def _strawberry(tokenizer: TokenizerDescription) -> Mapping[str, object]:
     return {"op": "letters", **LettersRequest(tokenizer=tokenizer, word="strawberry", letter="r")}
+
+
+# The build writes each as static/generated/NAME.js, which the page loads on first use. A view
+# passes a list of answers to `addAnswers`.
+LAZY_FILES: dict[str, Callable[[Path], object]] = {"opening-slider": _slider_recordings}

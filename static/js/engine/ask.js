@@ -1,9 +1,10 @@
 // Lets a view ask Python while it draws. It gets the latest reply at once, and is drawn again
 // when a newer one comes.
 
-import opening from "../../generated/opening.js";
 import { redraw, set } from "../state/store.js";
+import { canonical } from "./canonical.js";
 import { createEngine, LOST } from "./client.js";
+import { precomputed } from "./precomputed.js";
 import { provide } from "./transfer.js";
 
 /** @import { Progress } from "./client.js" */
@@ -25,7 +26,7 @@ import { provide } from "./transfer.js";
  */
 
 /** A lane carries one question of a view, of which only the newest request counts.
- * @typedef {Reply<any> & {key: string, subject: string}} Lane */
+ * @typedef {Reply<any> & {key: string, subject: string, isPrecomputed?: boolean}} Lane */
 
 const SLOW_MS = 300;
 
@@ -33,25 +34,12 @@ const SLOW_MS = 300;
 const lanes = new Map();
 /** @type {Set<string>} */
 const used = new Set();
-const precomputed = new Map(
-  opening.answers.map(([request, result]) => [canonical(request), result]),
-);
 /** @type {ReturnType<typeof createEngine> | undefined} */
 let started;
 
 export function engine() {
   started ??= createEngine({ provide, onStatus: (status) => set({ engine: status }) });
   return started;
-}
-
-/** JSON with sorted keys and without what is unset, so equal requests are equal strings.
- * @param {object} request */
-export function canonical(request) {
-  return JSON.stringify(request, (_, value) => {
-    if (!value || typeof value !== "object" || Array.isArray(value)) return value;
-    const given = Object.entries(value).filter(([, inner]) => (inner ?? false) !== false);
-    return Object.fromEntries(given.sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
 }
 
 /**
@@ -65,16 +53,20 @@ export function ask(op, fields, name = op) {
   const key = canonical({ op, ...fields });
   const lane = lanes.get(name) ?? open(name);
   used.add(name);
-  if (lane.key === key) return lane;
-  // One model's tokens must never stand under another's name, even for a moment.
-  const subject = whoseTokens(fields);
-  if (subject !== lane.subject || precomputed.has(key)) {
-    engine().cancel(name);
-    lane.result = precomputed.get(key);
+  if (lane.key !== key) {
+    // One model's tokens must never stand under another's name, even for a moment.
+    const subject = whoseTokens(fields);
+    if (subject !== lane.subject) {
+      engine().cancel(name);
+      lane.result = undefined;
+    }
+    Object.assign(lane, { key, subject, busy: true, isPrecomputed: false });
+    Object.assign(lane, { error: undefined, refused: false, progress: undefined });
+    // Python is asked even if the answer is known, so that it has the vocabulary by the next key.
+    void send(name, lane, key);
   }
-  Object.assign(lane, { key, subject, error: undefined, refused: false, progress: undefined });
-  lane.busy = !precomputed.has(key);
-  if (lane.busy) void send(name, lane, key);
+  const known = lane.busy ? precomputed(key) : undefined;
+  if (known !== undefined) Object.assign(lane, { result: known, busy: false, isPrecomputed: true });
   return lane;
 }
 
@@ -162,11 +154,13 @@ async function send(name, lane, key) {
     redraw();
   }, SLOW_MS);
   const answer = await engine().ask(name, JSON.parse(key), (progress) => {
+    if (lane.isPrecomputed) return;
     lane.progress = progress;
     redraw();
   });
   clearTimeout(timer);
   if (answer.stale || (answer.error && lane.key !== key)) return;
+  if (lane.isPrecomputed && (answer.error || lane.key !== key)) return;
   // What brought Python down once would do so for each of the other lanes in turn.
   if (answer.error === LOST.hung || answer.error === LOST.crashed) return failAll(answer.error);
   Object.assign(lane, { result: answer.result, slow: false });

@@ -1,6 +1,7 @@
 // Edit and run: the textbook BPE in an editor, run in a worker of its own.
 
-import { ask, canonical } from "../../../engine/ask.js";
+import { ask } from "../../../engine/ask.js";
+import { canonical } from "../../../engine/canonical.js";
 import { createEngine, LOST } from "../../../engine/client.js";
 import { tokenizerOf } from "../../../engine/requests.js";
 import { provide } from "../../../engine/transfer.js";
