@@ -32,7 +32,7 @@ def test_the_claims_hold_in_the_references():
 
 def test_a_walk_through_the_lessons(lab):
     page = lab.open(view="learn").page
-    following = re.compile("^Next: ")
+    following = re.compile("^Next lesson")
     lab.click(re.compile("Why not letters"))
     text = lab.text.input_value()
     assert lab.ids() == GPT4O.encode(text)
@@ -93,7 +93,7 @@ def test_clearing_ones_work_clears_the_lessons_and_leaves_them_usable(lab):
     page.on("dialog", lambda dialog: dialog.accept())
     first = lab.text.input_value()
     lab.text.fill("typed in one lesson")
-    second = lab.click(re.compile("^Next: ")).text.input_value()
+    second = lab.click(re.compile("^Next lesson")).text.input_value()
     lab.text.fill("typed in another")
     expect(lab.click("Clear it").text).to_have_value(second)
     assert lab.ids() == GPT2.encode(second)

@@ -111,7 +111,8 @@ def test_a_word_or_text_goes_along_into_a_lesson_and_out_of_a_frame(lab):
     expect(word).to_have_value("blueberry")
 
     lab.open(view="learn", lesson="pieces").text.fill(MINE)
-    lab.click("All lessons").page.go_back()
+    page.get_by_role("link", name="Learn").click()
+    page.go_back()
     expect(lab.text).to_have_value(MINE)
     lab.click("Back to the lesson’s example")
     expect(lab.text).to_have_value("The unhappiest blueberries were repackaged.")

@@ -19,9 +19,12 @@ export function openView(view, shown = {}) {
   scrollTo(0, 0);
 }
 
-/** @param {string} lesson or "" for the list of them @param {boolean} resume where it was left */
-export function openLesson(lesson, resume = false) {
-  set(toLesson(current(), lesson, resume));
+/**
+ * @param {string} lesson or "" for the list of them
+ * @param {string} stage Going back to the "last" finds the lesson as it was left.
+ */
+export function openLesson(lesson, stage = lesson && "first") {
+  set({ ...toLesson(current(), lesson, stage === "last"), stage });
   scrollTo(0, 0);
 }
 

@@ -119,6 +119,8 @@ export const FIELDS = {
   present: field(false, PUBLIC_SWITCH),
   embed: oneOf("", "tokens", "tree", "letters", "train", "compare", "lesson"),
   lesson: field("", PUBLIC_TEXT),
+  /** A name from the lesson's list, "first" or "last". Empty leaves the choice to the lesson. */
+  stage: field("", PUBLIC_TEXT),
   panel: field("", PUBLIC_TEXT),
 
   // What is tokenized, and by what.

@@ -12,7 +12,7 @@ import { alongLink, toBareAddress } from "./places.js";
 const BURST = 10;
 const PACE_MS = 400;
 const LONGEST = 4000; // Past this many characters, a link's text goes with the history entry.
-const PLACE_KEYS = /** @type {const} */ (["view", "lesson", "question"]);
+const PLACE_KEYS = /** @type {const} */ (["view", "lesson", "stage", "question"]);
 
 /**
  * Opens what the address says, and then follows every change.

@@ -48,11 +48,11 @@ export async function startSession(store, browser) {
   return {
     /** Removes all that the user has typed or opened, but for added tokenizers. */
     async clearWork() {
-      const { view, lesson, panel, question, outside } = store.current();
+      const { view, lesson, stage, panel, question, outside } = store.current();
       const blank = pick(DEFAULTS, [...STORED_KEYS, "search", "merges", "token", "first"]);
       store.set({ ...work(), ...blank, lessons: {}, inAddress: [], view, panel, question });
       // A lesson's prose speaks of the text and the tokenizer that it starts with.
-      if (outside) store.set(toLesson(store.current(), lesson));
+      if (outside) store.set({ ...toLesson(store.current(), lesson), stage });
       saved = work();
       await storage.forget();
     },

@@ -17,7 +17,7 @@ const WIDGETS = {
   letters,
   train: (state) => withTrain(({ steps }) => steps(state)),
   compare: (state) => withCompare(({ question }) => question(state)),
-  lesson: (state) => withLearn(({ lesson }) => lesson(state)),
+  lesson: (state) => withLearn(({ learn }) => learn(state)),
 };
 
 /** @param {State} state */

@@ -1,4 +1,4 @@
-// The Learn view: short lessons, each a question, a widget, something to try and a takeaway.
+// The Learn view: short lessons, each a question that a few stages answer.
 
 import { CONTENTS } from "../../../lessons/contents.js";
 import { LESSONS } from "../../../lessons/lessons.js";
@@ -8,25 +8,56 @@ import { onStep } from "../../parts/controls/keys.js";
 import { colourOf } from "../../parts/tokens/chips.js";
 import { openLesson, showExample } from "../../state/actions.js";
 import { BOXES, holdsWork } from "../../state/drafts.js";
+import { staged } from "./stages.js";
 import { WIDGETS } from "./widgets.js";
 
 /** @import { State } from "../../state/fields.js" */
+/** @import { Stage } from "./stages.js" */
 
 const ORDER = Object.keys(CONTENTS);
+
+/**
+ * Each lesson's module exports its `STAGES`. One that loads on first use is
+ * `lazy(() => import(…))`.
+ * @type {Record<string, (draw: (module: {STAGES: Stage[]}) => unknown) => unknown>}
+ */
+const MODULES = {
+  pieces: inOneStage("pieces"),
+  merges: inOneStage("merges"),
+  using: inOneStage("using"),
+  bytes: inOneStage("bytes"),
+  strawberry: inOneStage("strawberry"),
+  cost: inOneStage("cost"),
+  cousins: inOneStage("cousins"),
+  bites: inOneStage("bites"),
+};
+
+/** @param {string} name @returns {(typeof MODULES)[string]} */
+function inOneStage(name) {
+  const { opening, attempt, takeaway } = LESSONS[name];
+  /** @param {State} state */
+  const draw = (state) => html`
+    ${WIDGETS[name](state)}${startAgain(state)}
+    <div class="opening backstage"><p>${opening}</p><p>${attempt}</p></div>
+    <p class="takeaway">${takeaway}</p>`;
+  return (use) => use({ STAGES: [{ name: "try", title: "Try it", draw }] });
+}
 
 /** @param {State} state */
 export function learn(state) {
   const at = ORDER.indexOf(state.lesson);
-  const page = at < 0 ? contents(state) : [lesson(state), turning(at)];
-  // After the widget's own, so a clicker goes through the widget, then down to the takeaway.
-  onStep((direction) => {
-    const below =
-      (document.querySelector(".takeaway")?.getBoundingClientRect().bottom ?? 0) - innerHeight;
-    if (direction > 0 && below > 1) scrollBy(0, Math.min(below + 16, innerHeight * 0.8));
-    else if (ORDER[at + direction]) openLesson(ORDER[at + direction], direction < 0);
-    return true;
-  });
-  return page;
+  if (at < 0) return contents(state);
+  const [previous, next] = [ORDER[at - 1], ORDER[at + 1]];
+  const list = { label: "All lessons", go: () => openLesson("") };
+  const before = previous
+    ? { label: "Previous lesson", go: () => openLesson(previous, "last") }
+    : undefined;
+  const after = next ? { label: "Next lesson", go: () => openLesson(next) } : list;
+  const exits = state.embed ? {} : { before, after };
+  return html`<article class="lesson">
+    <h2><span class="number">${at + 1}</span> ${CONTENTS[state.lesson].title}</h2>
+    ${MODULES[state.lesson](({ STAGES }) => staged(state, STAGES, exits))}
+  </article>`;
 }
 
 /** @param {State} state */
@@ -34,6 +65,10 @@ function contents(state) {
   const unknown = html`<p class="problem" role="alert">
     This link names a lesson that is not here. Choose one below.
   </p>`;
+  onStep((direction) => {
+    if (direction > 0) openLesson(ORDER[0]);
+    return direction > 0;
+  });
   return html`<div class="syllabus">
     ${state.lesson ? unknown : nothing}
     <h2>How text becomes tokens</h2>
@@ -49,21 +84,6 @@ function contents(state) {
   </div>`;
 }
 
-/** @param {State} state */
-export function lesson(state) {
-  if (!ORDER.includes(state.lesson)) return contents(state);
-  const { opening, attempt, takeaway } = LESSONS[state.lesson];
-  return html`<article class="lesson stack">
-    <h2>
-      <span class="muted">${ORDER.indexOf(state.lesson) + 1}</span> ${CONTENTS[state.lesson].title}
-    </h2>
-    <div class="opening backstage"><p>${opening}</p><p><b>Try it.</b> ${attempt}</p></div>
-    <div class="stack" id="widget">${WIDGETS[state.lesson](state)}</div>
-    ${startAgain(state)}
-    <p class="takeaway"><b>Takeaway.</b> ${takeaway}</p>
-  </article>`;
-}
-
 /** The prose speaks of the lesson's own text, so that is always one tap away.
  * @param {State} state */
 function startAgain(state) {
@@ -74,22 +94,4 @@ function startAgain(state) {
   return html`<p class="note backstage" ?hidden=${typedIn.length === 0}>
     <button class="link" @click=${restore}>Back to the lesson’s example</button>
   </p>`;
-}
-
-/** @param {number} at */
-function turning(at) {
-  const [previous, next] = [ORDER[at - 1], ORDER[at + 1]];
-  const back = html`<button class="quiet" @click=${() => openLesson(previous, true)}>
-    Previous lesson
-  </button>`;
-  const onward = html`<button class="strong" @click=${() => openLesson(next)}>
-    Next: ${CONTENTS[next]?.title}${icon("arrow")}
-  </button>`;
-  return html`<nav class="spread backstage" aria-label="Lessons">
-    <div class="buttons">
-      <button class="quiet" @click=${() => openLesson("")}>All lessons</button>
-      ${previous ? back : nothing}
-    </div>
-    ${next ? onward : nothing}
-  </nav>`;
 }
