@@ -32,7 +32,11 @@ class Lab:
 
     def open(self, **keys):
         """Follows a link. Only the first loads the page."""
-        return self.follow(f"{self.url}#{urlencode({'v': 1, **keys})}" if keys else self.url)
+        return self.follow(f"{self.url}#{urlencode({'v': 1, **keys})}")
+
+    def visit(self):
+        """Opens the bare address."""
+        return self.follow(self.url)
 
     def follow(self, url):
         self.page.goto(url)

@@ -25,6 +25,8 @@ jobs:
           node-version: 24
       # This builds build/site, and then tests it.
       - run: python build.py test
+        env:
+          BPELAB_URL: https://${{ github.repository_owner }}.github.io/${{ github.event.repository.name }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site

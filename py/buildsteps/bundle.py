@@ -1,9 +1,11 @@
 """The page: its scripts and styles as esbuild bundles them, and the files that go as they are."""
 
 import json
+import os
 from base64 import b64decode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ _WORKERS = (
 _COPIED = (
     "static/js/guard.js",
     "static/app.json",
+    "static/preview.png",
     "static/icon.svg",
     "static/icon-192.png",
     "static/icon-512.png",
@@ -46,6 +49,9 @@ def build(root: Path = ROOT, entries: Sequence[str] = ()) -> Page:
     files |= {path: (root / path).read_bytes() for path in _COPIED}
     links = (f'<link rel="modulepreload" href="{path}">' for path in _first_screen(made))
     index = (root / "index.html").read_text("utf-8").replace(_PRELOADS, "\n    ".join(links))
+    # Most apps show a link's picture only if its address is whole, which only the host can know.
+    if home := os.environ.get("BPELAB_URL", "").rstrip("/"):
+        index = index.replace('"static/preview.png"', f'"{escape(home)}/static/preview.png"')
     return Page(files | {"index.html": index.encode()}, _packages(made))
 
 

@@ -52,7 +52,8 @@ def test_what_bert_loses_and_changes_is_labelled(lab):
     lab.expect(".strip-bar").to_contain_text("after normalization")
     lab.text.fill("cafe")
     lab.expect(".strip-bar").not_to_contain_text("normalization")
-    lab.expect("#counts").to_contain_text("30,517 + 5 special = 30,522")
+    lab.click("Look closer").click("Vocabulary")
+    lab.expect("#vocabulary-size").to_contain_text("30,517 + 5 special = 30,522")
 
 
 def test_every_stage_says_that_it_covers_the_start_of_a_long_text(lab):
@@ -61,4 +62,7 @@ def test_every_stage_says_that_it_covers_the_start_of_a_long_text(lab):
     count = len(reference.encode(text[:400]))
     lab.expect(".stages").to_contain_text(f"{count} tokens of the first 400 characters")
     lab.expect("#counts").to_contain_text(f"{len(reference.encode(text))} tokens")
-    lab.expect("#counts").to_contain_text(f"= 200,000, spread over {reference.n_vocab:,} ids")
+    lab.open(tokenizer="o200k_base", panel="vocabulary")
+    lab.expect("#vocabulary-size").to_contain_text(
+        f"= 200,000, spread over {reference.n_vocab:,} ids"
+    )

@@ -106,7 +106,7 @@ def test_the_users_work_outlives_links_lessons_tabs_and_going_back(lab):
     page.go_back()
     page.go_forward()
     expect(corpus).to_have_value("my own")
-    expect(lab.open(view="tokenize").page.get_by_label("Word", exact=True)).to_have_value(
+    expect(lab.open(panel="letters").page.get_by_label("Word", exact=True)).to_have_value(
         "strawberry"
     )
 
@@ -125,6 +125,7 @@ def test_a_shared_state_opens_the_same_elsewhere(lab, browser, tmp_path):
     z = lab.address()["z"]
     assert b"not+for" not in zlib.decompress(base64.urlsafe_b64decode(z + "=="))
     assert len(link) < 400 and scanned(lab) == link
+    lab.page.get_by_text("Put it in a course page").click()
     frame = lab.page.get_by_label("HTML to embed").input_value()
 
     with browser.new_context(service_workers="block") as context:

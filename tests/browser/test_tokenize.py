@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from hypothesis import given, settings
 from playwright.sync_api import expect
 
@@ -24,21 +25,52 @@ def toy(merges=400):
     return bpelab.train(presets.find("starter").corpus(), merges).tokenizer
 
 
-def test_the_first_screen_stands_before_python_and_keeps_what_is_typed(lab):
-    page, held = lab.page, []
-    page.context.route("**/*.wasm*", lambda route: held.append(route))
+@pytest.mark.parametrize("size", [(1366, 650), (390, 844)], ids=str)
+def test_the_first_screen_works_before_python(lab, size):
+    page = lab.page
+    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    page.context.route("**/*.wasm*", lambda route: None)
     page.goto(lab.url)
-    lab.expect("#tokens [data-token-id]").to_have_count(9)
-    assert lab.ids() == toy().encode(OPENING)
-    lab.expect("#letters").to_contain_text("GPT-4o, mid-sentence: 1 token")
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    for part in (lab.slider, page.locator(".tree"), page.get_by_text("Look closer")):
-        expect(part).to_be_in_viewport(ratio=1)
-    lab.text.fill("typed while loading")
+    lab.expect("#tokens [data-token-id]").to_have_count(8)
+    assert lab.ids() == O200K.encode(OPENING)
+    job = ("#promise", "textarea", "#tokens", "[type=range]", "#counts", ".onward")
+    for selector in job:
+        lab.expect(selector).to_be_in_viewport(ratio=1)
+
+    real, top = bpelab.load("o200k_base"), lab.slider.bounding_box()["y"]
+    for merges in (0, 9, 10, 300, 19_517, 101_574, 101_575):
+        lab.merges.fill(str(merges))
+        assert lab.ids() == real.with_merges(merges).encode(OPENING)
+        assert lab.slider.bounding_box()["y"] == top
+    page.locator("[data-token-id='1991']").click()
+    lab.expect(".tree .node >> nth=0").to_contain_text("many")
+    lab.merges.fill("0")
+    lab.expect("#inspector h2").to_contain_text("id 220")
+    lab.slider.press("End")
+    shown = lab.click("What the model sees").page.locator("#tokens").inner_text()
+    assert list(map(int, shown.split())) == O200K.encode(OPENING)
+    assert lab.click("A small one, trained here").ids() == toy().encode(OPENING)
     lab.expect("html").to_have_attribute("data-engine", "loading")
+
+
+def test_what_is_typed_before_python_is_kept(lab):
+    held = []
+    lab.page.context.route("**/*.wasm*", lambda route: held.append(route))
+    lab.page.goto(lab.url)
+    lab.text.fill("typed while loading")
+    expect(lab.page.get_by_role("progressbar").first).to_be_visible()
     lab.until(lambda: held)
     held[0].continue_()
-    assert lab.ready().ids() == toy().encode("typed while loading")
+    assert lab.ready().ids() == O200K.encode("typed while loading")
+
+
+def test_the_letters_turn_over_unless_motion_is_reduced(lab):
+    count = "document.querySelector('#tokens').getAnimations({ subtree: true }).length"
+    press = f"async (button) => {{ button.click(); await 0; await 0; return {count}; }}"
+    lab.page.goto(lab.url)
+    assert lab.button("What the model sees").evaluate(press) == 0
+    lab.page.emulate_media(reduced_motion="no-preference")
+    assert lab.button("What you see").evaluate(press) == 8
 
 
 def test_the_main_job(lab):
@@ -47,7 +79,8 @@ def test_the_main_job(lab):
     lab.open().text.fill("a secret strawberry")
     lab.slider.fill("57")
     assert lab.ids() == toy(57).encode("a secret strawberry")
-    lab.expect("#counts").to_contain_text("256 + 57 = 313")
+    lab.click("Look closer").click("Vocabulary").expect("#panel").to_contain_text("256 + 57 = 313")
+    lab.click("Look closer")
     lab.click(re.compile("Previous merge"))
     earlier = int(lab.merges.input_value())
     assert toy(earlier).encode("a secret strawberry") == toy(56).encode("a secret strawberry")
@@ -103,12 +136,6 @@ def test_tokens_by_keyboard_with_their_trees_and_replay(lab):
     lab.click("Replay").expect(".replay .chips .chip").to_have_count(1)
     assert page.locator("#tokens [tabindex]").count() == 0
 
-    page.get_by_label("Word", exact=True).fill("lollipop")
-    page.get_by_label("Letter", exact=True).fill("l")
-    lab.expect("#letters").to_contain_text("You see 3 in 8 letters")
-    lab.click("Counting letters").expect("#panel h3").to_have_count(4)
-    lab.expect("#panel").to_contain_text("not the only one")
-
 
 def test_text_stays_text_and_special_tokens_are_a_choice(lab):
     text = "<img src=x onerror=alert(1)><script>alert(2)</script> שלום 🍓 <|endoftext|>"
@@ -121,7 +148,7 @@ def test_text_stays_text_and_special_tokens_are_a_choice(lab):
 
     lab.open(corpus="hug", text="hugmug")
     lab.expect("#tokens .unknown").to_have_text(re.compile("m"))
-    lab.expect("#counts").to_contain_text("lossy")
+    lab.expect("#loss").to_contain_text("does not give the same text")
     lab.expect("#loss").to_contain_text("At character 4")
 
 

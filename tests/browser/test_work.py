@@ -104,10 +104,10 @@ def test_another_question_keeps_a_linked_text_the_limit_and_the_tokenizers(lab):
 
 
 def test_a_word_or_text_goes_along_into_a_lesson_and_out_of_a_frame(lab):
-    page = lab.open().page
+    page = lab.open(panel="letters").page
     word = page.get_by_label("Word", exact=True)
     word.fill("blueberry")
-    lab.click("Why it miscounts")
+    lab.click("Where did the r’s go?")
     expect(word).to_have_value("blueberry")
 
     lab.open(view="learn", lesson="pieces").text.fill(MINE)
@@ -134,7 +134,7 @@ def test_homework_gets_the_same_mark_after_a_preset_and_on_a_new_visit(lab):
     assert "Step 2" in mark
     choose(choose(lab, "Corpus", "hug"), "Corpus", "own").expect("#marking").to_have_text(mark)
 
-    later = go(Lab(page.context.new_page(), lab.url).open(), "Train").click("Check homework")
+    later = go(Lab(page.context.new_page(), lab.url).visit(), "Train").click("Check homework")
     later.expect("#marking").to_have_text(mark)
     later.page.on("dialog", lambda dialog: dialog.accept())
     later.click("Set an exercise").click("Use it as the corpus")
@@ -160,7 +160,7 @@ def test_a_long_corpus_of_format_1_opens_and_stays(lab):
     assert lab.reload().ids() == [256]
     lab.text.fill("ab ab")
     assert lab.ids() == [256, 257]
-    assert Lab(page.context.new_page(), lab.url).open().ids() == [256, 257]
+    assert Lab(page.context.new_page(), lab.url).visit().ids() == [256, 257]
 
 
 def test_added_tokenizers_are_told_apart_renamed_and_brought_back(lab):

@@ -12,7 +12,7 @@ const texts = (tab) => draftsOf(tab.state, "text").map(({ text }) => text);
 const HOMEWORK = { corpus: "own", corpus_text: "ab 2", counts: true, convention: "sennrich" };
 
 test("nothing typed enters the address, and Back and Forward keep it", async () => {
-  const tab = await new Browser().open();
+  const tab = await new Browser().open("v=1");
   await tab.set({ ...Object.fromEntries(PRIVATE_KEYS.map((key) => [key, "secret"])), merges: 9 });
   await tab.set(view("train"));
   assert.deepEqual(tab.address, { v: "1", view: "train", merges: "9", corpus: "starter" });
@@ -23,6 +23,18 @@ test("nothing typed enters the address, and Back and Forward keep it", async () 
   await tab.reload();
   assert.deepEqual([tab.state.view, tab.state.merges], ["train", 9]);
   for (const key of PRIVATE_KEYS) assert.equal(tab.state[key], "secret", key);
+});
+
+test("only a bare address with nothing stored opens on GPT-4o", async () => {
+  const browser = new Browser();
+  assert.equal((await browser.open("v=1")).state.tokenizer, "trained");
+  const tab = await browser.open();
+  assert.deepEqual([tab.state.tokenizer, tab.address, browser.record], ["o200k_base", {}, null]);
+  await tab.set({ text: "typed" });
+  assert.equal((await browser.open()).state.tokenizer, "o200k_base");
+  assert.equal((await browser.open("v=1")).state.tokenizer, "trained");
+  await tab.set({ tokenizer: "trained", text: null });
+  assert.equal((await browser.open()).state.tokenizer, "trained");
 });
 
 test("a link's text stays in the address until it is edited", async () => {

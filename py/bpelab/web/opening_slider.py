@@ -47,8 +47,9 @@ def record(request: TextRequest, ask: Callable[[Mapping[str, object]], object]) 
 
     def record_token(index: int, start: int) -> RecordedToken:
         inspection = inspect(start, selected=[index, start])
+        shared: BpeInspection = {**inspection, "index": 0, "replay": []}
         return {
-            "inspection": _place_in(inspections, {**inspection, "index": 0, "replay": []}),
+            "inspection": _place_in(inspections, shared),
             "replay": _place_in(replays, inspection["replay"]),
             "becomes": [inspect(later, selected=[index, start])["index"] for later in starts],
         }

@@ -1,6 +1,7 @@
 // Joins the state to the browser. A visit starts from what is stored and then follows its address.
 // A link or a lesson changes nothing for later visits until the user edits something.
 
+import { OPENING_TOKENIZER } from "./defaults.js";
 import { DEFAULTS, differing, pick, STORED_KEYS } from "./fields.js";
 import { followHistory } from "./history.js";
 import { outsideLessons, toLesson } from "./places.js";
@@ -35,6 +36,7 @@ export async function startSession(store, browser) {
   await followHistory(store, browser, (arrive) => {
     if (timer) save();
     arrive();
+    if (!browser.location.hash && storage.isEmpty()) store.set({ tokenizer: OPENING_TOKENIZER });
     saved = work();
   });
   store.subscribe((state, before) => {
@@ -50,6 +52,7 @@ export async function startSession(store, browser) {
     async clearWork() {
       const { view, lesson, stage, panel, question, outside } = store.current();
       const blank = pick(DEFAULTS, [...STORED_KEYS, "search", "merges", "token", "first"]);
+      if (view === "tokenize") blank.tokenizer = OPENING_TOKENIZER;
       store.set({ ...work(), ...blank, lessons: {}, inAddress: [], view, panel, question });
       // A lesson's prose speaks of the text and the tokenizer that it starts with.
       if (outside) store.set({ ...toLesson(store.current(), lesson), stage });

@@ -60,6 +60,8 @@ export function createStorage(browser, onProblem) {
   }
 
   return {
+    isEmpty: () => read("localStorage") === undefined,
+
     /** @param {boolean} withTab false for a frame, which shares its tab with other frames */
     async recall(withTab) {
       const shared = read("localStorage");

@@ -1,7 +1,7 @@
 // A row of panels under a view, at most one of them open.
 
 import { html, nothing } from "../../lit.js";
-import { set } from "../../state/store.js";
+import { local, set } from "../../state/store.js";
 import { icon } from "./icons.js";
 
 // A panel that was just opened, or linked to, is kept in view while the page fills in around it.
@@ -16,30 +16,39 @@ for (const type of ["wheel", "pointerdown", "keydown", "input"]) {
   addEventListener(type, stop, { capture: true, passive: true });
 }
 
+const [row, setRow] = local({ isUnfolded: false });
 const reveal = () => document.querySelector(".panels")?.scrollIntoView({ block: "start" });
 
 /**
  * @param {string} title
  * @param {import("../../state/fields.js").State} state
  * @param {Record<string, {label: string, draw: () => unknown}>} all by their names in links
+ * @param {{folds?: boolean}} options With `folds`, only the title shows until it is pressed.
  */
-export function panels(title, state, all) {
+export function panels(title, state, all, { folds = false } = {}) {
   const open = Object.hasOwn(all, state.panel) ? all[state.panel] : undefined;
   /** @param {string} panel */
   function toggle(panel) {
     set({ panel: panel === state.panel ? "" : panel });
+    setRow({ isUnfolded: true });
     if (!open) following = true;
   }
   if (open && following) requestAnimationFrame(reveal);
+  const isFolded = folds && !open && !row.isUnfolded;
+  function fold() {
+    setRow({ isUnfolded: isFolded });
+    set({ panel: "" });
+  }
+  const heading = folds
+    ? html`<button aria-expanded=${!isFolded} @click=${fold}>${title}${icon("down")}</button>`
+    : title;
+  const tabs = Object.entries(all).map(
+    ([panel, { label }]) => html`<button aria-expanded=${panel === state.panel}
+      @click=${() => toggle(panel)}>${label}${folds ? nothing : icon("down")}</button>`,
+  );
   return html`<section class="panels ${open ? "" : "backstage"}" aria-labelledby="panels-title">
     <div class="tabs backstage">
-      <h2 id="panels-title">${title}</h2>
-      ${Object.entries(all).map(
-        ([panel, { label }]) =>
-          html`<button aria-expanded=${panel === state.panel} @click=${() => toggle(panel)}>
-            ${label}${icon("down")}
-          </button>`,
-      )}
+      <h2 id="panels-title">${heading}</h2>${isFolded ? nothing : tabs}
     </div>
     ${open ? html`<div class="panel" id="panel">${open.draw()}</div>` : nothing}
   </section>`;

@@ -36,11 +36,12 @@ function scaleOf(total) {
  * @param {About} about
  * @param {object} options
  * @param {Curve} [options.curve]
- * @param {string} options.of what the curve counts
+ * @param {string} [options.of] what the curve counts, for a caption
+ * @param {string} [options.hint] stands under the track until the slider is first moved
  * @param {unknown} options.before buttons
  * @param {unknown} [options.after]
  */
-export function slider(state, about, { curve, of, before, after }) {
+export function slider(state, about, { curve, of, hint, before, after }) {
   const { total, stops } = about;
   const position = positionOf(state, about);
   const { notches, toNotch, toPosition } = scaleOf(total);
@@ -66,6 +67,7 @@ export function slider(state, about, { curve, of, before, after }) {
       <div class="buttons">${before}</div>
       <div class="track" style=${styleMap({ "--share": share(position) })}>
         ${curve ? guard([curve, of, total], () => drawCurve(curve, of, share)) : nothing}
+        ${hint && position === total ? html`<span class="caption">${hint}</span>` : nothing}
         <input type="range" aria-label=${label} aria-valuetext=${said} min="0" max=${notches}
           .value=${live(String(Math.round(toNotch(position))))}
           @input=${onValue((notch) => move(toPosition(Number(notch))))}>
@@ -83,7 +85,7 @@ function nearest(sizes, wanted) {
 
 /**
  * @param {Curve} curve
- * @param {string} of
+ * @param {string | undefined} of
  * @param {(position: number) => number} share of the track
  */
 function drawCurve({ changes, lengths }, of, share) {
@@ -100,6 +102,6 @@ function drawCurve({ changes, lengths }, of, share) {
   return html`<div class="curve" aria-hidden="true">
     <svg viewBox="0 0 1000 100" preserveAspectRatio="none">${drawing}</svg>
     <svg class="past" viewBox="0 0 1000 100" preserveAspectRatio="none">${drawing}</svg>
-    <span class="caption">${of}: ${start} → ${end}</span>
+    ${of ? html`<span class="caption">${of}: ${start} → ${end}</span>` : nothing}
   </div>`;
 }

@@ -47,7 +47,7 @@ export function share(state) {
       ${LOCAL.test(location.hostname) ? localOnly : nothing}
     </p>
     ${warnings(state).map((warning) => html`<p class="problem">${warning}</p>`)}
-    ${qrCode(url)}${embedForm(state, url)}${slides}`;
+    ${qrCode(url)}${slides}${embedForm(state, url)}`;
 }
 
 /** The user has asked for this link, so it may stand in the address too. @param {string} plain */
@@ -120,9 +120,13 @@ function embedForm(state, url) {
   });
   frame.setAttribute("src", `${url}&embed=${widget}`);
   const markup = frame.outerHTML;
-  return html`<h3>In a course page</h3>
-    ${select("Widget", widgets, widget, (chosen) => setEmbedding({ widget: chosen }))}
-    <div class="hub">
-      ${readOnly("HTML to embed", markup)}${copyButton("Copy the HTML", () => markup)}
-    </div>`;
+  return html`<details>
+    <summary>Put it in a course page</summary>
+    <div class="stack">
+      ${select("Widget", widgets, widget, (chosen) => setEmbedding({ widget: chosen }))}
+      <div class="hub">
+        ${readOnly("HTML to embed", markup)}${copyButton("Copy the HTML", () => markup)}
+      </div>
+    </div>
+  </details>`;
 }

@@ -8,7 +8,7 @@ import { replayOf, tree } from "../../parts/tokens/tree.js";
 import { fading } from "../../parts/waiting.js";
 import { watchLink } from "./tokens.js";
 
-/** @import { About, Inspection } from "../../../generated/protocol.js" */
+/** @import { About, Inspection, Tree } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 /** @import { Asked } from "./tokens.js" */
 
@@ -22,18 +22,27 @@ export function inspector(state, { inspection, tokens }) {
     const prompt = inspection.busy ? "" : "Select a token to see how it was made.";
     return html`<p class="muted" aria-busy=${inspection.busy}>${prompt}</p>`;
   }
-  const hint = html`<span class="muted hint">Select any token</span>`;
+  const root = found.kind === "BPE" && found.tree.from ? found.tree : undefined;
+  // At first sight the tree is enough. The details come once the user selects a token.
+  const isFirstSight = state.token === null && state.view === "tokenize" && !state.embed;
+  const details =
+    root && isFirstSight ? nothing : [facts(state, found, about), workings(found, state.dice)];
+  const hint = html`<p class="note">Select any token to see how it was made.</p>`;
   return html`<div class="answer inspector ${fading(inspection)}" id="inspector"
     aria-busy=${inspection.busy}>
-    <div class="spread">
-      <h2 style=${styleMap({ "--size": found.size + 2 })}>
-        ${token(found.chip)} <span>id ${found.chip.id}</span>
-      </h2>
-      ${state.token === null ? hint : nothing}
-    </div>
-    ${facts(state, found, about)}${workings(found, state.dice)}
+    <h2 style=${styleMap({ "--size": found.size + 2 })}>
+      ${token(found.chip)} <span>id ${found.chip.id}</span>
+    </h2>
+    ${root ? grownFrom(root) : nothing}${details}${state.token === null ? hint : nothing}
   </div>`;
 }
+
+/** @param {Tree} root */
+const grownFrom = (root) =>
+  html`<div class="grown">
+    ${tree(root)}
+    <p class="note">It was built two pieces at a time. Each join is a merge, and has a number.</p>
+  </div>`;
 
 /** @param {State} state @param {Inspection} found @param {About} about */
 function facts(state, found, about) {
@@ -55,7 +64,7 @@ function facts(state, found, about) {
 function workings(found, seed) {
   switch (found.kind) {
     case "BPE":
-      return [found.tree.from ? tree(found.tree) : nothing, replayOf(found.replay)];
+      return replayOf(found.replay);
     case "WordPiece":
       return withLongestMatch(({ longestMatch }) => longestMatch(found.matching));
     case "Unigram":

@@ -16,7 +16,7 @@ const withSave = lazy(() => import("../../parts/export/save-tokenizer.js"));
 
 /** @param {State} state @param {Tokens} [tokens] */
 export function tokenizePanels(state, tokens) {
-  return panels("Look closer", state, {
+  const all = {
     letters: { label: "Counting letters", draw: () => letterForms(state) },
     pipeline: { label: "Every stage", draw: () => withPipeline(({ pipeline }) => pipeline(state)) },
     decode: { label: "Ids to text", draw: () => withDecode(({ decode }) => decode(state, tokens)) },
@@ -32,5 +32,6 @@ export function tokenizePanels(state, tokens) {
         withPictures(({ pictureButtons }) => pictureButtons(tokens)),
       ],
     },
-  });
+  };
+  return panels("Look closer", state, all, { folds: true });
 }

@@ -1,17 +1,20 @@
 // The Tokenize view: type text, see its tokens, drag the merges.
 
-import { html } from "../../lit.js";
+import { html, styleMap } from "../../lit.js";
 import { examples } from "../../parts/controls/examples.js";
+import { icon } from "../../parts/controls/icons.js";
 import { textFileButton } from "../../parts/controls/text-box.js";
-import { typeText } from "../../state/actions.js";
-import { catalog, textOf } from "../../state/catalog.js";
+import { openLesson, openView, showExample, typeText } from "../../state/actions.js";
+import { canonicalName, catalog, textOf } from "../../state/catalog.js";
+import { OPENING_TOKENIZER } from "../../state/defaults.js";
+import { DEFAULTS } from "../../state/fields.js";
 import { userTextBox } from "../user-text.js";
 import { glimpse, inspector } from "./inspector.js";
-import { letters } from "./letters.js";
-import { pickerButton } from "./picker-button.js";
 import { tokenizePanels } from "./tokenize-panels.js";
-import { askTokens, lastMerge, tokensAndSlider } from "./tokens.js";
+import { tokenizerSwitch } from "./tokenizer-switch.js";
+import { askTokens, tokensAndSlider } from "./tokens.js";
 
+const SHORT = 36; // Up to this many characters and tokens, a text is drawn large.
 const EXAMPLES = {
   strawberry: { text: catalog.corpora.starter.text },
   code: { text: "def greet(user_id):\n    return getUserById(user_id).name" },
@@ -25,17 +28,37 @@ export function tokenize(state) {
   const asked = askTokens(state);
   const shown = { text: textOf(state) };
   const more = textFileButton("a file…", "text", typeText, "pill");
-  return html`<div class="workbench">
-      <section class="bench" aria-label="Tokenizing">
-        <div class="spread">
-          ${pickerButton(state)}${examples(state, "text", EXAMPLES, { shown, more })}
+  const reader = canonicalName(state.tokenizer) === OPENING_TOKENIZER ? "ChatGPT" : "A model";
+  const { length } = shown.text;
+  const total = asked.tokens.result?.total ?? length;
+  const isShort = length <= SHORT && total <= SHORT;
+  const measures = isShort ? { "--length": length || 1, "--tokens": total } : {};
+  return html`<div class="workbench first-screen ${isShort ? "short" : ""}"
+      style=${styleMap(measures)}>
+      <section class="bench" aria-labelledby="promise">
+        <h2 id="promise" class="backstage">You see letters. <span>${reader} sees numbers.</span></h2>
+        ${tokenizerSwitch(state)}
+        <div class="sample">
+          ${userTextBox(state, 1)}${examples(state, "text", EXAMPLES, { shown, more })}
         </div>
-        ${userTextBox(state)}${tokensAndSlider(state, asked, glimpse(state, asked))}
+        ${tokensAndSlider(state, asked)}${glimpse(state, asked)}${onward(state)}
       </section>
       <aside class="side" aria-label="The selected token">${inspector(state, asked)}</aside>
-      <section class="below" aria-label="Counting letters">
-        ${letters(state)}${lastMerge(asked.tokens.result?.about)}
-      </section>
     </div>
     ${tokenizePanels(state, asked.tokens.result)}`;
+}
+
+/** The story takes up the word that the user last gave it.
+ * @param {import("../../state/fields.js").State} state */
+function onward({ word, letter }) {
+  function openStory() {
+    openLesson("strawberry");
+    if (word !== DEFAULTS.word || letter !== DEFAULTS.letter) showExample("word", { word, letter });
+  }
+  return html`<nav class="onward backstage" aria-label="Go on">
+    <button class="strong" @click=${openStory}>Where did the r’s go?${icon("arrow")}</button>
+    <button class="link" @click=${() => openView("train")}>
+      Watch merges being learned${icon("arrow")}
+    </button>
+  </nav>`;
 }

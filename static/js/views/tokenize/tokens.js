@@ -3,23 +3,22 @@
 import { ask, askOnce } from "../../engine/ask.js";
 import { textAtSlider } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
-import { checkbox, choices, copyButton, iconButton } from "../../parts/controls/controls.js";
+import { checkbox, copyButton, iconButton } from "../../parts/controls/controls.js";
 import { icon } from "../../parts/controls/icons.js";
 import { onStep } from "../../parts/controls/keys.js";
 import { positionOf, slider } from "../../parts/controls/slider.js";
-import { number, plural, times } from "../../parts/numbers.js";
-import { marked, pair } from "../../parts/tokens/chips.js";
+import { number, plural } from "../../parts/numbers.js";
+import { marked } from "../../parts/tokens/chips.js";
 import { holdStrip, strip } from "../../parts/tokens/strip.js";
 import { fading, status } from "../../parts/waiting.js";
 import { moveTo, openView } from "../../state/actions.js";
 import { set } from "../../state/store.js";
+import { turnControl } from "./turning.js";
 
 /** @import { About, Summary } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 /** @typedef {ReturnType<typeof askTokens>} Asked */
 
-const SHOW = { tokens: "Tokens", ids: "What the model sees", rows: "Bytes" };
-const VERDICTS = { exact: "exact", normalized: "exact only after normalization", lossy: "lossy" };
 const LOSSES = {
   unknown: "the vocabulary has no token for it",
   spacing: "this tokenizer does not keep spacing",
@@ -39,24 +38,22 @@ export function askTokens(state) {
   };
 }
 
-/** @param {State} state @param {Asked} asked @param {unknown} [underStrip] */
-export function tokensAndSlider(state, { tokens, inspection, summary }, underStrip) {
+/** @param {State} state @param {Asked} asked */
+export function tokensAndSlider(state, { tokens, inspection, summary }) {
   const about = tokens.result?.about;
-  const copy = async () => (await askOnce("ids", textAtSlider(state))).join(", ");
   const below = about && [
     mergeSlider(state, about, summary.result),
+    counts(state, tokens.result?.total ?? 0, summary),
     options(state, about, summary.result),
-    counts(about, tokens.result?.total ?? 0, summary),
     status(summary),
   ];
   return html`<div class="reading">
+    <div class="answer shown ${fading(tokens)}" aria-busy=${tokens.busy}>
+      ${status(tokens)}${strip(tokens.result, state.show, inspection.result?.index)}
+    </div>
     <div class="spread strip-bar">
       <p class="muted">${about ? legend(state, about, summary.result) : nothing}</p>
-      ${copyButton("Copy ids", copy, "quiet backstage")}
-      ${choices("Show as", SHOW, state.show, (show) => set({ show }))}
-    </div>
-    <div class="answer shown ${fading(tokens)}" aria-busy=${tokens.busy}>
-      ${status(tokens)}${strip(tokens.result, state.show, inspection.result?.index)}${underStrip}
+      ${turnControl(state)}
     </div>
     ${below}
   </div>`;
@@ -74,10 +71,13 @@ function legend(state, about, summary) {
 /** A toy's ids, or a rewound model's, are never passed off as the real ones.
  * @param {State} state @param {About} about */
 function whoseIds(state, about) {
-  if (about.trained) return "A toy tokenizer: no real model uses these ids.";
-  if (about.position < about.total) return `Rewound: ${about.title} itself applies every merge.`;
-  const without = about.markers && !state.add_special ? ", without its start and end markers" : "";
-  return `The ids that ${about.title} gets${without}.`;
+  if (about.trained) return "Each piece is a token. This is a toy: no real model uses these ids.";
+  if (about.position < about.total) {
+    return `Rewound: these are not the ids that ${about.title} gets. It applies every merge.`;
+  }
+  const markers = about.markers && !state.add_special ? ", with start and end markers" : "";
+  if (state.show === "ids") return `This is all that ${about.title} gets${markers}. No letters.`;
+  return `Each piece is a token. ${about.title} gets only its number, or id${markers}.`;
 }
 
 /** @param {State} state @param {About} about @param {Summary} [summary] */
@@ -111,40 +111,31 @@ function mergeSlider(state, about, summary) {
   return html`<div @pointerenter=${() => holdStrip(true)} @pointerleave=${() => holdStrip(false)}>
     ${slider(state, about, {
       curve: summary?.curve,
-      of: "tokens in this text",
+      hint: about.stops ? undefined : "Drag left to take the tokens apart",
       before: button("start", "Previous", -1),
       after: button("end", "Next", 1),
     })}
   </div>`;
 }
 
-/** @param {About} about @param {number} tokens @param {Asked["summary"]} reply */
-function counts(about, tokens, reply) {
+/** @param {State} state @param {number} tokens @param {Asked["summary"]} reply */
+function counts(state, tokens, reply) {
   const summary = reply.result;
   if (!summary) return nothing;
   /** @param {number} value @param {string} noun */
-  const count = (value, noun) => html`<li><b>${number(value)}</b> ${plural(value, noun)}</li>`;
-  const learned = about.made > 0 ? ` + ${number(about.made)}` : "";
-  const terms = learned + reservedTerms(about);
-  const sum = terms ? `${number(about.alphabet)}${terms} = ` : "";
-  const gaps = about.id_range ? `, spread over ${number(about.id_range)} ids` : "";
+  const count = (value, noun) => html`<b>${number(value)}</b> ${plural(value, noun)}`;
+  const showsBytes = state.show === "rows";
+  const bytes = showsBytes ? html`${count(summary.bytes, "byte")} → ` : nothing;
+  const copy = async () => (await askOnce("ids", textAtSlider(state))).join(", ");
   return html`<div class="answer ${fading(reply)}" aria-busy=${reply.busy}>
-    <ul class="counts" id="counts">
-      ${count(summary.characters, "character")}${count(summary.words, "word")}
-      ${count(summary.bytes, "byte")}${count(tokens, "token")}
-      <li>round trip <b>${VERDICTS[summary.round_trip.verdict]}</b></li>
-      <li class="last">vocabulary ${sum}<b>${number(about.size)}</b>${gaps}</li>
-    </ul>
+    <div class="counts">
+      <p id="counts">${count(summary.characters, "character")} → ${bytes}${count(tokens, "token")}</p>
+      <button class="pill backstage" aria-pressed=${showsBytes}
+        @click=${() => set({ show: showsBytes ? "tokens" : "rows" })}>Bytes</button>
+      ${copyButton("Copy ids", copy, "pill backstage")}
+    </div>
     ${roundTripNote(summary.round_trip)}
   </div>`;
-}
-
-/** The tokens that no training made, as further terms of a sum. @param {About} about */
-export function reservedTerms({ unknown, special, added }) {
-  return Object.entries({ unknown, special, added })
-    .filter(([, count]) => count > 0)
-    .map(([kind, count]) => ` + ${number(count)} ${kind}`)
-    .join("");
 }
 
 /** @param {Summary["round_trip"]} trip */
@@ -153,9 +144,10 @@ function roundTripNote(trip) {
   const [was, became] = [trip.was, trip.became].map((text) =>
     text.length > 0 ? marked(text) : "nothing",
   );
-  const why = trip.cause ? `: ${LOSSES[trip.cause]}` : "";
+  const why = trip.cause ? LOSSES[trip.cause] : "this tokenizer normalizes text first";
   return html`<p class="note" id="loss">
-    At character ${number(trip.at + 1)}, ${was} comes back as ${became}${why}.
+    Decoding does not give the same text. At character ${number(trip.at + 1)}, ${was} comes back
+    as ${became}: ${why}.
   </p>`;
 }
 
@@ -182,14 +174,3 @@ export const watchLink = (merge) =>
   html`<button class="link" @click=${() => openView("train", { merges: merge - 1 })}>
     Watch it being learned ${icon("arrow")}
   </button>`;
-
-/** @param {About} [about] */
-export function lastMerge(about) {
-  if (!about?.merge) return nothing;
-  const { merge, count } = about.merge;
-  const seen = count ? `, seen ${times(count)}` : "";
-  return html`<p class="last-merge">
-    Merge ${number(merge)} joined ${pair(about.merge.pair)}${seen}.
-    ${about.trained ? watchLink(merge) : nothing}
-  </p>`;
-}

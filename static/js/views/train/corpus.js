@@ -3,7 +3,7 @@
 import { html, nothing } from "../../lit.js";
 import { counted, number } from "../../parts/numbers.js";
 import { wordRow } from "../../parts/tokens/chips.js";
-import { reservedTerms } from "../tokenize/tokens.js";
+import { reservedTerms } from "../../parts/vocabulary-size.js";
 
 /** @import { MergeStep, Round } from "../../../generated/protocol.js" */
 

@@ -1,15 +1,16 @@
 // The vocabulary, a page at a time.
 
 import { ask } from "../../../engine/ask.js";
-import { tokenizerOf } from "../../../engine/requests.js";
+import { atSlider, tokenizerOf } from "../../../engine/requests.js";
 import { html, nothing } from "../../../lit.js";
 import { choices, iconButton, select, textField } from "../../../parts/controls/controls.js";
 import { counted, number } from "../../../parts/numbers.js";
 import { token } from "../../../parts/tokens/chips.js";
+import { vocabularySum } from "../../../parts/vocabulary-size.js";
 import { answered } from "../../../parts/waiting.js";
 import { localFor, set } from "../../../state/store.js";
 
-/** @import { VocabularyPage, VocabularyRow } from "../../../../generated/protocol.js" */
+/** @import { About, VocabularyPage, VocabularyRow } from "../../../../generated/protocol.js" */
 /** @import { State } from "../../../state/fields.js" */
 
 const ORDERS = { id: "By id", longest: "Longest", unreached: "No merge reaches" };
@@ -42,8 +43,15 @@ export function vocabulary(state) {
       ${select("Script", [["", "All"], ...scripts], script, (chosen) => set({ script: chosen }))}
       ${choices("List", ORDERS, order, (chosen) => set({ order: chosen }))}
     </div>
+    ${answered(ask("merge_table", { ...atSlider(state), room: 0 }, "size"), size)}
     ${order === "unreached" ? unreached : nothing}
     ${answered(reply, (found) => list(found, turnTo, state.merges !== null))}`;
+}
+
+/** @param {{about: About}} reply */
+function size({ about }) {
+  const when = about.position < about.total ? " as the slider stands" : "";
+  return html`<p class="note" id="vocabulary-size">Its size${when} is ${vocabularySum(about)}.</p>`;
 }
 
 /** @param {VocabularyPage} page @param {(page: number) => void} turnTo @param {boolean} isRewound */
