@@ -145,5 +145,9 @@ def test_an_installed_copy_needs_neither_the_checkout_nor_node(tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=env)
 
     assert bpelab("encode", "-t", "gpt-4o", "Hello, world!") == b"13225 11 2375 0\n"
+    program = "from bpelab import *; print(letter_experiment(load('gpt2').with_merges(0)).accuracy)"
+    env = {"PYTHONPATH": str(tmp_path / "lib")}
+    command = [sys.executable, "-S", "-c", program]
+    assert subprocess.check_output(command, cwd=tmp_path, env=env) == b"1.0\n"
     bpelab("site", "out")
     assert workspace.read_tree(tmp_path / "out") == workspace.read_tree(SITE)

@@ -5,11 +5,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from bpelab.explain.compare import languages
+from bpelab.explain.letters import readout, words
 from bpelab.formats.catalog import BUNDLED
 from bpelab.web import libraries
 from bpelab.web.examples import EXAMPLES
 from buildsteps import bundle, release, runtime, tools
 from buildsteps.languages import declarations
+from buildsteps.letters import letter_files
 from buildsteps.notices import notices
 from buildsteps.typescript import write_protocol
 from buildsteps.vocabularies import vocabularies
@@ -28,7 +30,7 @@ def build_site() -> None:
     with locked():
         tools.install_node_modules()
         write_protocol()
-        vocab = vocabularies() | declarations()
+        vocab = vocabularies() | declarations() | letter_files()
         write_tree(SITE, vocab)  # The engine reads them from there.
         python = _python(vocab)
         page = bundle.build()
@@ -80,14 +82,18 @@ def _python(vocab: Files) -> Files:
 
 
 def _essentials() -> dict[str, str]:
-    """The files that Compare's examples need, with their titles. The page stores them unasked.
+    """The files that the examples and the lessons need, with their titles.
 
-    The lessons need no others, which a test holds by taking each one offline.
+    The page stores them unasked. A test takes each lesson offline.
     """
     examples = json.dumps(EXAMPLES)
     named = (entry for entry in BUNDLED if json.dumps(entry.name) in examples)
     titles = {f"vocab/{entry.download.file}": entry.title for entry in named}
-    return titles | {f"vocab/{languages.FILE}": "the language samples"}
+    return titles | {
+        f"vocab/{languages.FILE}": "the language samples",
+        f"vocab/{words.FILE}": "the word list",
+        f"vocab/{readout.FILE}": "the letters read from GPT-2",
+    }
 
 
 def _opening() -> bytes:

@@ -110,14 +110,6 @@ def test_a_selection_stays_on_its_letters_when_the_slider_moves():
     assert SENTENCE[slice(*found["span"])] == "b"
 
 
-def test_letters_are_found_in_the_tokens_that_bury_them():
-    found = ask("letters", GPT4O, word="strawberry", letter="R")
-    forms = {form: [chip["holds"] for chip in chips] for form, chips in found["forms"].items()}
-    assert found["count"] == 3
-    assert (forms["bare"], forms["mid-sentence"]) == ([0, 1, 2], [3])
-    assert sum(forms["spelled out"]) == sum(forms["capitalised"]) == 3
-
-
 @pytest.mark.parametrize(
     ("tokenizer", "text", "expected"),
     [

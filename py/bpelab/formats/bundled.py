@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bpelab.errors import BpeLabError
 from bpelab.formats import catalog, ranks, reading
-from bpelab.formats.catalog import Bundled, Download
+from bpelab.formats.catalog import Bundled
 from bpelab.tokenizer import Tokenizer
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -24,13 +24,13 @@ def read(entry: Bundled, data: bytes, config: bytes | None = None) -> Tokenizer:
     return reading.read({name: file.decode() for name, file in files.items()}, entry.name)
 
 
-def file_bytes(download: Download) -> bytes:
+def site_file(name: str) -> bytes:
     """A bundled file, from an installed copy or from a checkout's build."""
     for folder in _FOLDERS:
-        if (folder / download.file).is_file():
-            return (folder / download.file).read_bytes()
+        if (folder / name).is_file():
+            return (folder / name).read_bytes()
     raise BpeLabError(
-        f"This copy of BPE Lab was built without {download.file}, which the build downloads. "
+        f"This copy of BPE Lab was built without {name}, which the build downloads. "
         "In a checkout, run `python build.py site` while online: its warnings say why a download "
         "fails. Then install the package again, if you use an installed copy."
     )
@@ -43,5 +43,5 @@ def load(name: str) -> Tokenizer:
     config = None
     if entry.config:
         with suppress(BpeLabError):  # The build may have got one file and not the other.
-            config = file_bytes(entry.config)
-    return read(entry, file_bytes(entry.download), config)
+            config = site_file(entry.config.file)
+    return read(entry, site_file(entry.download.file), config)

@@ -6,7 +6,7 @@ from typing import TypedDict
 from bpelab import presets
 from bpelab.classroom import exercise
 from bpelab.explain.encoding import chat
-from bpelab.explain.letters import counting
+from bpelab.explain.letters import spelling
 from bpelab.explain.training.settings import TrainingSettings, describe_settings
 from bpelab.formats import table
 from bpelab.formats.catalog import BUNDLED
@@ -83,7 +83,7 @@ def describe(vocabularies: Path) -> Catalog:
         "limits": {
             "window": tokenize.WINDOW,
             "exercise_merges": exercise.MOST_MERGES,
-            "longest_word": counting.LONGEST_WORD,
+            "longest_word": spelling.LONGEST_WORD,
         },
         "chat_marks": {"open": chat.OPEN, "close": chat.CLOSE},
         "formats": table.for_page(),

@@ -14,7 +14,8 @@ Perform = Callable[[Mapping[str, object]], object]
 
 # The ops, under the module of this package that has them.
 OPS = {
-    "tokenize": ("tokens", "summary", "ids", "inspect", "letters"),
+    "tokenize": ("tokens", "summary", "ids", "inspect"),
+    "letters": ("letters", "letter_game", "letter_experiment", "letter_readout"),
     "tokenize_panels": ("pipeline", "decode", "vocabulary", "chat_template", "chat"),
     "train": ("step", "merge_table", "side_by_side", "textbook_source"),
     "files": ("read_text", "is_tokenizer_file", "identify", "save"),
@@ -110,6 +111,15 @@ class InspectRequest(TextRequest):
 
 
 class LettersRequest(TokenizerChoice):
+    word: NotRequired[str]
+    letter: NotRequired[str]
+
+
+class LetterExperimentRequest(LettersRequest):
+    examples: int
+
+
+class LetterReadoutRequest(TypedDict):
     word: NotRequired[str]
     letter: NotRequired[str]
 

@@ -5,10 +5,9 @@ from typing import TypedDict
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding import inspection, pipeline, round_trip
 from bpelab.explain.encoding.split_text import Curve, EncodedText, SplitText
-from bpelab.explain.letters import counting as letter_counting
 from bpelab.web import jobs, loaded
 from bpelab.web.jobs import JobCache
-from bpelab.web.protocol import InspectRequest, LettersRequest, TextRequest, TokensRequest
+from bpelab.web.protocol import InspectRequest, TextRequest, TokensRequest
 from bpelab.work import Work
 
 ALL_AT_ONCE = 2000  # A text with more tokens is sent in windows.
@@ -92,12 +91,6 @@ def inspect(request: InspectRequest) -> inspection.Inspection | None:
     else:
         token = inspection.default_token(encoded)
     return inspection.inspect(encoded, token, request.get("seed"))
-
-
-def letters(request: LettersRequest) -> letter_counting.Letters:
-    chosen, position = loaded.at_position(request)
-    word, letter = request.get("word", ""), request.get("letter", "")
-    return letter_counting.count(chosen.timeline, position, word, letter)
 
 
 def split_text_of(request: TextRequest) -> SplitText:

@@ -1,19 +1,17 @@
-"""Counting a letter in a word: what a person sees, and what a model gets."""
+"""Counting a letter in a word: what a reader sees, and what a model gets."""
 
-import re
-import unicodedata
 from functools import partial
+from itertools import accumulate
 from typing import TypedDict
 
-from bpelab.errors import BpeLabError
 from bpelab.explain.display import marks
 from bpelab.explain.display.chips import Chip
-from bpelab.explain.encoding.split_text import SplitText
+from bpelab.explain.encoding.split_text import EncodedText, SplitText
 from bpelab.explain.encoding.timeline import Timeline
+from bpelab.explain.letters import spelling
 from bpelab.text import unicode
+from bpelab.text.graphemes import graphemes
 from bpelab.work import finish
-
-LONGEST_WORD = 60
 
 WordForms = TypedDict(
     "WordForms",
@@ -22,70 +20,89 @@ WordForms = TypedDict(
         "bare": list[Chip],
         "capitalised": list[Chip],
         "spelled out": list[Chip],
+        "backwards": list[Chip],
     },
 )
 
 
+class LetterGroup(TypedDict):
+    """Characters and the tokens that they become. Tokens that share a character share a group."""
+
+    characters: list[list[marks.Part]]  # The part of a sought letter has the kind "hit".
+    chips: list[Chip]
+
+
 class Letters(TypedDict):
+    word: str
+    letter: str
     count: int
-    letters: list[list[marks.Part]]
+    length: int  # This counts letters alone: no apostrophe, space or emoji.
+    groups: list[LetterGroup]  # They hold the word as it stands mid-sentence.
     forms: WordForms
 
 
 def count(timeline: Timeline, position: int, word: str, letter: str) -> Letters:
-    """Capitals count too. The word is given in four forms, since each splits its own way."""
-    word, letter = (unicode.well_formed(text).strip() for text in (word, letter))
-    if len(word) > LONGEST_WORD:
-        raise BpeLabError(f"Try a word of at most {LONGEST_WORD} characters.")
-    sought = re.compile(re.escape(letter) or "(?!)", re.IGNORECASE)
-    letters = _letters(word)
-    chips = partial(_chips_with_counts, timeline, position, sought)
+    """The word is given in several forms, since each splits its own way."""
+    word, letter = spelling.one_word(word), spelling.one_letter(letter)
+    characters = graphemes(word)
+    chips = partial(chips_with_counts, timeline, position, letter)
     return {
-        "count": len(sought.findall(word)),
-        "letters": [_highlight(marks.of_text(each), sought) for each in letters],
+        "word": word,
+        "letter": letter,
+        "count": spelling.count(word, letter),
+        "length": sum(map(spelling.is_letter, characters)),
+        "groups": _groups(_encode(timeline, position, " " + word), word, letter),
         "forms": {
-            "mid-sentence": chips(" " + word if word else ""),
+            "mid-sentence": chips(" " + word),
             "bare": chips(word),
             "capitalised": chips(word[:1].upper() + word[1:]),
-            "spelled out": chips(" ".join(letters)),
+            "spelled out": chips(" " + " ".join(each for each in characters if each.strip())),
+            "backwards": chips("".join(reversed(characters))),
         },
     }
 
 
-def _letters(word: str) -> list[str]:
-    """An accent stays with the letter that carries it."""
-    letters: list[str] = []
-    for character in word:
-        if letters and unicodedata.category(character).startswith("M"):
-            letters[-1] += character
-        else:
-            letters.append(character)
-    return letters
+def chips_with_counts(timeline: Timeline, position: int, letter: str, text: str) -> list[Chip]:
+    """Chips with `holds`. A letter that tokens share counts once, for the first of them."""
+    encoded = _encode(timeline, position, text)
+    characters = graphemes(text)
+    starts = accumulate(map(len, characters), initial=0)
+    hits = {
+        at for at, each in zip(starts, characters, strict=False) if spelling.count(each, letter)
+    }
+    chips: list[Chip] = []
+    for chip, token in zip(encoded.chips(), encoded.tokens(0, encoded.total), strict=True):
+        held = hits.intersection(range(token.start, token.end))
+        hits -= held
+        chips.append({**chip, "holds": len(held)})
+    return chips
 
 
-def _chips_with_counts(
-    timeline: Timeline, position: int, sought: re.Pattern[str], text: str
-) -> list[Chip]:
-    """Chips with `holds`, the number of sought letters that each token has any part of."""
-    encoded = finish(SplitText(timeline, text).encode(position))
-    hits = [match.span() for match in sought.finditer(text)]
-    return [
-        {
-            **chip,
-            "parts": _highlight(chip["parts"], sought),
-            "holds": sum(start < token.end and token.start < end for start, end in hits),
-        }
-        for chip, token in zip(encoded.chips(), encoded.tokens(0, encoded.total), strict=True)
-    ]
+def _encode(timeline: Timeline, position: int, text: str) -> EncodedText:
+    return finish(SplitText(timeline, text).encode(position))
 
 
-def _highlight(parts: list[marks.Part], sought: re.Pattern[str]) -> list[marks.Part]:
-    highlighted: list[marks.Part] = []
-    for kind, text in parts:
-        pieces = (
-            re.split(f"({sought.pattern})", text, flags=sought.flags) if kind == "text" else [text]
-        )
-        highlighted += [
-            ("hit" if index % 2 else kind, piece) for index, piece in enumerate(pieces) if piece
-        ]
-    return highlighted
+def _groups(encoded: EncodedText, word: str, letter: str) -> list[LetterGroup]:
+    waiting = list(zip(encoded.chips(), encoded.tokens(0, encoded.total), strict=True))
+    groups: list[LetterGroup] = []
+    at, covered = 1, 0  # The word begins after the space.
+    for character in graphemes(word):
+        if at >= covered:
+            groups.append({"characters": [], "chips": []})
+        at += len(character)
+        groups[-1]["characters"].append(_parts(character, letter))
+        while waiting and waiting[0][1].start < at:
+            chip, token = waiting.pop(0)
+            groups[-1]["chips"].append(chip)
+            covered = max(covered, token.end)
+    groups[-1]["chips"] += [chip for chip, _ in waiting]  # An end-of-word mark covers no text.
+    return groups
+
+
+def _parts(character: str, letter: str) -> list[marks.Part]:
+    if spelling.count(character, letter):
+        return [("hit", character)]
+    # The joiners inside an emoji stay unmarked, so that it is drawn as the one picture that it is.
+    if unicode.has("Extended_Pictographic", character[0]):
+        return [("text", character)]
+    return marks.of_text(character)

@@ -68,10 +68,11 @@ function why({ word, letter }) {
 }
 
 /** @param {Letters} seen */
-function youSee({ count, letters: all }) {
+function youSee({ count, length, groups }) {
+  const all = groups.flatMap((group) => group.characters);
   const spelled = all.map((letter) => html`<span>${parts(letter)}</span>`);
   return html`<figure>
-    <figcaption>You see <b>${number(count)}</b> in ${counted(all.length, "letter")}</figcaption>
+    <figcaption>You see <b>${number(count)}</b> in ${counted(length, "letter")}</figcaption>
     <span class="spelled">${spelled}</span>
   </figure>`;
 }
