@@ -22,7 +22,7 @@ def test_the_size_curve_measures_the_text_in_the_box(lab):
 def test_a_chosen_pair_that_is_not_tied_is_refused_with_a_way_out(lab):
     lab.open(view="train", corpus="hug", take="1-0-6", merges=0)
     expect(lab.alert).to_contain_text("not tied with the best pair")
-    lab.click("Back to the rule").expect("#headline").to_contain_text("seen 20 times")
+    lab.click("Undo my choices").expect("#headline").to_contain_text("seen 20 times")
     assert "take" not in lab.address()
 
 

@@ -79,11 +79,11 @@ def test_text_enters_the_address_only_when_asked_and_back_and_forward_work(lab):
     lab.slider.fill("9")
     page.get_by_role("link", name="Train").click()
     page.wait_for_url(re.compile("train"))
-    assert lab.address() == {"v": "1", "view": "train", "merges": "9", "corpus": "starter"}
+    assert lab.address() == {"v": "1", "view": "train", "merges": "0", "corpus": "berries"}
     page.go_back()
     lab.expect("#counts").to_be_visible()
     page.go_forward()
-    lab.expect("#headline").to_contain_text("merge 10")
+    lab.expect("#headline").to_contain_text("merge 1:")
     assert lab.shared_link() == page.url
     assert lab.address()["text"] == "mine & +more #1"
     lab.text.fill("changed")

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bringBack, draftsOf, preview } from "../../static/js/state/drafts.js";
 import { LINK_KEYS, pick } from "../../static/js/state/fields.js";
-import { outsideLessons, toLesson, toView } from "../../static/js/state/places.js";
+import { outsideLessons, toLesson, toTrain, toView } from "../../static/js/state/places.js";
 import { Browser } from "./browser.js";
 
 const BOXES = { text: "text", sample: "sample", corpus: "corpus_text", answer: "answer" };
@@ -57,7 +57,10 @@ async function walk(seed) {
       return draft && tab.set((state) => bringBack(state, box, draft));
     },
     setting: () => tab.set({ ties: choose(["", "first", "greatest"]) }),
-    view: () => tab.set((state) => toView(state, choose(["tokenize", "train", "compare"]))),
+    view() {
+      const view = choose(["tokenize", "train", "compare"]);
+      return tab.set((state) => (view === "train" ? toTrain(state) : toView(state, view)));
+    },
     lesson: () => tab.set((state) => toLesson(state, choose(["pieces", "using"]))),
     link: () => tab.follow(choose(LINKS)),
     back: () => tab.at > 0 && tab.go(-1),

@@ -32,6 +32,20 @@ def test_keeping_going_stays_within_the_pages_limit(limit, onward):
     assert ask("step", trained("hug", limit=limit))["next_limit"] == onward
 
 
+def test_the_first_corpus_has_clear_winners_and_ends_with_strawberry():
+    steps = [ask("step", trained("berries"), merges=done) for done in range(11)]
+    assert [step["ties"]["count"] for step in steps[:7]] == [1] * 7
+    assert [leader["count"] for leader in steps[0]["leaders"]] == [23, 17, 15, 13, 12, 11, 7, 4]
+    assert faces([steps[-1]["winner"]["token"]]) == ["strawberry"]
+
+
+@pytest.mark.parametrize(("characters", "rounds"), [(100, 3), (300, 5), (600, 7), (1200, 4)])
+def test_unigram_has_rounds_on_a_short_corpus_unless_a_size_is_given(characters, rounds):
+    recipe = {"text": presets.find("starter").corpus()[:characters], "algorithm": "unigram"}
+    assert ask("step", trained("own", **recipe))["about"]["total"] == rounds
+    assert ask("step", trained("own", **recipe, vocab_size=1000))["about"]["total"] == 0
+
+
 def test_the_starter_corpus_teaches_the_ing_and_berry():
     steps = bpelab.train(presets.find("starter").corpus(), 400).steps
     assert {b" the", b"ing", b"berry"} <= {step.left + step.right for step in steps}
@@ -128,7 +142,7 @@ def test_exactly_the_tied_pairs_may_be_chosen(algorithm, min_count):
         if word in tied:
             assert faces(ask("tokens", chosen, text=word, merges=1)["chips"]) == [word]
         else:
-            with pytest.raises(RuntimeError, match=r"not tied.*Back to the rule"):
+            with pytest.raises(RuntimeError, match=r"not tied.*Undo my choices"):
                 ask("step", chosen)
 
 

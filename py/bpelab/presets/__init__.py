@@ -27,6 +27,13 @@ _LETTERS = {"alphabet": "characters", "split": "whitespace"}
 _SENNRICH = {"convention": "sennrich"}
 
 TEXTS = {
+    # No pair ties for the first seven merges, and the last makes "strawberry".
+    "berries": Preset(
+        "Six words",
+        "strawberry and blackberry",
+        11,
+        {"strawberry": 4, "berry": 6, "cherry": 3, "very": 2, "best": 7, "try": 8},
+    ),
     "starter": Preset(
         "Starter corpus",
         "How many r's are in strawberry?",

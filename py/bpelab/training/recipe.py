@@ -80,7 +80,7 @@ class Run:
             if chosen != best and not trainer.is_tied(chosen, best, self.recipe.min_count):
                 raise BpeLabError(
                     f"The pair chosen for merge {number:,} is not tied with the best pair of that "
-                    "step. On Train, choose “Back to the rule”."
+                    "step. On Train, choose “Undo my choices”."
                 )
             trainer.merge(chosen)
             yield number, self.target

@@ -61,10 +61,27 @@ def _slider_recordings(vocabularies: Path) -> list[opening_slider.SliderRecordin
     return [opening_slider.record(_sentence(tokenizer), ask) for tokenizer in (GPT_4O, TOY)]
 
 
+def _first_training(vocabularies: Path) -> list[Precomputed]:
+    """Every step of the corpus that Train opens on. The page asks for the last without `merges`."""
+    preset = presets.find("berries")
+    requests: list[Mapping[str, object]] = []
+    for slider in [*({"merges": merges} for merges in range(preset.merges)), {}]:
+        run = {"tokenizer": {"train": {"corpus": "berries"}}, **slider}
+        requests += [
+            {"op": "step", **run, "room": 160, "ties": 8},
+            {"op": "merge_table", **run, "room": 30},
+            {"op": "tokens", **run, "text": preset.text},
+        ]
+    return [(request, result_of(request, vocabularies)) for request in requests]
+
+
 def _strawberry(tokenizer: TokenizerDescription) -> Mapping[str, object]:
     return {"op": "letters", **LettersRequest(tokenizer=tokenizer, word="strawberry", letter="r")}
 
 
 # The build writes each as static/generated/NAME.js, which the page loads on first use. A view
 # passes a list of answers to `addAnswers`.
-LAZY_FILES: dict[str, Callable[[Path], object]] = {"opening-slider": _slider_recordings}
+LAZY_FILES: dict[str, Callable[[Path], object]] = {
+    "opening-slider": _slider_recordings,
+    "first-training": _first_training,
+}

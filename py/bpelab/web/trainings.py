@@ -26,6 +26,7 @@ from bpelab.work import Work
 OWN_CORPUS = presets.Preset("Your corpus", text="", merges=300)
 CHARACTERS_AT_ONCE = 100_000
 MOST_MERGES = 50_000
+FEWEST_ROUNDS = 3
 MERGE_LIMITS = Limits(all_words=10_000_000, one_word=2_000_000)
 UNIGRAM_LIMITS = Limits(all_words=500_000, one_word=500_000)
 
@@ -119,8 +120,17 @@ def learn(request: RecipeDescription, corpus: Corpus) -> Work[Trained]:
             f"The page learns at most {MOST_MERGES:,} merges. For more, use `bpelab train`."
         )
     yield from run.learn()
+    if isinstance(run.trainer, UnigramTrainer) and _ends_too_soon(request, run.trainer):
+        # The default size is about all the pieces that a short corpus has, so aim lower.
+        least, first = run.trainer.least_size, run.trainer.first_size
+        return (yield from learn(request | {"vocab_size": least + (first - least) // 4}, corpus))
     title = preset_of(request).title
     return Trained(title, run.trainer, run.target, _timeline_of(run.trainer), recipe.min_count)
+
+
+def _ends_too_soon(request: RecipeDescription, trainer: UnigramTrainer) -> bool:
+    has_default_size = request["corpus"] == "own" and "vocab_size" not in request
+    return has_default_size and len(trainer.steps) < FEWEST_ROUNDS
 
 
 def recipe_of(request: RecipeDescription, corpus: Corpus) -> Work[Recipe]:

@@ -2,7 +2,7 @@
 
 import * as drafts from "./drafts.js";
 import { DEFAULTS, pick, SETTING_KEYS } from "./fields.js";
-import { toLesson, toView } from "./places.js";
+import { toLesson, toTrain, toView } from "./places.js";
 import { current, set } from "./store.js";
 
 /** @import { Draft } from "./drafts.js" */
@@ -12,9 +12,10 @@ export const UNSELECTED = { token: null, token_at: null, dice: null, first: 0 };
 /** The ties that the user settled name tokens of one run, so they end with it. */
 const NEW_RUN = { ...UNSELECTED, tokenizer: "trained", take: "", playing: false, revealed: null };
 
-/** @param {State["view"]} view @param {Partial<State>} shown there */
-export function openView(view, shown = {}) {
-  set({ ...toView(current(), view), message: null });
+/** @param {State["view"]} view @param {Partial<State>} [shown] there; without it, Train may demonstrate */
+export function openView(view, shown) {
+  const next = view === "train" && !shown ? toTrain(current()) : toView(current(), view);
+  set({ ...next, message: null });
   set(shown);
   scrollTo(0, 0);
 }

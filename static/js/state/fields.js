@@ -145,8 +145,8 @@ export const FIELDS = {
     isPublic: true,
     outlivesLinks: true,
   }),
-  /** The corpus that the user last chose, as opposed to one that a link brought. */
-  chosenCorpus: field("starter", STORED),
+  /** The corpus that the user last chose, if any, as opposed to one that a link brought. */
+  chosenCorpus: field("", STORED),
   corpus_text: field("", { ...TYPED, box: "corpus", outlivesLinks: true, isShown: () => true }),
   counts: field(false, { ...PUBLIC_SWITCH, ...STORED, goesWith: "corpus" }),
   algorithm: { ...oneOf("bpe", "wordpiece", "unigram"), ...SETTING },
@@ -198,6 +198,10 @@ export const FIELDS = {
   reply: field(true, PUBLIC_SWITCH),
 
   // Train and its panels.
+  /** While Train shows its demonstration, what that took the place of. */
+  beforeDemo: field(/** @type {object | null} */ (null), { lasts: "page" }),
+  /** Whether the user has left Train with more than the demonstration in it. */
+  hasUsedTrain: field(false, { lasts: "page" }),
   predict: field(false, PUBLIC_SWITCH),
   /** The guess at the merge after `step`, once the counts are revealed. */
   revealed: field(/** @type {{step: number, guess?: number[]} | null} */ (null), {

@@ -16,16 +16,38 @@ import {
 } from "./fields.js";
 import { keysFor } from "./link.js";
 
-/** @import { Box, State } from "./fields.js" */
+/** @import { Box, Key, State } from "./fields.js" */
 
 const MOMENT = pick(DEFAULTS, MOMENT_KEYS);
 // Presenting and embedding hold in a lesson as they do outside it.
 const LESSON_KEYS = TAB_KEYS.filter((key) => key !== "present" && key !== "embed");
 const TYPED_KEYS = LESSON_KEYS.filter((key) => !fieldAt(key).isPublic);
 
-/** The state as it is outside any lesson. @param {State} state @returns {State} */
+// Train opens on this for someone who has chosen nothing to train.
+const DEMO = { tokenizer: "trained", corpus: "berries", merges: 0, token: null, token_at: null };
+const DEMO_KEYS = /** @type {Key[]} */ (Object.keys(DEMO));
+
+/** @param {State} state */
+const hasChosenTraining = (state) =>
+  state.chosenCorpus !== "" || differing(state, DEFAULTS, SETTING_KEYS).length > 0;
+
+/** Whether the user has only watched Train's demonstration. @param {State} state */
+const isWatchingDemo = (state) =>
+  state.beforeDemo !== null &&
+  differing(state, DEMO, ["tokenizer", "corpus"]).length === 0 &&
+  !hasChosenTraining(state);
+
+/** What was only watched leaves no trace, and what was changed stays.
+ * @param {State} state @returns {State} */
+function withoutDemo(state) {
+  if (isWatchingDemo(state)) return { ...state, ...state.beforeDemo, beforeDemo: null };
+  const isTraining = state.view === "train" && state.tokenizer === "trained";
+  return { ...state, beforeDemo: null, hasUsedTrain: state.hasUsedTrain || isTraining };
+}
+
+/** The state as it is outside any lesson or demonstration. @param {State} state @returns {State} */
 export function outsideLessons(state) {
-  if (!state.outside) return state;
+  if (!state.outside) return withoutDemo(state);
   const left = pick(state, differing(state, defaultsFor(state), LESSON_KEYS));
   const lessons = { ...state.lessons, [state.lesson]: left };
   return { ...state, ...state.outside, outside: null, lessons };
@@ -61,6 +83,13 @@ export function toView(state, view) {
   return { ...outside, ...MOMENT, view, panel: "", rewound };
 }
 
+/** Train, for someone who asks for no step in particular. @param {State} state @returns {State} */
+export function toTrain(state) {
+  const next = toView(state, "train");
+  if (next.hasUsedTrain || next.corpus !== DEFAULTS.corpus || hasChosenTraining(next)) return next;
+  return { ...next, ...DEMO, beforeDemo: pick(next, DEMO_KEYS) };
+}
+
 /** The bare address opens on what was stored. @param {State} state @returns {State} */
 export function toBareAddress(state) {
   const unstored = PUBLIC_KEYS.filter((key) => fieldAt(key).lasts !== "browser");
@@ -77,6 +106,9 @@ export function alongLink(state, link, isReturn) {
   const defaults = defaultsFor(link);
   let next = link.view === "learn" ? toLesson(state, link.lesson ?? "") : outsideLessons(state);
   const screen = { ...defaults, ...link };
+  // Back, Forward and a reload return to the demonstration as a demonstration.
+  const isDemo = isReturn && link.view === "train" && link.corpus === DEMO.corpus;
+  if (isDemo) next = { ...next, beforeDemo: pick(next, DEMO_KEYS) };
   for (const box of BOXES) next = fillBox(next, box, link, { screen, isReturn });
 
   // The boxes have been seen to. Of the rest, what a link leaves out goes back to its default.
@@ -86,7 +118,8 @@ export function alongLink(state, link, isReturn) {
   });
   // On a return, the way to read a box stays with its content, which may have changed since.
   const given = keysFor(screen).filter((key) => !(isReturn && fieldAt(key).goesWith));
-  const silentCorpus = link.view === "learn" ? defaults.corpus : next.chosenCorpus;
+  const silentCorpus =
+    link.view === "learn" ? defaults.corpus : next.chosenCorpus || DEFAULTS.corpus;
   next = {
     ...next,
     ...pick(defaults, reset),

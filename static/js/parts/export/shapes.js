@@ -21,6 +21,7 @@ const paints = new Map();
 
 /** @param {HTMLElement} root @param {string[]} caption its lines @returns {Drawing} */
 export function drawingOf(root, caption) {
+  for (const animation of root.getAnimations({ subtree: true })) animation.finish();
   /** @param {string} selector */
   const all = (selector) => [...root.querySelectorAll(selector)].filter(isShown);
   const edges = all(".chip, .rank, .whole, .characters > span").map(boundsOf);
@@ -53,7 +54,7 @@ export function drawingOf(root, caption) {
 export const fontOf = ({ style, weight, size, family }) => `${style} ${weight} ${size}px ${family}`;
 
 /** @param {Element} element */
-const isShown = (element) => element.getClientRects().length > 0;
+const isShown = (element) => element.getClientRects().length > 0 && !element.closest(".ghosts");
 
 /** @param {Element | Range} element */
 const boundsOf = (element) => element.getBoundingClientRect();

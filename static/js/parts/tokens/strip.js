@@ -3,6 +3,7 @@
 import { guard, html, ifDefined, nothing, ref } from "../../lit.js";
 import { current, set } from "../../state/store.js";
 import { byteRows, classesOf, drawGroup, face, groups, idOf } from "./chips.js";
+import { fusing } from "./fusing.js";
 import { keptChildren } from "./kept-children.js";
 import { BLOCK, longScroller, revealToken } from "./long-strip.js";
 
@@ -28,11 +29,13 @@ export function strip(tokens, show, selected) {
       : chipsOf(chips, 0, show, selected),
   );
   const classes = ["strip", `show-${show}`, long && "long", total > MANY && "many"];
+  const { title = "", position = 0 } = tokens?.about ?? {};
+  const motion = fusing(`${title} ${show}`, position, total > MANY ? undefined : chips);
   return html`<div id="tokens" class=${classes.filter(Boolean).join(" ")} tabindex="0"
     role=${total ? "listbox" : "group"} aria-label="Tokens"
     aria-orientation=${ifDefined(total ? "horizontal" : undefined)}
     aria-activedescendant=${ifDefined(inView ? `token-${selected}` : undefined)}
-    @click=${onClick} @keydown=${onKey} ${ref(holdHeight)}>${content}</div>`;
+    @click=${onClick} @keydown=${onKey} ${ref(holdHeight)} ${motion}>${content}</div>`;
 }
 
 /** @param {Chip[]} chips @param {number} first @param {string} show @param {number} [selected] */

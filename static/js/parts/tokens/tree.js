@@ -5,10 +5,11 @@ import { localFor } from "../../state/store.js";
 import { iconButton } from "../controls/controls.js";
 import { counted, number } from "../numbers.js";
 import { pair, token, wordRow } from "./chips.js";
+import { fusing } from "./fusing.js";
 
 /** @import { Frame, Tree } from "../../../generated/protocol.js" */
 
-const FRAME_MS = 700;
+const FRAME_MS = 900;
 /** @type {import("../../state/store.js").LocalFor<{at: number, playing: boolean}>} */
 const replayAt = localFor();
 let timer = 0;
@@ -57,7 +58,7 @@ export function replayOf(frames) {
         ${iconButton("next", "Next join", () => go(at + 1), at === last)}
       </div>
     </div>
-    <div>${wordRow(chips)}</div>
+    <div ${fusing(frames[0].chips.map(({ id }) => id).join(), at, chips)}>${wordRow(chips)}</div>
     <p class="muted" aria-live="polite">${caption(frame, at, last)}</p>
   </div>`;
 }

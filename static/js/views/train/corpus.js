@@ -3,9 +3,12 @@
 import { html, nothing } from "../../lit.js";
 import { counted, number } from "../../parts/numbers.js";
 import { wordRow } from "../../parts/tokens/chips.js";
+import { fusing } from "../../parts/tokens/fusing.js";
 import { reservedTerms } from "../../parts/vocabulary-size.js";
 
 /** @import { MergeStep, Round } from "../../../generated/protocol.js" */
+
+const MOST_MOVING = 400; // tokens
 
 /**
  * @param {MergeStep | Round} step
@@ -20,9 +23,9 @@ export function corpus({ corpus: { rows, reordered, more }, length, words, about
       html`<li>${wordRow(chips)}<span class="times">×${number(count)}</span></li>`,
   );
   const sought = about.stops ? "a piece to drop" : "the pair";
-  const which = reordered && lit ? `Words with ${sought} come first` : "Some are shown";
+  const order = reordered && lit ? `Those with ${sought} come first.` : "";
   const rest = html`<p class="muted">
-    ${which}, of ${counted(words, "different word")}.
+    These are some of its ${counted(words, "different word")}. ${order}
     <button class="link" @click=${showMore}>Show more</button>
   </p>`;
   // Books count BPE's vocabulary without its unknown token. Unigram's slider counts every token.
@@ -30,10 +33,16 @@ export function corpus({ corpus: { rows, reordered, more }, length, words, about
     ? number(about.size)
     : number(about.alphabet + about.made) + reservedTerms(about);
   const size = `${counted(length, "token")}, vocabulary ${vocabulary}`;
+  const chips = sorted.flatMap((row) => row.chips);
+  const motion = fusing(
+    about.title,
+    about.position,
+    chips.length > MOST_MOVING ? undefined : chips,
+  );
   return html`<section class="corpus ${lit ? "" : "unlit"} ${rows.length <= 8 ? "few" : ""}"
     id="corpus">
     <h2>The corpus <span class="muted">${size}</span></h2>
-    <ul class="scrolls" tabindex="0" aria-label="The words of the corpus">${items}</ul>
+    <ul class="scrolls" tabindex="0" aria-label="The words of the corpus" ${motion}>${items}</ul>
     ${more ? rest : nothing}
   </section>`;
 }

@@ -6,6 +6,7 @@ import { html, nothing } from "../../lit.js";
 import { number } from "../../parts/numbers.js";
 import { pair, token } from "../../parts/tokens/chips.js";
 import { local } from "../../state/store.js";
+import { reordering } from "./reordering.js";
 
 /** @import { Merge } from "../../../generated/protocol.js" */
 
@@ -14,7 +15,7 @@ const [shown, setShown] = local({ room: 30 });
 /** @param {import("../../state/fields.js").State} state */
 export function mergeTable(state, look = "") {
   const reply = ask("merge_table", { ...atSlider(state), ...shown });
-  const { rows = [], more = 0 } = reply.result ?? {};
+  const { rows = [], more = 0, about } = reply.result ?? {};
   const showEarlier = () => setShown({ room: shown.room + 200 });
   const earlier = html`<li>
     <button class="link" @click=${showEarlier}>${number(more)} earlier</button>
@@ -22,8 +23,11 @@ export function mergeTable(state, look = "") {
   const list = html`<ol class="scrolls" tabindex="0" aria-label="Merges, newest first">
     ${rows.map(mergeRow)}${more ? earlier : nothing}
   </ol>`;
-  const none = html`<p class="muted">None yet. Every token is a single symbol.</p>`;
-  return html`<section class="merges ${look}" id="merges" aria-busy=${reply.busy}>
+  const none = html`<p class="muted">None yet. Each merge will be written down here.</p>`;
+  const keys = rows.map(({ merge }) => ({ key: `${merge}` }));
+  // The wide table has columns, and its rows would fly from one to the next.
+  const motion = about && look !== "wide" ? reordering(about, keys) : nothing;
+  return html`<section class="merges ${look}" id="merges" aria-busy=${reply.busy} ${motion}>
     <h2>Merges so far</h2>${reply.result?.rows.length === 0 ? none : list}
   </section>`;
 }
@@ -31,7 +35,7 @@ export function mergeTable(state, look = "") {
 /** @param {Merge} row */
 function mergeRow({ merge, pair: halves, token: made, instead, count }) {
   const byRule = instead
-    ? html`<span class="instead">by the rule: ${token(instead)}</span>`
+    ? html`<span class="instead">instead of ${token(instead)}</span>`
     : nothing;
   return html`<li>
     <span class="times">${number(merge)}</span>

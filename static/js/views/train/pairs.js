@@ -2,30 +2,35 @@
 
 import { html, nothing } from "../../lit.js";
 import { bar } from "../../parts/bar.js";
-import { counted, number } from "../../parts/numbers.js";
+import { counted, number, times } from "../../parts/numbers.js";
 import { marked, pair, row, spoken } from "../../parts/tokens/chips.js";
 import { set } from "../../state/store.js";
+import { reordering } from "./reordering.js";
 
-/** @import { DifferingTokens, MergeStep, Standing } from "../../../generated/protocol.js" */
+/** @import { About, DifferingTokens, MergeStep, Standing } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
 /** @type {Record<string, string>} */
 const RULES = {
-  first: "it is met first in the corpus",
-  greatest: "it comes last in the order of bytes",
-  smallest: "it comes first in the order of bytes",
+  first: "it comes first in the corpus",
+  greatest: "it comes last when sorted by bytes",
+  smallest: "it comes first when sorted by bytes",
   "lowest-id": "its ids are lowest",
 };
 
-/** @param {Standing[]} leaders */
-export function pairBars(leaders) {
+/** @param {Standing[]} leaders @param {About} [about] the step, where they move from one to the next */
+export function pairBars(leaders, about) {
   const merit = (/** @type {Standing} */ leader) => leader.score ?? leader.count;
   const top = Math.max(...leaders.map(merit));
-  return html`<ol class="bars">
+  const rows = leaders.map((leader) => ({
+    key: leader.pair.map(({ id }) => id).join(),
+    share: merit(leader) / top,
+  }));
+  return html`<ol class="bars" ${about ? reordering(about, rows) : nothing}>
     ${leaders.map(
-      (leader) => html`<li class=${leader.wins ? "wins" : ""}>
+      (leader, index) => html`<li class=${leader.wins ? "wins" : ""}>
         ${pair(leader.pair)}
-        ${bar(merit(leader) / top)}
+        ${bar(rows[index].share)}
         <span class="amount">${leader.fraction ?? number(leader.count)}</span>
       </li>`,
     )}
@@ -45,9 +50,11 @@ export function workings({ winner, commonest }) {
   }
   const sum = addends.map((addend, index) => html`<span>${index ? "+ " : ""}${addend}</span> `);
   const overlap = html`<p class="muted">
-    Overlapping places all count, but only ${number(joins)} can be joined.
+    Some of these overlap, so only ${number(joins)} can be joined.
   </p>`;
-  return html`<p class="sum" id="sum"><b>${number(count)}</b> = ${sum}</p>
+  const isOneTerm = addends.length === 1 && terms[0].times === 1;
+  const total = isOneTerm ? nothing : html`<b>${number(count)}</b> =`;
+  return html`<p class="sum" id="sum">${total} ${sum}</p>
     ${joins < count ? overlap : nothing}
     ${halves ? score(count, halves, winner.fraction) : nothing}
     ${commonest ? bpeWouldTake(commonest) : nothing}`;
@@ -55,15 +62,16 @@ export function workings({ winner, commonest }) {
 
 /** @param {number} together @param {number[]} halves @param {string} [fraction] */
 const score = (together, [left, right], fraction) =>
-  html`<p class="sum" id="score">Score: together ÷ (left × right) =
+  html`<p class="sum" id="score">Score: the pair’s count ÷ (the counts of its halves, multiplied) =
     <span><b>${number(together)}</b> ÷ (${number(left)} × ${number(right)}) =
       <b>${fraction}</b></span></p>`;
 
 /** @param {Standing} commonest */
 function bpeWouldTake({ wins, pair: halves, count, fraction }) {
-  if (wins) return html`<p class="muted">BPE would take the same pair: none is commoner.</p>`;
-  return html`<p id="bpe-pick">BPE would take ${pair(halves)}, the commonest at ${number(count)}.
-    Here it scores ${fraction}.</p>`;
+  if (wins)
+    return html`<p class="muted">BPE would choose this pair too: it is the most common.</p>`;
+  return html`<p id="bpe-pick">BPE would choose ${pair(halves)}, the most common pair, seen
+    ${times(count)}. WordPiece scores it ${fraction}.</p>`;
 }
 
 /** @param {State} state @param {MergeStep} step @param {() => void} showMore */
@@ -79,7 +87,7 @@ export function ties(state, step, showMore) {
   }
   const why = ruled?.wins
     ? html`${pair(ruled.pair)} wins because ${RULES[step.settings.ties]}.`
-    : "You overruled the tie rule.";
+    : "You chose the winner yourself.";
   const options = pairs.map(
     (tied) => html`<button aria-pressed=${tied.wins} @click=${() => take(tied)}><span
       class="unseen">Take</span>${pair(tied.pair)}</button>`,
@@ -87,7 +95,7 @@ export function ties(state, step, showMore) {
   const unlisted = count - pairs.length;
   const more = html`<button class="link" @click=${showMore}>${number(unlisted)} more</button>`;
   const tie = html`<div class="tie" id="tie">
-    <p><b>${counted(count, "pair")} tie.</b> ${why} Or take another:</p>
+    <p><b>${counted(count, "pair")} tie.</b> ${why} You can choose another:</p>
     <div class="options">${options}${unlisted > 0 ? more : nothing}</div>
   </div>`;
   return [
@@ -100,11 +108,11 @@ export function ties(state, step, showMore) {
 function detour({ count, chips }) {
   const listed = html`${row(chips)}${count > chips.length ? "…" : ""}`;
   const outcome = count
-    ? html`Your choices lead to ${counted(count, "token")} that the tie rule would not make:
+    ? html`Your choices lead to ${counted(count, "token")} that would not have been made otherwise:
       ${listed}`
-    : "Your choices change the order, and the run still ends with the same tokens.";
+    : "Your choices change the order of the merges, but training ends with the same tokens.";
   return html`<p class="note" id="detour">
-    ${outcome} <button class="link" @click=${() => set({ take: "" })}>Back to the rule</button>
+    ${outcome} <button class="link" @click=${() => set({ take: "" })}>Undo my choices</button>
   </p>`;
 }
 

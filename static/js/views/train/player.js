@@ -2,6 +2,7 @@
 
 import { html } from "../../lit.js";
 import { iconButton, onValue, optionList } from "../../parts/controls/controls.js";
+import { icon } from "../../parts/controls/icons.js";
 import { onStep } from "../../parts/controls/keys.js";
 import { positionOf, slider } from "../../parts/controls/slider.js";
 import { moveTo } from "../../state/actions.js";
@@ -10,7 +11,7 @@ import { current, set } from "../../state/store.js";
 /** @import { About, Curve } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
-const STEP_MS = 1200;
+const STEP_MS = 1800;
 const SPEEDS = [0.5, 1, 3, 10, 30].map(
   (speed) => /** @type {[string, string]} */ ([`${speed}`, `${speed}×`]),
 );
@@ -52,9 +53,9 @@ export function player(state, about, curve, busy) {
   }
   const toStart = () => set({ merges: 0, playing: false, revealed: null });
   const before = [
+    playButton(state.playing, position, total, step),
     iconButton("start", "To the start", toStart, position === 0),
     iconButton("previous", "Back", () => byHand(-1), position === 0),
-    playButton(state.playing, position, total),
     iconButton("next", "Step", () => byHand(1), position === total),
   ];
   const after = speedSelect(state.speed);
@@ -63,13 +64,21 @@ export function player(state, about, curve, busy) {
   </div>`;
 }
 
-/** @param {boolean} playing @param {number} position @param {number} total */
-function playButton(playing, position, total) {
+/** @param {boolean} playing @param {number} position @param {number} total
+ * @param {(direction: 1) => void} step */
+function playButton(playing, position, total, step) {
   function toggle() {
-    if (!playing && position === total) moveTo(0, total);
+    clearTimeout(timer);
+    timer = 0;
     set({ playing: !playing });
+    if (playing) return;
+    // Something happens at once, or the button would seem not to work.
+    if (position === total) moveTo(0, total);
+    else step(1);
   }
-  return iconButton(playing ? "pause" : "play", playing ? "Pause" : "Play", toggle, total === 0);
+  return html`<button class="strong play" ?disabled=${total === 0} @click=${toggle}>
+    ${icon(playing ? "pause" : "play")}${playing ? "Pause" : "Play"}
+  </button>`;
 }
 
 /** @param {number} speed */

@@ -14,11 +14,11 @@ export function round(step, more) {
     <div class="step">
       ${corpus(step, more.corpus, true)}
       <section class="pairs" id="dropped">
-        <h2>Dropped next <span class="muted">and what each is worth</span></h2>
-        ${step.dropped.count ? dropped(step, more.ties) : html`<p class="muted">None.</p>`}
+        <h2>Pieces to drop next</h2>
+        ${step.dropped.count ? dropped(step, more.ties) : html`<p class="muted">Nothing more is dropped.</p>`}
       </section>
       <section class="merges">
-        <h2>Likeliest pieces</h2>
+        <h2>Most likely pieces</h2>
         <ol class="scrolls" tabindex="0" aria-label="Pieces by probability">
           ${step.likeliest.map(likelyPiece)}
         </ol>
@@ -39,9 +39,9 @@ function headline({ about: { position, total, size }, losses, dropped: { count }
     return html`<span class="muted">Next, round ${position + 1}:</span>
       drop ${number(count)} of ${counted(size, "piece")}. The loss goes from ${now} to ${next}.`;
   }
-  const why =
-    size < limit ? "The corpus has no more that are of use" : "That is the size asked for";
-  return `${counted(size, "piece")} are left, at a loss of ${now}. ${why}.`;
+  const ending = `Training stops at ${counted(size, "piece")}, with a loss of ${now}.`;
+  if (size >= limit && total > 0) return ending;
+  return `${ending} The corpus gives no more pieces than that, so there is nothing to drop.`;
 }
 
 /** @param {Round} step @param {() => void} showMore */
@@ -49,7 +49,7 @@ function dropped({ dropped: { count, pieces } }, showMore) {
   const top = Math.max(...pieces.map(({ worth }) => worth), Number.MIN_VALUE);
   const unlisted = count - pieces.length;
   const more = html`<p>
-    <button class="link" @click=${showMore}>${number(unlisted)} more, worth less</button>
+    <button class="link" @click=${showMore}>${number(unlisted)} more</button>
   </p>`;
   return html`<ol class="bars">
       ${pieces.map(
@@ -62,7 +62,8 @@ function dropped({ dropped: { count, pieces } }, showMore) {
     </ol>
     ${unlisted > 0 ? more : nothing}
     <p class="muted">
-      The loss is minus the logarithm of the corpus’s probability. A piece is worth the rise in the
-      loss that is expected without it. Single characters are never dropped.
+      The loss says how badly the pieces fit the corpus: it is minus the logarithm of its
+      probability. A bar shows how much the loss is expected to rise without that piece. Single
+      characters are never dropped.
     </p>`;
 }

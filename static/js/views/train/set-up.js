@@ -36,7 +36,8 @@ export function setUp(state, step) {
     chooseAlgorithm(algorithm);
     set({ merges: 0 });
   }
-  return html`<section class="set-up backstage" aria-label="Corpus and settings">
+  return html`<section class="set-up backstage ${settings.open ? "open" : ""}"
+    aria-label="Corpus and settings">
     <div class="fields">
       ${corpusSelect(state)}
       ${choices("Algorithm", ALGORITHMS, state.algorithm, choose)}
@@ -73,7 +74,7 @@ function corpusSelect(state) {
 export function backToTheRule(state, reply) {
   if (!state.take || !reply.refused) return nothing;
   const forget = () => set({ take: "" });
-  return html`<p><button class="strong" @click=${forget}>Back to the rule</button></p>`;
+  return html`<p><button class="strong" @click=${forget}>Undo my choices</button></p>`;
 }
 
 /** @param {State} state @param {MergeStep | Round} [step] */

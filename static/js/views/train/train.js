@@ -1,13 +1,16 @@
 // The Train view: choose a corpus, and step through what is learned from it.
 
+import firstTraining from "../../../generated/first-training.js";
 import { ask } from "../../engine/ask.js";
+import { addAnswers } from "../../engine/precomputed.js";
 import { atSlider, textAtSlider } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
 import { counted } from "../../parts/numbers.js";
 import { strip } from "../../parts/tokens/strip.js";
 import { answered, fading, status } from "../../parts/waiting.js";
-import { chooseTokenizer } from "../../state/actions.js";
+import { chooseTokenizer, openView } from "../../state/actions.js";
 import { corpusTitle, titleOf } from "../../state/catalog.js";
+import { outsideLessons } from "../../state/places.js";
 import { local, set } from "../../state/store.js";
 import { userText } from "../user-text.js";
 import { mergeStep } from "./merge-step.js";
@@ -19,6 +22,14 @@ import { trainPanels } from "./train-panels.js";
 
 /** @import { State } from "../../state/fields.js" */
 
+const METHODS = {
+  bpe: "It joins the most common pair, again and again.",
+  wordpiece: "It joins the pair that is least often apart, again and again.",
+  unigram: "It starts with many pieces, and drops the least useful.",
+};
+
+addAnswers(firstTraining);
+
 const [shown, showMore] = local({ room: 160, ties: 8 });
 
 /** @param {State} state */
@@ -26,9 +37,12 @@ export function train(state) {
   if (state.tokenizer !== "trained") return [realMerges(state), yourText(state, false)];
   const reply = askStep(state);
   return [
+    html`<p class="purpose backstage"><b>Watch a tokenizer learn.</b>
+      <span class="muted">${METHODS[state.algorithm]}</span></p>`,
     setUp(state, reply.result),
     stepper(state, reply),
     yourText(state, !reply.busy && !reply.error),
+    realMergesLink(state),
     trainPanels(state),
   ];
 }
@@ -56,6 +70,16 @@ export function stepper(state, reply = askStep(state)) {
   return [shownStep, backToTheRule(state, reply)];
 }
 
+/** The demonstration stands in for the user's tokenizer, whose merges are one tap away.
+ * @param {State} state */
+function realMergesLink(state) {
+  const own = outsideLessons(state);
+  if (own.tokenizer === "trained") return nothing;
+  return html`<p><button class="link" @click=${() => openView("train", {})}>
+    See the merges that ${titleOf(own)} learned
+  </button></p>`;
+}
+
 /** A real model's merges are known, though its corpus is not. @param {State} state */
 function realMerges(state) {
   const reply = ask("merge_table", { ...atSlider(state), room: 0 }, "about");
@@ -65,10 +89,10 @@ function realMerges(state) {
   }
   return html`<div class="spread">
       <p>
-        ${titleOf(state)} was trained elsewhere, and its corpus is not known, so there are no
-        counts to show.
+        These are the merges that ${titleOf(state)} learned. We do not have the text that it
+        learned them from, so there are no counts to show.
       </p>
-      <button class="strong" @click=${trainHere}>Train here: ${corpusTitle(state)}</button>
+      <button class="strong" @click=${trainHere}>Train one here: ${corpusTitle(state)}</button>
     </div>
     ${answered(reply, ({ about }) =>
       about.total

@@ -1,0 +1,171 @@
+// Tokens slide together and fuse. Going back, the same motion is played in reverse.
+
+import { moving, shift } from "../motion.js";
+
+/** @import { Chip, Part } from "../../../generated/protocol.js" */
+/** @import { Actor, Cast, Place, Stage } from "../motion.js" */
+
+const MEET = 0.6; // The pieces slide for this share of the time, and then take one colour.
+const FUSED = 0.78;
+const PADDING = 0.35; // A chip has this share of its height beside its letters, in all.
+const encoder = new TextEncoder();
+
+/**
+ * Goes on an element that holds these chips and no others.
+ * @param {string} subject @param {number} position @param {Chip[] | undefined} chips
+ */
+export const fusing = (subject, position, chips) =>
+  moving(chips && { subject, position, items: chips, selector: ".chip", keyOf, perform });
+
+/** @param {Chip} chip */
+const keyOf = (chip) => chip.id;
+
+/** @param {Cast<Chip>} before @param {Cast<Chip>} after @param {Stage} stage */
+function perform(before, after, stage) {
+  const ghostsOf = (/** @type {Cast<Chip>} */ cast) =>
+    cast.map((actor) => ({ ...actor, ...stage.ghost(actor) }));
+  const stretches = align(before, after);
+  if (!stretches) {
+    // A large corpus shows other words at each step. The pair fuses in those that are leaving.
+    if (stage.steps === 1) giveWay(ghostsOf(before), after, stage, false);
+    if (stage.steps === -1) giveWay(after, ghostsOf(before), stage, true);
+    return;
+  }
+  for (const [old, now] of stretches) {
+    const isSame = old.length === 1 && now.length === 1;
+    const isApart = old.length === 1 && (now.length > 1 || stage.steps < 0);
+    // A chip that gains an outline counts as one piece, so it changes only when the pair has met.
+    if (isSame && old[0].item.lit === now[0].item.lit) slide(now[0], old[0].place, stage);
+    else if (isApart) fuse(now, ghostsOf(old)[0], stage, true);
+    else if (now.length === 1) fuse(ghostsOf(old), now[0], stage, false);
+    else for (const { element } of now) stage.play(element, [{ opacity: 0 }, { opacity: 1 }]);
+    bringCount(old[old.length - 1], now[now.length - 1], stage);
+  }
+}
+
+/** The count after a word follows its last chip. @param {Actor} old @param {Actor} now @param {Stage} stage */
+function bringCount({ place: from }, { element, place }, stage) {
+  const count = element.closest(".chips > :last-child")?.parentElement?.nextElementSibling;
+  if (!(count instanceof HTMLElement) || element.nextElementSibling) return;
+  slide({ element: count, place }, { ...from, left: from.left + from.width - place.width }, stage);
+}
+
+/**
+ * Says which chips stand where others stood, by how much of the text each shows.
+ * @param {Cast<Chip>} before @param {Cast<Chip>} after
+ * @returns {[Cast<Chip>, Cast<Chip>][] | undefined} nothing if they show different texts
+ */
+function align(before, after) {
+  const [old, now] = [before, after].map(endsOf);
+  if (old.at(-1) !== now.at(-1) || lettersOf(before) !== lettersOf(after)) return undefined;
+  /** @type {[Cast<Chip>, Cast<Chip>][]} */
+  const stretches = [];
+  let [oldStart, nowStart] = [0, 0];
+  for (const end of old.filter((each) => now.includes(each))) {
+    const [oldEnd, nowEnd] = [old.indexOf(end) + 1, now.indexOf(end) + 1];
+    stretches.push([before.slice(oldStart, oldEnd), after.slice(nowStart, nowEnd)]);
+    [oldStart, nowStart] = [oldEnd, nowEnd];
+  }
+  return stretches;
+}
+
+/** @param {Cast<Chip>} cast */
+function endsOf(cast) {
+  let end = 0;
+  return cast.map(({ item: { parts } }) => {
+    for (const [index, part] of parts.entries()) end += sizeOf(part, index === parts.length - 1);
+    return end;
+  });
+}
+
+/** A prefix such as ## goes when its token is joined on, but a word's end marker stays.
+ * @param {Part} part @param {boolean} isLast */
+function sizeOf([kind, text], isLast) {
+  if (kind === "affix") return isLast ? 1 : 0;
+  return kind === "byte" || kind === "mark" ? 1 : encoder.encode(text).length;
+}
+
+/** Only ASCII looks the same however it is divided. @param {Cast<Chip>} cast */
+const lettersOf = (cast) =>
+  cast
+    .flatMap(({ item }) => item.parts.filter(([kind]) => kind === "text").map(([, text]) => text))
+    .join("")
+    .replace(/[^!-~]/g, "");
+
+/** A chip makes room, or closes a gap.
+ * @param {Actor} actor @param {Place} from @param {Stage} stage */
+function slide({ element, place }, from, stage) {
+  const isBack = stage.steps < 0;
+  if (Math.hypot(place.left - from.left, place.top - from.top) < 1) return;
+  // A flight across the text to another line would draw the eye from the merge.
+  const changesLine = Math.abs(place.top - from.top) > place.height / 2;
+  const start = changesLine ? { opacity: 0 } : { transform: shift(place, from) };
+  stage.play(element, [
+    start,
+    { ...start, offset: isBack ? 1 - MEET : 0, easing: "ease-in-out" },
+    { opacity: 1, transform: "none", offset: isBack ? 1 : MEET },
+  ]);
+}
+
+/** @param {Actor[]} pieces @param {Actor} whole @param {Stage} stage @param {boolean} isReversed */
+function fuse(pieces, whole, stage, isReversed) {
+  closeUp(pieces, whole.place, stage, isReversed);
+  const keyframes = [
+    { opacity: 0, transform: "none" },
+    { opacity: 0, transform: "none", offset: MEET, easing: "ease-out" },
+    { opacity: 1, transform: "none", offset: FUSED },
+    { opacity: 1, transform: pieces.length > 1 ? "scale(1.08)" : "none", offset: (FUSED + 1) / 2 },
+    { opacity: 1, transform: "none" },
+  ];
+  stage.play(whole.element, keyframes, isReversed);
+}
+
+/** Each piece lands with its letters where the whole has them, and loses the padding between.
+ * @param {Actor[]} pieces @param {Place} whole @param {Stage} stage @param {boolean} isReversed */
+function closeUp(pieces, whole, stage, isReversed) {
+  const inOrder = pieces.toSorted(
+    ({ place: one }, { place: other }) =>
+      Math.round((one.top - other.top) / one.height) || one.left - other.left,
+  );
+  const overlap = (widthOf(pieces) - whole.width) / (pieces.length - 1);
+  let left = whole.left;
+  for (const [index, { element, place }] of inOrder.entries()) {
+    const cutLeft = index > 0 ? overlap / 2 : -4;
+    const cutRight = index < pieces.length - 1 ? overlap / 2 : -4;
+    const landed = {
+      transform: shift(place, { left, top: whole.top }),
+      clipPath: `inset(-4px ${cutRight}px -4px ${cutLeft}px)`,
+    };
+    const keyframes = [
+      { opacity: 1, transform: "none", clipPath: "inset(-4px)", easing: "ease-in-out" },
+      { ...landed, opacity: 1, offset: MEET, easing: "ease-in" },
+      { ...landed, opacity: 0, offset: FUSED },
+      { ...landed, opacity: 0 },
+    ];
+    stage.play(element, keyframes, isReversed);
+    left += place.width - overlap;
+  }
+}
+
+/** @param {Actor[]} actors */
+const widthOf = (actors) => actors.reduce((sum, { place }) => sum + place.width, 0);
+
+/** @param {Cast<Chip>} earlier @param {Cast<Chip>} later @param {Stage} stage @param {boolean} isReversed */
+function giveWay(earlier, later, stage, isReversed) {
+  const leaving = [{ opacity: 1 }, { opacity: 1, offset: MEET }, { opacity: 0, offset: FUSED }];
+  for (const [index, actor] of earlier.entries()) {
+    if (actor.item.joins && earlier[index + 1]) {
+      const halves = earlier.slice(index, index + 2);
+      const left = Math.min(...halves.map(({ place }) => place.left));
+      const padding = actor.place.height * PADDING;
+      const whole = { ...actor.place, left: left + padding / 2, width: widthOf(halves) - padding };
+      closeUp(halves, whole, stage, isReversed);
+    } else if (!earlier[index - 1]?.item.joins) {
+      stage.play(actor.element, [...leaving, { opacity: 0 }], isReversed);
+    }
+  }
+  // The counts beside the words come with them.
+  const rows = new Set(later.map(({ element }) => element.closest("li") ?? element));
+  const coming = [{ opacity: 0 }, { opacity: 0, offset: (MEET + FUSED) / 2 }, { opacity: 1 }];
+  for (const row of rows) stage.play(row, coming, isReversed);
+}
