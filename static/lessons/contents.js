@@ -7,11 +7,11 @@ export const CONTENTS = {
     setUp: { tokenizer: "o200k_base", text: "The unhappiest blueberries were repackaged." },
   },
   merges: {
-    title: "How are the pieces learned?",
+    title: "How are the tokens learned?",
     setUp: { corpus: "sennrich", merges: 0 },
   },
   using: {
-    title: "Does it learn from my text?",
+    title: "Does a tokenizer learn from my text?",
     setUp: { corpus: "sennrich", text: "lowest slow slow slow slow" },
   },
   bytes: {
@@ -23,15 +23,15 @@ export const CONTENTS = {
     setUp: { tokenizer: "o200k_base" },
   },
   cost: {
-    title: "Who pays more?",
+    title: "Why do some texts cost more?",
     setUp: { question: "languages", among: "o200k_base,r50k_base" },
   },
   cousins: {
-    title: "Is BPE the only way?",
+    title: "Is there only one way to cut a word?",
     setUp: { text: "The blackberries were ripening slowly." },
   },
   bites: {
-    title: "Where does it bite?",
+    title: "What can go wrong?",
     setUp: { question: "split" },
   },
 };

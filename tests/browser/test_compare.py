@@ -16,8 +16,21 @@ def opened(lab, question):
     return lab.open(view="compare").click(question).page
 
 
+def test_the_questions_are_grouped_in_the_list_and_in_a_phones_menu(lab):
+    groups = ["Looking at tokens", "Choosing a tokenizer", "Calling a model"]
+    lab.open(view="compare").expect(".contents h2").to_have_text(groups)
+    lab.page.set_viewport_size({"width": 360, "height": 740})
+    menu = lab.page.get_by_role("combobox", name="Question")
+    assert [each.get_attribute("label") for each in menu.locator("optgroup").all()] == groups
+    expect(menu.locator("optgroup option")).to_have_count(8)
+    menu.select_option("fit")
+    limit, text = (examples.EXAMPLES["fit"][key] for key in ("limit", "text"))
+    lab.expect("#sentence").to_contain_text(f"to stay within {limit} tokens, cut it after 10 char")
+    assert len(GPT4.encode(text[:10])) <= limit < len(GPT4.encode(text[:11]))
+
+
 def test_how_they_split_it(lab):
-    opened(lab, "How do they split this?")
+    opened(lab, "How is my text split?")
     text = examples.EXAMPLES["split"]["text"]
     counts = [str(len(each.encode(text))) for each in (GPT2, GPT4, GPT4O)]
     lab.expect("#aligned .name b").to_have_text(counts)
@@ -28,7 +41,7 @@ def test_how_they_split_it(lab):
 
 
 def test_why_two_differ(lab):
-    opened(lab, "Why do these two differ?")
+    opened(lab, "Why do these ids differ?")
     lab.expect("#sentence").to_contain_text("no-break space")
     for example in ("byte-order mark", "CRLF"):
         lab.click(example).expect("#sentence").to_contain_text(example)
@@ -36,7 +49,7 @@ def test_why_two_differ(lab):
 
 
 def test_who_pays_more(lab):
-    page = opened(lab, "Who pays more?")
+    page = opened(lab, "Which languages cost more?")
     assert page.locator("#ratios button").count() >= 30
     lab.click(re.compile("^Greek")).expect("#language h3").to_have_text("Article 1 in Greek")
     tokens = len(GPT4O.encode(page.locator("#language [lang]").text_content()))
@@ -44,7 +57,7 @@ def test_who_pays_more(lab):
 
 
 def test_how_large_a_vocabulary(lab):
-    page = opened(lab, "How large a vocabulary?")
+    page = opened(lab, "Is a bigger vocabulary worth it?")
     lab.expect("#sentence").to_contain_text("held-out")
     page.get_by_label("Vocabulary V").fill("200000")
     lab.expect("#sentence").to_contain_text("820 million")
@@ -52,7 +65,7 @@ def test_how_large_a_vocabulary(lab):
 
 
 def test_whether_it_can_be_swapped(lab):
-    page = opened(lab, "Can I swap it?")
+    page = opened(lab, "Can I switch tokenizers?")
     lab.expect("#sentence").to_contain_text("No:")
     page.get_by_role("combobox", name="From").select_option("r50k_base")
     page.get_by_role("combobox", name="To", exact=True).select_option("p50k_base")
@@ -62,14 +75,14 @@ def test_whether_it_can_be_swapped(lab):
 
 
 def test_whether_it_fits(lab):
-    opened(lab, "Will it fit?")
+    opened(lab, "Is my text within the limit?")
     lab.text.fill("草莓 " * 20)
     kept = lab.click("Copy what fits").clipboard()
     assert ("草莓 " * 20).startswith(kept) and 10 <= len(GPT4.encode(kept)) <= 13
 
 
 def test_whether_it_stops(lab):
-    page = opened(lab, "Will it stop?")
+    page = opened(lab, "Will my stop string work?")
     lab.expect("#sentence").to_contain_text("miss 2")
     page.get_by_label("Stop string").fill("Step")
     lab.expect("#sentence").to_contain_text("find them all")

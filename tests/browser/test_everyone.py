@@ -28,6 +28,13 @@ STATES = [
         {"view": "learn", "lesson": name}
         for name in ("", "pieces", "merges", "using", "bytes", "strawberry", "cousins", "bites")
     ),
+    *(
+        {"view": "learn", "lesson": name, "stage": stage, "guess": 1}
+        for name in ("pieces", "merges", "using", "bytes", "cost", "cousins", "bites")
+        for stage in ("first", "last")
+    ),
+    {"view": "learn", "lesson": "cost"},
+    {"view": "learn", "lesson": "bites", "stage": "stop"},
     {"embed": "tokens"},
 ]
 _AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(

@@ -1,83 +1,204 @@
 """The lessons, and every claim that their prose makes."""
 
+import json
 import re
+import unicodedata
+from collections import Counter
+from itertools import groupby, pairwise
 
 from playwright.sync_api import expect
 
 import bpelab
 from bpelab import presets
-from bpelab.text import byte_alphabet
 from bpelab.web import examples
-from buildsteps.workspace import ROOT
+from buildsteps.workspace import ROOT, SITE
 from references import tiktoken_encoding
 
-GPT2, GPT4O = map(tiktoken_encoding, ["r50k_base", "o200k_base"])
+GPT2, GPT4, GPT4O = map(tiktoken_encoding, ["r50k_base", "cl100k_base", "o200k_base"])
+LESSONS = ["pieces", "merges", "using", "bytes", "strawberry", "cost", "cousins", "bites"]
+FOUR_WORDS = presets.find("sennrich").words
+MOST_CLICKS = 200
+
+_SCREEN = """() => ({
+    lesson: new URLSearchParams(location.hash).get("lesson"),
+    part: document.querySelector(".turning .dots").ariaLabel,
+    text: document.querySelector(".stage").innerText,
+    typed: [...document.querySelectorAll("main :is(textarea, input, select)")].map((e) => e.value),
+    defines: [...document.querySelectorAll(".stage dfn")].map((each) => each.textContent),
+    concludes: Boolean(document.querySelector(".takeaway")),
+    overflow: Math.max(document.documentElement.scrollHeight - innerHeight, 0),
+})"""
+
+
+def declaration(code):
+    languages = json.loads((SITE / "vocab/udhr.json").read_bytes())["languages"]
+    return "\n".join(next(each for each in languages if each["code"] == code)["articles"])
+
+
+def turn(lab, name):
+    """Train's player has a Back of its own."""
+    turning = lab.page.get_by_role("navigation", name="This lesson")
+    turning.get_by_role("button", name=name, exact=True).click()
+    return lab.settle()
 
 
 def test_the_claims_hold_in_the_references():
-    backwards = GPT4O.encode("lollipop"[::-1])
-    assert GPT4O.decode(GPT4O.encode("lollipop")[::-1]) != "lollipop"[::-1]
-    assert not set(backwards) & set(GPT4O.encode("lollipop"))
-    assert len(GPT2.encode(" SolidGoldMagikarp")) == 1 < len(GPT2.encode("SolidGoldMagikarp"))
-    assert byte_alphabet.spell(b" ") == "Ġ"
-    code, uuid = (examples.ALTERNATIVES["split"][name]["text"] for name in ("indentation", "UUID"))
-    assert len(GPT4O.encode(code)) < 0.8 * len(GPT2.encode(code))
-    assert min(len(each.encode(uuid)) for each in (GPT2, GPT4O)) > len(uuid) / 2
-    [blank_line] = GPT4O.encode("\n\n")
-    assert blank_line in GPT4O.encode("two\n\nStep") and blank_line not in GPT4O.encode(
-        "two.\n\nStep"
-    )
-    assert "slow" not in presets.find("sennrich").words
+    def lengths(encoding, *texts):
+        return [len(encoding.encode(text)) for text in texts]
+
+    assert lengths(GPT4O, " jammy", " unripe", " blueberries") == [2, 3, 1]
+
+    pairs = Counter()
+    for word, count in FOUR_WORDS.items():
+        for pair in pairwise(word):
+            pairs["".join(pair)] += count
+    assert [pairs["lo"], pairs["es"], pairs["we"]] == [7, max(pairs.values()), 8]
+    assert list(FOUR_WORDS) == ["low", "lower", "newest", "widest"] and FOUR_WORDS["newest"] == 6
+    assert len(bpelab.train(FOUR_WORDS, 10, "sennrich").tokenizer.encode("newest")) == 1
+
+    assert unicodedata.name("🫐") == "BLUEBERRIES" and len("🫐".encode()) == 4
+    assert lengths(GPT2, "🫐") == [3] and GPT2.decode(GPT2.encode("🫐")) == "🫐"
+    assert len({GPT2.encode_single_token(bytes([byte])) for byte in range(256)}) == 256
+
+    code, uuid = "if ready:\n        return total", examples.ALTERNATIVES["split"]["UUID"]["text"]
+    assert len(GPT4O.encode(code)) < len(GPT2.encode(code)) / 2
+    assert min(len(each.encode(uuid)) for each in (GPT2, GPT4, GPT4O)) > len(uuid) / 2
+    assert lengths(GPT4O, "human rights", "လူ့အခွင့်အရေး", "9f3c7a1e-b42") == [2, 9, 10]
+
+    words = (" blueberries", " SolidGoldMagikarp", " pineapples", "SolidGoldMagikarp")
+    assert [length == 1 for length in lengths(GPT2, *words)] == [False, True, False, False]
+    [blank_line], steps = GPT4O.encode("\n\n"), examples.EXAMPLES["stop"]["text"]
+    assert GPT4O.encode(steps).count(blank_line) == 1
+    assert GPT4O.encode(re.sub("[.:]", "", steps)).count(blank_line) == 3
 
 
-def test_a_walk_through_the_lessons(lab):
-    page = lab.open(view="learn").page
-    following = re.compile("^Next lesson")
-    lab.click(re.compile("Why not letters"))
+def test_each_guess_is_marked_by_what_the_engine_finds(lab):
+    answers = {
+        "pieces": "blueberries",
+        "merges": "e+s",
+        "using": "No, nothing changes",
+        "bytes": "Cuts it into pieces",
+        "cousins": "All three differ",
+        "bites": "SolidGoldMagikarp",
+        "cost": "Four times as many",
+    }
+    options = lab.page.get_by_role("group", name="Your guess").get_by_role("button")
+    for lesson, answer in answers.items():
+        lab.open(view="learn", lesson=lesson, stage="first").expect(".outcome").to_be_empty()
+        lab.expect(".guesses .right").to_have_count(0)
+        options.first.click()
+        lab.expect(".outcome").to_contain_text("Not quite.")
+        options.filter(has_text=answer).click()
+        lab.expect(".outcome").to_contain_text("Right.")
+    english, burmese = (len(GPT4O.encode(declaration(code))) for code in ("eng", "mya"))
+    assert round(burmese / english) == 4
+    lab.expect(".measure b").to_have_text([f"{english:,} tokens", f"{burmese:,} tokens"])
+
+
+def test_a_link_without_a_stage_opens_where_one_tries_it(lab):
+    page = lab.open(view="learn", lesson="pieces").page
     text = lab.text.input_value()
     assert lab.ids() == GPT4O.encode(text)
     lab.slider.press("Home")
     assert len(lab.ids()) == len(text)
-    lab.click("vocabulary")
-    expect(page.get_by_role("note")).to_contain_text("fixed list of tokens")
-    page.keyboard.press("Escape")
 
-    lab.click(following).expect("#headline").to_contain_text("→ es")
+    lab.open(view="learn", lesson="merges").expect("#headline").to_contain_text("→ es")
     lab.expect("#tie").to_be_visible()
-    merges = lab.click(following).page.locator("#merges").inner_text()
-    lab.text.fill("slow " * 11)
-    slow = bpelab.train(presets.find("sennrich").words, 10, "sennrich").tokenizer.encode("slow")
+    lab.open(view="learn", lesson="using").text.fill("slow " * 11)
+    slow = bpelab.train(FOUR_WORDS, 10, "sennrich").tokenizer.encode("slow")
     assert len(slow) > 1 and lab.ids() == slow * 11
-    assert page.locator("#merges").inner_text() == merges
+    turn(lab, "Next").click("merges")
+    expect(page.get_by_role("note")).to_contain_text("joins two neighbouring tokens")
 
-    assert lab.click(following).ids() == GPT2.encode(lab.text.input_value())
-    lab.expect("#widget .unknown").to_have_count(2)
-    lab.expect("#inspector").to_contain_text("Ġ")
-    lab.click(following).click("lollipop").expect("#widget").to_contain_text("in front: 2 tokens")
-    lab.click(following).expect("#sentence").to_contain_text("Burmese")
-    ratios = re.findall(r"\d+\.\d", lab.button(re.compile("^Burmese")).inner_text())
-    assert 2 < float(ratios[0]) < float(ratios[1])
-    lab.click("A UUID").expect("#aligned").to_be_visible()
-    counts = lab.click(following).page.locator("#aligned .name b").all_inner_texts()
-    assert len(set(counts)) == 3
-    lab.click(following).expect("#sentence").to_contain_text("1 token under GPT-2")
-    lab.click("A stop string").expect("#sentence").to_contain_text("miss 2")
-    lab.click("Another model’s ids").expect("#widget").to_contain_text("misread")
+    assert lab.open(view="learn", lesson="bytes").ids() == GPT2.encode(lab.text.input_value())
+    page.locator("#tokens [data-token-id]").nth(1).click()
+    lab.expect("#selected").to_contain_text("Ġ")
+    turn(lab, "Next").expect("#widget .unknown").to_have_count(2)
+
+    english, greek = declaration("eng"), declaration("ell_monotonic")
+    ratios = [len(each.encode(greek)) / len(each.encode(english)) for each in (GPT4O, GPT2)]
+    assert 1 < ratios[0] < ratios[1]
+    lab.open(view="learn", lesson="cost", language="ell_monotonic")
+    lab.expect(".measure b").to_have_text([f"{ratio:.1f} × English" for ratio in ratios])
+    lab.open(view="learn", lesson="cost", question="split")
+    expect(lab.text).to_have_value(examples.ALTERNATIVES["split"]["indentation"]["text"])
+
+    counts = lab.open(view="learn", lesson="cousins").page.locator("#widget figcaption b")
+    assert len(set(counts.all_inner_texts())) == 3
+    lab.open(view="learn", lesson="bites").expect("#widget").to_contain_text("GPT-2: 1 token")
+    lab.open(view="learn", lesson="bites", question="stop")
+    lab.expect("#sentence").to_contain_text("miss 2")
+    lab.click("without it").expect("#sentence").to_contain_text("find them all")
+    lab.open(view="learn", lesson="bites", question="stop", stop="Step", sample="Step Step")
+    expect(page.get_by_label("Stop string")).to_have_value("Step")
+    lab.expect("#occurrences > li").to_have_count(2)
+    lab.open(view="learn", lesson="bites", question="swap", embed="lesson")
+    lab.expect("#widget").to_contain_text("5 misread")
+    turn(lab, "Next").expect(".takeaway").to_be_visible()
+    expect(lab.button("All lessons")).to_have_count(0)
+
+    lab.open(view="learn", lesson="strawberry")
+    expect(page.get_by_role("img", name=re.compile("^Part 1 of"))).to_be_visible()
+    expect(lab.open(view="learn", lesson="bytes", stage="gone").alert).to_contain_text("not here")
+
+
+def test_a_clicker_goes_through_every_stage_and_back(lab):
+    page = lab.open(view="learn", present=1).page
+
+    def press(key):
+        page.keyboard.press(key)
+        return lab.settle().page.evaluate(f"document.querySelector('.stage') && ({_SCREEN})()")
+
+    screens = []
+    while len(screens) < MOST_CLICKS and (screen := press("PageDown")):
+        screens.append(screen)
+    assert [lesson for lesson, _ in groupby(each["lesson"] for each in screens)] == LESSONS
+    assert [(each["lesson"], each["part"]) for each in screens if each["overflow"]] == []
+    assert [one for one, other in pairwise(screens) if one == other] == []
+    for lesson in LESSONS:
+        own = [each for each in screens if each["lesson"] == lesson]
+        parts = [part for part, _ in groupby(each["part"] for each in own)]
+        assert parts == [f"Part {at} of {len(parts)}" for at in range(1, len(parts) + 1)]
+        if lesson != "strawberry":
+            assert [each for each in own if each["concludes"]] == [own[-1]]
+
+    terms = {term.replace("bytes", "byte") for each in screens for term in each["defines"]}
+    assert terms >= {"token", "id", "merge", "vocabulary", "corpus", "BPE", "byte"}
+    for term in terms:
+        used = re.compile(rf"\b{term}s?\b(?!-)", re.IGNORECASE)
+        first = next(each for each in screens if used.search(each["text"]))
+        assert any(map(used.fullmatch, first["defines"])), f"{term} is used before it is taught"
 
     page.go_back()
-    lab.expect("#sentence").to_contain_text("miss 2")
-    lab.open(view="learn", lesson="strawberry", present=1).click("Share").page.keyboard.press(
-        "Escape"
-    )
-    lab.settle().page.keyboard.press("PageDown")
-    expect(lab.button("lollipop")).to_have_attribute("aria-pressed", "true")
-    for _ in range(50):
-        if "lesson=cost" in lab.settle().page.url:
-            break
-        page.keyboard.press("PageDown")
-    assert "lesson=cost" in page.url
-    page.keyboard.press("PageUp")
-    expect(lab.button("lollipop")).to_have_attribute("aria-pressed", "true")
+    assert lab.settle().page.evaluate(_SCREEN) == screens[-1]
+    for screen in reversed(screens[:-1]):
+        assert press("PageUp") == screen
+
+
+def test_the_stage_and_presenting_outlast_a_dialog_a_reload_and_going_back(lab):
+    page = lab.open(view="learn").click(re.compile("Why not letters")).page
+    turn(lab.click("unripe"), "Next").click("Present")
+    page.wait_for_function("() => document.fullscreenElement")
+    page.evaluate("document.exitFullscreen()")
+    lab.expect("html").not_to_have_class("presenting")
+    lab.click("Present").page.wait_for_function("() => document.fullscreenElement")
+    lab.reload().expect("html").to_have_class("presenting")
+    lab.expect("#stage-title").to_have_text("Build the tokens from letters")
+    lab.click("Share").page.keyboard.press("Escape")
+    lab.settle().page.go_back()
+    expect(lab.button("unripe")).to_have_attribute("aria-pressed", "true")
+    lab.expect("html").to_have_class("presenting")
+
+
+def test_what_is_typed_in_a_lesson_stays_reachable(lab):
+    lab.open(view="learn", lesson="using").text.fill("my own")
+    expect(turn(turn(lab, "Next"), "Back").text).to_have_value("my own")
+    expect(lab.click("twelve times").click("yours").text).to_have_value("my own")
+    lab.open(view="learn", lesson="bites").text.fill("my name")
+    expect(turn(lab, "Next").text).to_have_value(examples.EXAMPLES["stop"]["text"])
+    lab.click("without it").page.go_back()
+    expect(lab.text).to_have_value(" SolidGoldMagikarp")
+    expect(lab.click("yours").text).to_have_value("my name")
 
 
 def test_every_link_of_the_lesson_plan_opens(lab):
@@ -86,6 +207,8 @@ def test_every_link_of_the_lesson_plan_opens(lab):
     for fragment in links:
         lab.follow(f"{lab.url}#{fragment}")
         assert not lab.alert.all_inner_texts(), fragment
+        if "lesson=" in fragment:
+            expect(lab.page.get_by_role("img", name=re.compile("^Part 1 of"))).to_be_visible()
 
 
 def test_clearing_ones_work_clears_the_lessons_and_leaves_them_usable(lab):
@@ -93,23 +216,37 @@ def test_clearing_ones_work_clears_the_lessons_and_leaves_them_usable(lab):
     page.on("dialog", lambda dialog: dialog.accept())
     first = lab.text.input_value()
     lab.text.fill("typed in one lesson")
-    second = lab.click(re.compile("^Next lesson")).text.input_value()
+    second = lab.open(view="learn", lesson="bytes", stage="try").text.input_value()
     lab.text.fill("typed in another")
     expect(lab.click("Clear it").text).to_have_value(second)
     assert lab.ids() == GPT2.encode(second)
-    expect(lab.click("Previous lesson").text).to_have_value(first)
+    page.go_back()
+    expect(lab.text).to_have_value(first)
     page.get_by_role("link", name="Tokenize").click()
     expect(lab.text).to_have_value(presets.find("starter").text)
 
 
-def test_a_phone_shows_the_guess_the_slider_and_the_whole_text(lab):
-    lab.page.set_viewport_size({"width": 360, "height": 740})
-    touch = lab.page.context.new_cdp_session(lab.page)  # controls are larger under a finger
+def test_on_a_phone_what_a_tap_changes_is_in_view_and_the_slider_stays_put(lab):
+    page = lab.page
+    page.set_viewport_size({"width": 360, "height": 740})
+    touch = page.context.new_cdp_session(page)  # Controls are larger under a finger.
     touch.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+
+    def is_in_view(selector):
+        box, buttons = (page.locator(each).bounding_box() for each in (selector, ".turning"))
+        return box["y"] >= 0 and box["y"] + box["height"] <= buttons["y"] + 1
+
     lab.open(view="learn", lesson="merges", predict=1)
-    assert lab.page.evaluate("matchMedia('(pointer: coarse)').matches")
-    for part in ("#corpus", "#pairs .options"):
-        lab.expect(part).to_be_in_viewport(ratio=1)
-    lab.open(view="learn", lesson="pieces").expect(".track input").to_be_in_viewport(ratio=0.5)
+    assert page.evaluate("matchMedia('(pointer: coarse)').matches")
+    assert is_in_view("#corpus") and is_in_view("#pairs .options")
+    for lesson in LESSONS:
+        if lesson != "strawberry":
+            lab.open(view="learn", lesson=lesson, stage="guess", guess=1)
+            assert is_in_view(".outcome"), lesson
+
+    place = lab.open(view="learn", lesson="pieces").slider.bounding_box()
+    for notch in ("0", "300", "1000"):
+        lab.slider.fill(notch)
+        assert lab.settle().slider.bounding_box() == place and is_in_view(".tally")
     lab.open(view="learn", lesson="cousins")
     assert lab.text.evaluate("box => box.scrollHeight <= box.clientHeight")

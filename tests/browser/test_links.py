@@ -110,7 +110,7 @@ def test_the_users_work_outlives_links_lessons_tabs_and_going_back(lab):
         "strawberry"
     )
 
-    lab.open(view="learn", lesson="cousins").click("Watch Unigram train")
+    lab.open(view="learn", lesson="cousins", stage="why").click("Watch Unigram train")
     page.get_by_role("combobox", name="Corpus").select_option("own")
     expect(corpus).to_have_value("my own")
     lab.click("Set an exercise").click("Use it as the corpus")  # and the question is dismissed

@@ -95,7 +95,7 @@ def test_after_one_visit_it_needs_no_network(page, host):
 def test_after_one_visit_every_lesson_and_question_works_offline(page, host):
     def try_every_choice(title):
         assert lab.settle().alert.all_inner_texts() == [], title
-        for choice in page.locator("main .segments button").all():
+        for choice in page.locator("main :is(.segments, .guesses) button").all():
             if choice.is_visible():
                 choice.click()
                 assert lab.settle().alert.all_inner_texts() == [], title
@@ -108,7 +108,10 @@ def test_after_one_visit_every_lesson_and_question_works_offline(page, host):
     assert len(lessons) == 8
     for title in lessons:
         lab.open(view="learn").click(re.compile(re.escape(title)))
-        try_every_choice(title)
+        parts = page.locator(".turning .dots i").count()
+        for _ in range(parts):
+            try_every_choice(title)
+            page.locator(".turning .strong").click()
     lab.open(view="compare")
     questions = page.get_by_role("navigation", name="Questions").get_by_role("button")
     expect(questions).to_have_count(8)

@@ -10,7 +10,12 @@ from driving import Lab
 
 SEEDS = range(int(os.environ.get("BPELAB_WALKS", "2")))
 MOVES = 30
-QUESTIONS = ["How do they split this?", "Why do these two differ?", "Will it fit?", "Will it stop?"]
+QUESTIONS = [
+    "How is my text split?",
+    "Why do these ids differ?",
+    "Is my text within the limit?",
+    "Will my stop string work?",
+]
 WORDS = ["berry", "草莓", "lowest", "🍓", "newer", "the"]
 
 # Each box that can be typed in, with what it holds and the drafts that stand under it.
@@ -86,6 +91,7 @@ class Walker:
     def lesson(self):
         self.lab.page.get_by_role("link", name="Learn").click()
         self.lab.settle().page.locator(".syllabus button").nth(self.rng.choice([1, 2, 6])).click()
+        self.lab.click("Next")  # The first stage has nothing to type in.
 
     def tokenizer(self):
         if self.some("#picker"):

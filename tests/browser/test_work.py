@@ -73,33 +73,33 @@ def test_a_file_sets_the_text_aside_and_a_tokenizer_leaves_it_alone(lab):
 def test_compare_keeps_its_texts_and_files_through_a_reload(lab):
     page = lab.open(view="compare").page
     lab.text.fill(MINE)
-    lab.click("Why do these two differ?").page.get_by_label("First text").fill("one")
+    lab.click("Why do these ids differ?").page.get_by_label("First text").fill("one")
     page.get_by_label("Second text").fill("two")
-    lab.click("CRLF").click("Is it fit for my data?")
+    lab.click("CRLF").click("Does it suit my data?")
     lab.upload("Audit your own files…", {"a.txt": b"first", "b.txt": b"second"})
     lab.until(lambda: len(lab.stored_texts()) == 2)
     lab.reload().expect("#figures tbody th").to_have_text(["a.txt", "b.txt"])
     lab.click("Back to the samples").click("your files")
     lab.expect("#figures tbody th").to_have_text(["a.txt", "b.txt"])
-    lab.click("Why do these two differ?").click("yours")
+    lab.click("Why do these ids differ?").click("yours")
     expect(page.get_by_label("First text")).to_have_value("one")
     expect(page.get_by_label("Second text")).to_have_value("two")
-    expect(lab.click("Will it fit?").text).to_have_value(MINE)
+    expect(lab.click("Is my text within the limit?").text).to_have_value(MINE)
 
 
 def test_another_question_keeps_a_linked_text_the_limit_and_the_tokenizers(lab):
     five = ["r50k_base", "trained", "p50k_base", "trained", "trained"]
     lab.open(view="compare", question="fit", sample=MINE, budget=7, among=",".join(five))
     page = lab.page
-    lab.click("Is it fit for my data?").page.get_by_label("Context window").fill("99")
-    lab.click("Remove Trained here: Starter corpus").click("Can I swap it?")
+    lab.click("Does it suit my data?").page.get_by_label("Context window").fill("99")
+    lab.click("Remove Trained here: Starter corpus").click("Can I switch tokenizers?")
     choose(lab, "To", "p50k_base")
-    assert chosen(lab.click("How do they split this?")) == ["r50k_base", "p50k_base", *five[2:]]
+    assert chosen(lab.click("How is my text split?")) == ["r50k_base", "p50k_base", *five[2:]]
     choose(lab, "Tokenizer 2", "add").click("Close")
     assert chosen(lab) == ["r50k_base", "p50k_base", *five[2:]]
     choose(lab, "Tokenizer 4", "add").upload("Open its files…", {"mine.json": TOKENIZER})
     lab.expect("#aligned .name >> nth=3").to_contain_text("mine.json")
-    expect(lab.click("Will it fit?").text).to_have_value(MINE)
+    expect(lab.click("Is my text within the limit?").text).to_have_value(MINE)
     expect(page.get_by_label("Token limit")).to_have_value("7")
 
 
@@ -114,7 +114,7 @@ def test_a_word_or_text_goes_along_into_a_lesson_and_out_of_a_frame(lab):
     page.get_by_role("link", name="Learn").click()
     page.go_back()
     expect(lab.text).to_have_value(MINE)
-    lab.click("Back to the lesson’s example")
+    lab.click("the example")
     expect(lab.text).to_have_value("The unhappiest blueberries were repackaged.")
 
     lab.open(embed="tokens", tokenizer="gpt2").text.fill("typed in a frame")
@@ -196,7 +196,7 @@ def test_adding_a_tokenizer_again_takes_its_new_template(lab):
 def test_compare_uses_the_slider_only_when_asked_and_then_says_so(lab):
     text = "The quick brown fox jumps over the lazy dog near the riverbank."
     lab.open(tokenizer="o200k_base", merges=500)
-    go(lab, "Compare").click("Will it fit?").text.fill(text)
+    go(lab, "Compare").click("Is my text within the limit?").text.fill(text)
     real = len(tiktoken_encoding("o200k_base").encode(text))
     lab.expect("#sentence").to_contain_text(f"has {real} tokens")
     lab.page.get_by_label("Rewind GPT-4o to merge 500").check()

@@ -11,7 +11,6 @@ const STATIC = fileURLToPath(new URL("../../static", import.meta.url));
 const LAYERS = [
   /^js\/(main|early|guard)\.js$/,
   /^js\/views\//,
-  /^lessons\/lessons\.js$/,
   /^js\/parts\//,
   /^js\/engine\//,
   /^js\/state\//,

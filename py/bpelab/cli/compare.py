@@ -57,7 +57,7 @@ def configure(parser: ArgumentParser) -> None:
     ask("--against", metavar="TEXT", help="where do this text's tokens part from the input's?")
     ask("--against-file", metavar="FILE", help="the same, with the text in a file")
     ask("--fit", type=int, metavar="N", help="cut the text to N tokens")
-    ask("--stop", metavar="STRING", help="would matching ids find this stop string?")
+    ask("--stop", metavar="STRING", help="would a search of the ids find this stop string?")
     ask_flag("--sizes", help="tokens needed against the size of the vocabulary")
     add = parser.add_argument_group("details of a question").add_argument
     add_flag = partial(add, action="store_true", default=None)

@@ -121,6 +121,8 @@ export const FIELDS = {
   lesson: field("", PUBLIC_TEXT),
   /** A name from the lesson's list, "first" or "last". Empty leaves the choice to the lesson. */
   stage: field("", PUBLIC_TEXT),
+  /** The option taken in a lesson's prediction, from 1, or "shown" for the answer alone. */
+  guess: field("", { parse: matching(/^([1-9]|shown)?$/), isPublic: true }),
   panel: field("", PUBLIC_TEXT),
 
   // What is tokenized, and by what.
@@ -249,7 +251,7 @@ export const FIELDS = {
   width: field(NO_NUMBER, PUBLIC_NUMBER),
   tied: field(true, PUBLIC_SWITCH),
   swap_ids: field(false, { ...PUBLIC_SWITCH, ...keyOn("as_ids", "swap") }),
-  /** The token limit of "Will it fit?". */
+  /** The token limit that a text has to fit. */
   budget: field(NO_NUMBER, { ...PUBLIC_NUMBER, ...STORED, ...keyExceptOn("audit") }),
   price: field(NO_TEXT, { ...PUBLIC_TEXT, ...STORED }),
   stop: field(NO_TEXT, { ...TYPED, box: "stop", isShown: inQuestions("stop") }),

@@ -28,12 +28,12 @@ WINDOW = 512  # A context window is measured in tokens.
 TEXTS_PER_PAGE = 10
 MOST_CHIPS = 100
 CAVEATS = {
-    "per_character": "A character says more in Chinese than in English, so compare like with like.",
+    "per_character": "One character says more in Chinese than in English, so compare similar texts.",
     "per_word": "Words are counted between spaces, which means little for Chinese, code or ids.",
-    "unknown": "One unknown token can hide a whole word, and having none does not mean cheap.",
-    "round_trip": "Coming back exact shows that nothing is lost, not that a model understands it.",
-    "overflow": "Counts start and end markers, but no chat template and no room for a reply.",
-    "share": "Follows how much text each category was given, not how much it matters.",
+    "unknown": "One unknown token can hide a whole word. A text with none can still cost a lot.",
+    "round_trip": "An exact text has lost nothing, but a model may still not understand it.",
+    "overflow": "This counts start and end markers, but not a chat template or room for a reply.",
+    "share": "This depends on how much text each category has, not on how much it matters.",
 }
 
 
@@ -138,9 +138,9 @@ def _sentence(
     name: str, rows: list[CategoryFigures], window: int, other: AuditFigures | None
 ) -> str:
     costliest = max(rows, key=lambda row: row["per_character"])
-    rate = f"{costliest['per_character']:.2f} tokens a character"
-    most = f"spends most on {quoted(costliest['name'])} ({rate})"
-    clauses = [_round_trip_clause(rows), most if len(rows) > 1 else f"spends {rate}"]
+    rate = f"{costliest['per_character']:.2f} tokens per character"
+    most = f"is most expensive on {quoted(costliest['name'])} ({rate})"
+    clauses = [_round_trip_clause(rows), most if len(rows) > 1 else f"uses {rate}"]
     if overflows := sum(row["overflows"] for row in rows):
         clauses.append(f"needs over {counted(window, 'token')} for {counted(overflows, 'text')}")
     shift = ""
@@ -148,7 +148,7 @@ def _sentence(
         pairs = zip(rows, other["categories"], strict=True)
         was, now = max(pairs, key=lambda pair: abs(pair[0]["share"] - pair[1]["share"]))
         shift = (
-            f"; under {other['name']}, {quoted(was['name'])} goes from {percent(was['share'])} "
+            f"; with {other['name']}, {quoted(was['name'])} goes from {percent(was['share'])} "
             f"to {percent(now['share'])} of all tokens"
         )
     return f"{name} {listed(clauses)}{shift}."

@@ -36,7 +36,10 @@ def checks(side: Side) -> list[BoundaryCheck]:
 
 def _word_start(side: Side) -> BoundaryCheck:
     rows = {text: side.tokenizer.encode(text) for text in ("yes", " yes")}
-    findings = ("A space before a word changes its ids.", "A space before a word leaves no trace.")
+    findings = (
+        "A space before a word changes its ids.",
+        "A space before a word does not change its ids.",
+    )
     return _check(side, "Word start", rows, findings)
 
 
@@ -50,8 +53,8 @@ def _join(
     }
     halves = f"{quoted(left)} and {quoted(right)}"
     findings = (
-        f"Encoded apart, {halves} give other ids than together.",
-        f"{halves} give the same ids apart as together.",
+        f"{halves} get different ids when they are encoded separately.",
+        f"{halves} get the same ids separately and together.",
     )
     return _check(side, name, rows, findings)
 
@@ -67,9 +70,9 @@ def _end_marker(side: Side) -> list[BoundaryCheck]:
     typed = tokenizer.encode(marker)
     rows = {f"{marker} as a marker": [ends[0].id], f"{marker} as text": typed}
     findings = (
-        f"Typed by a user, {quoted(marker)} is {counted(len(typed), 'ordinary token')}, "
+        f"If a user types {quoted(marker)}, it becomes {counted(len(typed), 'ordinary token')}, "
         "unless special tokens are parsed.",
-        f"Typed by a user, {quoted(marker)} becomes the marker itself.",
+        f"If a user types {quoted(marker)}, it becomes the marker itself.",
     )
     return [
         _join(side, "After an end marker", f"The end.{marker}", "Next", parse_special=True),

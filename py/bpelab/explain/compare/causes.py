@@ -97,7 +97,7 @@ def _same_letter(first: str, second: str, at: int) -> Cause | None:
     if unicodedata.normalize("NFC", one) == unicodedata.normalize("NFC", other):
         if len(one) == len(other):
             return Cause(
-                "unicode-form", "the same letter is encoded in two ways, which NFC unifies"
+                "unicode-form", "one letter is stored in two ways, which NFC would make equal"
             )
         return Cause(
             "unicode-form",
@@ -127,9 +127,7 @@ def _look_alike(one: str, other: str) -> Cause | None:
     for kind, groups in _LOOK_ALIKES.items():
         if one and other and any(one in group and other in group for group in groups):
             what = kind.removeprefix("look-alike-")
-            return Cause(
-                kind, f"the {what} only look alike, being {_named(one)} and {_named(other)}"
-            )
+            return Cause(kind, f"the {what} look alike, but are {_named(one)} and {_named(other)}")
     return None
 
 

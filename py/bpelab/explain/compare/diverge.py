@@ -1,4 +1,4 @@
-"""Where do two texts, or two lists of ids, first part under one tokenizer, and why?"""
+"""Where do two texts, or two lists of ids, first differ under one tokenizer, and why?"""
 
 from collections.abc import Sequence
 from typing import TypedDict
@@ -51,9 +51,9 @@ def of_texts(side: Side, texts: Sequence[str], parse_special: bool = False) -> W
     for row, encoded in zip(answer["rows"], encodings, strict=True):
         row["chips"] = encoded.chips(row["first"], row["first"] + len(row["chips"]))
     if answer["equal"] and not answer["same_text"]:
-        why = "is unknown to it" if side.unknown in lists[0] else "is dropped or normalized away"
+        why = "does not know" if side.unknown in lists[0] else "drops or normalizes"
         answer["sentence"] = (
-            f"{side.name} gives both the same {counted(at, 'id')}, because what differs {why}"
+            f"{side.name} gives both the same {counted(at, 'id')}, because it {why} what differs"
             + (f": {cause.text}." if cause else ".")
         )
     return answer
@@ -123,7 +123,8 @@ def _answer(
     if equal:
         sentence = f"Both have the same {counted(at, 'id')}."
     else:
-        sentence = f"They part at token {at + 1:,}: {cause.text if cause else _plain(lists, at)}."
+        why = cause.text if cause else _plain(lists, at)
+        sentence = f"They start to differ at token {at + 1:,}: {why}."
     return {
         "name": side.name,
         "equal": equal,

@@ -190,13 +190,11 @@ def _money(amount: float) -> str:
 
 def _sentence(answer: Cuts, cost: Price | None) -> str:
     tokens, limit = counted(answer["count"], "token"), answer["limit"]
-    price = f", which cost {cost['whole_text']} at that price" if cost else ""
+    price = f" and costs {cost['whole_text']}" if cost else ""
     if answer["fits"]:
-        return f"It fits within {limit:,}: the text has {tokens}{price}."
-    cut, guess = answer["by_tokens"], answer["by_characters"]
-    verdict = f"{guess['over']:,} too many" if guess["over"] else "within the limit"
+        return f"The text fits the limit of {limit:,}: it has {tokens}{price}."
+    kept = counted(answer["by_tokens"]["characters"], "character")
     return (
-        f"The text has {tokens}{price}; the first {counted(cut['characters'], 'character')} "
-        f"can stay within {limit:,}, while a cut at {counted(guess['characters'], 'character')} "
-        f"gives {counted(guess['count'], 'token')}, {verdict}."
+        f"The text has {tokens}{price}; to stay within {counted(limit, 'token')}, "
+        f"cut it after {kept}."
     )

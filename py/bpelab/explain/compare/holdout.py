@@ -13,10 +13,12 @@ MOST_PASSAGES = 500
 LEAST_CHARACTERS = 60
 
 TOO_SMALL = (
-    "The corpus is too small or too repetitive to hold any of it out. "
+    "The corpus is too small or too repetitive to set any of it aside for testing. "
     "Train on a few more paragraphs."
 )
-WORD_COUNTS = "The corpus is a table of word counts, so it has no running text to hold out."
+WORD_COUNTS = (
+    "The corpus is a table of word counts, so it has no sentences to set aside for testing."
+)
 
 
 class Parts(NamedTuple):

@@ -1,4 +1,4 @@
-"""Who pays more? The same text in many languages, in tokens relative to English."""
+"""Which languages cost more? The same text in many languages, in tokens relative to English."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -148,7 +148,7 @@ def _sample_clause(row: SampleTokens, is_english: bool) -> str:
         notes.append(f"{row['english']:,} in English")
     if not row["writes"]:
         notes.append("but some of the text is lost")
-    clause = f"{counted(row['count'], 'token')} under {row['name']}"
+    clause = f"{counted(row['count'], 'token')} with {row['name']}"
     return f"{clause} ({', '.join(notes)})" if notes else clause
 
 
@@ -196,6 +196,6 @@ def _verdict(name: str, rows: list[LanguageRow], index: int) -> str:
     if len(written) < 2 or not english:
         return f"the vocabulary of {name} {unwritten}"
     costliest = max(written, key=lambda row: row["costs"][index]["ratio"])
-    times = costliest["costs"][index]["ratio"]
+    cost = f"{costliest['costs'][index]['ratio']:.1f} times as much as English"
     which = f", which {unwritten}" if len(written) < len(rows) else ""
-    return f"under {name}{which}, {costliest['name']} costs most, {times:.1f} times English"
+    return f"with {name}{which}, {costliest['name']} costs most ({cost})"

@@ -1,4 +1,4 @@
-"""How large a vocabulary? Fewer tokens, against more embedding parameters."""
+"""Is a bigger vocabulary worth it? Fewer tokens, against more embedding parameters."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,10 +19,10 @@ from bpelab.work import Work
 DIMENSION = 4096
 POINTS = 24
 PRUNED_POINTS = 10  # Each takes a new model and a new encoding.
-GIVEN = "This tokenizer's training text is not at hand, so the curve is for the text given here."
+GIVEN = "The text that this tokenizer was trained on is not known, so the curve is for yours."
 PRUNED = (
-    "The file holds no record of its training, so the smaller vocabularies keep its single "
-    "characters and its {} tokens. Training for those sizes would do somewhat better."
+    "The file does not record its training, so each smaller vocabulary is an estimate: its single "
+    "characters and its {} tokens. A tokenizer trained for that size would do a little better."
 )
 
 
@@ -128,8 +128,8 @@ def with_embedding(
         size=size, dimension=dimension, tied=tied, parameters=size * width, text=amount
     )
     sentence = (
-        f"{_growth(answer)}; {size:,} × {dimension:,}{'' if tied else ' × 2'} is {amount} "
-        f"embedding parameters, {'tied' if tied else 'untied'}."
+        f"{_growth(answer)}; the embedding needs {amount} parameters "
+        f"({size:,} × {dimension:,}{'' if tied else ' × 2'})."
     )
     return {
         "name": answer["name"],
@@ -153,7 +153,8 @@ def _growth(answer: Curves) -> str:
             answer["series"], small["tokens"], large["tokens"], strict=True
         )
     ]
-    return f"Growing from {small['size']:,} to {large['size']:,} tokens saves {listed(savings)}"
+    sizes = f"from {small['size']:,} to {large['size']:,}"
+    return f"Growing the vocabulary {sizes} saves {listed(savings)}"
 
 
 def _steps(total: int, points: int) -> list[int]:

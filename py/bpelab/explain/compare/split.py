@@ -1,4 +1,4 @@
-"""How do they split this? One text under several tokenizers, aligned on its characters."""
+"""How is my text split? One text under several tokenizers, aligned on its characters."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -131,12 +131,12 @@ def _sentence(tokenizers: list[Tally], differing: int) -> str:
     first, *others = sorted(tokenizers, key=lambda each: each["count"])
     tokens = counted(first["count"], "token")
     if not others:
-        answer = f"It takes {tokens} under {first['name']}"
+        answer = f"It takes {tokens} with {first['name']}"
     elif first["count"] != others[-1]["count"]:
-        rest = (f"{each['count']:,} under {each['name']}" for each in others)
-        answer = listed([f"It takes {tokens} under {first['name']}", *rest])
+        rest = (f"{each['count']:,} with {each['name']}" for each in others)
+        answer = listed([f"It takes {tokens} with {first['name']}", *rest])
     elif differing:
-        answer = f"Each needs {tokens}, but they cut {counted(differing, 'place')} differently"
+        answer = f"Each needs {tokens}, but the cuts differ in {counted(differing, 'place')}"
     else:
         answer = f"Each needs {tokens}"
         if not any(each["more"] for each in tokenizers):

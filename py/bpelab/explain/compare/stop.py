@@ -1,4 +1,4 @@
-"""Will it stop? A stop string found in text, beside the same search made in ids."""
+"""Will my stop string work? A stop string found in text, beside the same search made in ids."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -119,7 +119,7 @@ class Search:
     def _sentence(self, count: int, missed: int) -> str:
         wrong = counted(self.false_alarms, "place")
         if not count:
-            also = f", yet its ids match in {wrong}" if self.false_alarms else ""
+            also = f", but a search for its ids would stop at {wrong}" if self.false_alarms else ""
             if "\\n" in self.stop:
                 also += "; a typed backslash and n is not a line break"
             return f"{quoted(self.stop)} is not in the text{also}."
@@ -127,8 +127,8 @@ class Search:
         if 0 < missed < count:
             outcome = f"miss {missed:,} of them"
         if self.false_alarms:
-            outcome += f", and would stop at {wrong} where the text differs"
-        return f"{quoted(self.stop)} occurs {times(count)}; matching ids would {outcome}."
+            outcome += f", and would stop at {wrong} where the text is something else"
+        return f"{quoted(self.stop)} occurs {times(count)}; a search for its ids would {outcome}."
 
 
 def search(side: Side, text: str, stop: str, parse_special: bool = False) -> Work[Search]:

@@ -1,4 +1,4 @@
-"""Can I swap it? What becomes of each id when one tokenizer replaces another."""
+"""Can I switch tokenizers? What becomes of each id when one tokenizer replaces another."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
@@ -195,13 +195,14 @@ def _sentence(answer: Migration) -> str:
     if not answer["compatible"]:
         harm = []
         if changed:
-            harm.append(f"gives {changed:,} another meaning")
+            harm.append(f"{changed:,} would mean something else")
         if gone:
-            harm.append(f"lacks {gone:,}")
-        return f"No: of the {counted(kept + changed + gone, 'id')} of {old}, {new} {listed(harm)}."
+            harm.append(f"{gone:,} would not exist")
+        ids = counted(kept + changed + gone, "id")
+        return f"No: {old} has {ids}, and with {new}, {listed(harm)}."
     added, rows = answer["new"]["count"], answer["rows"]["add"]
     caveats = {
-        f"it has {counted(added, 'new id')} to train": added,
+        f"the model must learn {counted(added, 'new id')}": added,
         f"the embedding needs {counted(rows, 'more row')}": rows,
         "some text is encoded differently": not answer["same_encoding"],
         "the special tokens differ": answer["special"]["count"],

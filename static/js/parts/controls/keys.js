@@ -7,6 +7,7 @@ import { current, set } from "../../state/store.js";
 /** @type {Stepper[]} */
 let steppers = [];
 let dialogKeyAt = -Infinity;
+let isUnloading = false;
 
 /** Call while drawing. The first that can move takes the key. @param {Stepper} stepper */
 export function onStep(stepper) {
@@ -19,10 +20,15 @@ export function forgetSteppers() {
 
 export function listenForKeys() {
   addEventListener("keydown", onKey);
+  // A reload ends the full screen too, and the page should come back still presenting.
+  addEventListener("beforeunload", () => {
+    isUnloading = true;
+  });
   addEventListener("fullscreenchange", () => {
+    if (document.fullscreenElement) isUnloading = false;
     // The Esc that closes a dialog also ends the full screen, but is not meant to end presenting.
     const forDialog = current().dialog || performance.now() - dialogKeyAt < 1000;
-    if (!document.fullscreenElement && !forDialog) set({ present: false });
+    if (!document.fullscreenElement && !forDialog && !isUnloading) set({ present: false });
   });
 }
 

@@ -32,7 +32,7 @@ function lines(segments) {
   const width = Math.min(innerWidth / rem, 86);
   const { view, present, embed } = current();
   // These widths, in rem, follow the style sheet.
-  const questionsWidth = view === "compare" && width > 62 && !present && !embed ? 15 : 0;
+  const questionsWidth = view === "compare" && width > 62 && !present && !embed ? 17.5 : 0;
   const namesWidth = width > 44 ? 16 : 8.2;
   const room = width - questionsWidth - namesWidth;
   /** @type {AlignedSegment[][]} */

@@ -11,8 +11,8 @@ const TITLES = {
   per_character: "Tokens per character",
   per_word: "Per word",
   unknown: "Unknown",
-  round_trip: "Round trip",
-  overflow: "Overflow",
+  round_trip: "After decoding",
+  overflow: "Too long",
   share: "Share of tokens",
 };
 const VERDICTS = /** @type {const} */ (["exact", "normalized", "corrupted"]);

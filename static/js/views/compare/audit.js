@@ -1,4 +1,4 @@
-// Is it fit for my data? Figures for each category of text.
+// Does it suit my data? Figures for each category of text.
 
 import { ask, askOnce } from "../../engine/ask.js";
 import { keyOf } from "../../engine/transfer.js";
@@ -22,6 +22,11 @@ import { sentence } from "./sample.js";
 /** @import { State } from "../../state/fields.js" */
 
 const EXAMPLE = catalog.examples.audit;
+const OUTCOMES = {
+  exact: "decodes to the same text",
+  normalized: "decodes to a normalized text",
+  corrupted: "decodes to a different text",
+};
 const UNITS = { paragraph: "paragraph", line: "line", file: "file" };
 
 /** @param {State} state */
@@ -31,7 +36,7 @@ export function audit(state) {
     usual: namesIn([EXAMPLE, EXAMPLE.other]),
     least: 1,
     most: beside ? 2 : 1,
-    labels: ["Tokenizer", "Beside"],
+    labels: ["Tokenizer", "Compared with"],
   };
   const [side, other] = sidesFor(state, places);
   const files = audited.map((file) => ({ name: file.name, text: { key: keyOf(file) } }));
@@ -94,7 +99,7 @@ function boundaries({ boundaries: checks }) {
   if (checks.length === 0) return nothing;
   const changing = checks.filter(({ same }) => !same).length;
   return html`<details id="boundaries">
-    <summary>Boundary checks: ${changing} of ${checks.length} change the ids</summary>
+    <summary>Spaces, line breaks and markers change the ids in ${changing} of ${checks.length} checks</summary>
     <div class="forms">${checks.map(boundaryCheck)}</div>
   </details>`;
 }
@@ -120,8 +125,8 @@ function texts({ page, categories }, pageButtons) {
 function auditedText(text) {
   const findings = [];
   if (text.unknown) findings.push(`${text.unknown} unknown`);
-  if (text.overflows) findings.push("overflows");
-  findings.push(`comes back ${text.round_trip}`);
+  if (text.overflows) findings.push("too long for the context window");
+  findings.push(OUTCOMES[text.round_trip]);
   return html`<li>
     <p class="note">
       ${counted(text.characters, "character")}, <b>${counted(text.tokens, "token")}</b>,

@@ -19,16 +19,22 @@ import { swap } from "./swap.js";
 
 /** @type {Record<Question, {title: string, draw: (state: State) => unknown}>} */
 const QUESTIONS = {
-  split: { title: "How do they split this?", draw: split },
-  diverge: { title: "Why do these two differ?", draw: diverge },
-  languages: { title: "Who pays more?", draw: languages },
-  audit: { title: "Is it fit for my data?", draw: audit },
-  size: { title: "How large a vocabulary?", draw: size },
-  swap: { title: "Can I swap it?", draw: swap },
-  fit: { title: "Will it fit?", draw: fit },
-  stop: { title: "Will it stop?", draw: stop },
+  split: { title: "How is my text split?", draw: split },
+  diverge: { title: "Why do these ids differ?", draw: diverge },
+  languages: { title: "Which languages cost more?", draw: languages },
+  audit: { title: "Does it suit my data?", draw: audit },
+  size: { title: "Is a bigger vocabulary worth it?", draw: size },
+  swap: { title: "Can I switch tokenizers?", draw: swap },
+  fit: { title: "Is my text within the limit?", draw: fit },
+  stop: { title: "Will my stop string work?", draw: stop },
 };
-const ORDER = /** @type {Question[]} */ (Object.keys(QUESTIONS));
+/** @type {[string, Question[]][]} */
+const GROUPS = [
+  ["Looking at tokens", ["split", "diverge"]],
+  ["Choosing a tokenizer", ["languages", "audit", "size", "swap"]],
+  ["Calling a model", ["fit", "stop"]],
+];
+const ORDER = GROUPS.flatMap(([, names]) => names);
 
 /** @param {State} state */
 export function compare(state) {
@@ -37,19 +43,32 @@ export function compare(state) {
     if (next) open(next);
     return true;
   });
-  const buttons = ORDER.map(
-    (name) => html`<button aria-current=${name === state.question}
-      @click=${() => open(name)}>${QUESTIONS[name].title}</button>`,
-  );
-  const titles = Object.fromEntries(ORDER.map((name) => [name, QUESTIONS[name].title]));
-  const choose = onValue((name) => open(/** @type {Question} */ (name)));
   return html`<div class="questions">
     <nav class="contents backstage" aria-label="Questions">
-      ${buttons}
-      <select aria-label="Question" @change=${choose}>${optionList(titles, state.question)}</select>
+      ${buttons(state.question)}${menu(state.question)}
     </nav>
     ${question(state)}
   </div>`;
+}
+
+/** @param {Question} chosen */
+const buttons = (chosen) =>
+  GROUPS.map(
+    ([heading, names]) => html`<h2>${heading}</h2>
+      ${names.map(
+        (name) => html`<button aria-current=${name === chosen}
+          @click=${() => open(name)}>${QUESTIONS[name].title}</button>`,
+      )}`,
+  );
+
+/** A narrow screen has this in place of the buttons. @param {Question} chosen */
+function menu(chosen) {
+  const groups = GROUPS.map(([heading, names]) => {
+    const titles = Object.fromEntries(names.map((name) => [name, QUESTIONS[name].title]));
+    return html`<optgroup label=${heading}>${optionList(titles, chosen)}</optgroup>`;
+  });
+  const choose = onValue((name) => open(/** @type {Question} */ (name)));
+  return html`<select aria-label="Question" @change=${choose}>${groups}</select>`;
 }
 
 /** @param {State} state */

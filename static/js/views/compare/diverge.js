@@ -1,4 +1,4 @@
-// Why do these two differ? Two texts, or two lists of ids, under one tokenizer.
+// Why do these ids differ? Two texts, or two lists of ids, under one tokenizer.
 
 import { ask } from "../../engine/ask.js";
 import { sendable } from "../../engine/transfer.js";

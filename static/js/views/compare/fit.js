@@ -1,4 +1,4 @@
-// Will it fit? A text cut to a number of tokens, beside the usual cut by characters.
+// Is my text within the limit? A text cut to a number of tokens, beside the usual cut by characters.
 
 import { ask, askOnce } from "../../engine/ask.js";
 import { sendable } from "../../engine/transfer.js";
@@ -29,8 +29,8 @@ export function fit(state) {
   return html`<div class="fields">
       ${chooser(state, PLACES)}
       ${numberField("Token limit", limit, (budget) => set({ budget }), { when: "input" })}
-      ${textField("Price per million", price, (typed) => set({ price: typed }), { look: "short" })}
-      ${checkbox("Count markers", state.add_special, (add_special) => set({ add_special }))}
+      ${textField("Price per million tokens", price, (typed) => set({ price: typed }), { look: "short" })}
+      ${checkbox("Count start and end markers", state.add_special, (add_special) => set({ add_special }))}
     </div>
     ${sampleBox(state, EXAMPLE.text)}
     ${answered(ask("fit", request), (found) => picture(found, copy))}`;
@@ -40,15 +40,15 @@ export function fit(state) {
 function picture(found, copy) {
   const { by_tokens, by_characters, cost } = found;
   const sooner = html`<p class="note">
-    Keeping just the first ${counted(found.limit, "id")} would break a character, so the cut comes
-    sooner.
+    Keeping just the first ${counted(found.limit, "id")} would cut a character in two, so the text is
+    cut a little earlier.
   </p>`;
-  const broken = by_characters.breaks_character ? "; it breaks a character" : "";
+  const broken = by_characters.breaks_character ? "; this cuts a character in two" : "";
   return html`${sentence(found.sentence)}
-    ${cut("Cut by tokens", by_tokens, cost ? `, costing ${cost.kept_text}` : "")}
+    ${cut("Cut by tokens", by_tokens, cost ? `, price ${cost.kept_text}` : "")}
     <p>${copyButton("Copy what fits", copy)}</p>
     ${found.slice_breaks_character ? sooner : nothing}
-    ${cut("Cut by characters, at the usual guess of four a token", by_characters, broken)}`;
+    ${cut("Cut by characters, guessing four for each token", by_characters, broken)}`;
 }
 
 /** @param {string} title @param {Cut} made @param {string} remark */

@@ -1,4 +1,4 @@
-// Who pays more? One text in many languages, in tokens relative to English.
+// Which languages cost more? One text in many languages, in tokens relative to English.
 
 import { ask } from "../../engine/ask.js";
 import { html, nothing, styleMap } from "../../lit.js";
@@ -16,13 +16,18 @@ import { sentence } from "./sample.js";
 
 const PLACES = { usual: namesIn(catalog.examples.languages.tokenizers), least: 1, most: 6 };
 
-/** @param {State} state */
-export const languages = (state) => [chooser(state, PLACES), whoPays(state)];
+/** The tokenizers and the language that are chosen. @param {State} state */
+export const languageRequest = (state) => ({
+  tokenizers: sidesFor(state, PLACES),
+  code: state.language || catalog.examples.language.code,
+});
 
-/** Without the choice of tokenizers, as a lesson shows it. @param {State} state */
-export function whoPays(state) {
-  const tokenizers = sidesFor(state, PLACES);
-  const code = state.language || catalog.examples.language.code;
+/** @param {State} state */
+export const languages = (state) => [chooser(state, PLACES), everyLanguage(state)];
+
+/** @param {State} state */
+function everyLanguage(state) {
+  const { tokenizers, code } = languageRequest(state);
   return answered(
     ask("languages", { tokenizers }),
     (found) => html`${sentence(found.sentence)}
@@ -31,8 +36,8 @@ export function whoPays(state) {
         <div id="language">${answered(ask("language", { tokenizers, code }), article)}</div>
       </div>
       <p class="note">
-        The ${found.articles} articles of the Universal Declaration of Human Rights that all of
-        these translations have. It is one formal text, and translators differ in length too.
+        The text is ${found.articles} articles of the Universal Declaration of Human Rights. It is
+        only one formal text, and some translators use more words than others.
       </p>`,
   );
 }
@@ -46,7 +51,7 @@ function chart({ names, languages: all }, chosen) {
 
   /** @param {LanguageCost} cost @param {number} at */
   function cell({ ratio, writes }, at) {
-    if (!writes) return html`<span class="muted">can’t write it</span>`;
+    if (!writes) return html`<span class="muted">cannot write it</span>`;
     const figure = html`<span class="unseen">${names[at]}</span> ${decimal(ratio, 1)}`;
     return html`<span>${bar((ratio / top) * 0.7)}${figure}</span>`;
   }
@@ -58,7 +63,7 @@ function chart({ names, languages: all }, chosen) {
 
   const columns = styleMap({ "--columns": names.length });
   return html`<div class="ratios scrolls" id="ratios" style=${columns}>
-    <p><span>Times English</span>${names.map((name) => html`<span>${name}</span>`)}</p>
+    <p><span>English = 1</span>${names.map((name) => html`<span>${name}</span>`)}</p>
     ${[...written.toReversed(), ...all.slice(written.length)].map(line)}
   </div>`;
 }
@@ -74,7 +79,7 @@ function article({ name, text, lang, dir, tokenizers }) {
   const figures = tokenizers.map(
     (each) => html`<figure>
       <figcaption>
-        ${each.name}: <b>${counted(each.count, "token")}</b>, against ${each.english} in English
+        ${each.name}: <b>${counted(each.count, "token")}</b> (English takes ${each.english})
       </figcaption>
       <div class="excerpt scrolls" tabindex="0" role="group" aria-label="Tokens under ${each.name}">
         ${row(each.chips)}${each.more ? " …" : nothing}

@@ -1,4 +1,4 @@
-// How large a vocabulary? Fewer tokens, against more embedding parameters.
+// Is a bigger vocabulary worth it? Fewer tokens, against more embedding parameters.
 
 import { ask } from "../../engine/ask.js";
 import { sendable } from "../../engine/transfer.js";
@@ -56,5 +56,8 @@ function picture({ sentence: said, series, points, notes }) {
       ${lineChart("Embedding parameters", ACROSS, sizes, parameters)}
     </div>
     ${notes.map((note) => html`<p class="note">${note}</p>`)}
-    <p class="note">Tied, one V × d matrix serves input and output. Untied, there are two.</p>`;
+    <p class="note">
+      The embedding is a table of V × d numbers, with a row for each token. “Tied” uses one table
+      for both input and output, and “untied” uses two.
+    </p>`;
 }

@@ -1,4 +1,4 @@
-// How do they split this? One text under several tokenizers, aligned on its characters.
+// How is my text split? One text under several tokenizers, aligned on its characters.
 
 import { ask } from "../../engine/ask.js";
 import { sendable } from "../../engine/transfer.js";

@@ -1,4 +1,4 @@
-// Will it stop? Where a stop string occurs, and whether matching its ids finds it there.
+// Will my stop string work? Where a stop string occurs, and whether matching its ids finds it there.
 
 import { ask } from "../../engine/ask.js";
 import { sendable } from "../../engine/transfer.js";
@@ -21,34 +21,43 @@ const EXAMPLE = catalog.examples.stop;
 const PLACES = onePlace(EXAMPLE);
 
 /** @param {State} state */
-export const stop = (state) => [chooser(state, PLACES), stopping(state)];
+export const stop = (state) => [
+  chooser(state, PLACES),
+  sampleBox(state, EXAMPLE.text),
+  stopField(state),
+  stopSearch(state, state.sample ?? EXAMPLE.text),
+];
 
-/** Without the choice of tokenizer, as a lesson shows it. @param {State} state */
-export function stopping(state) {
-  const typed = state.stop ?? EXAMPLE.stop.replaceAll("\n", "\\n");
-  const sought = typed.replace(/\\[nrt\\]/g, (escaped) => JSON.parse(`"${escaped}"`));
+/** @param {State} state */
+const typedStop = (state) => state.stop ?? EXAMPLE.stop.replaceAll("\n", "\\n");
+
+/** @param {State} state */
+export const stopField = (state) =>
+  html`<div class="fields">
+    ${textField("Stop string", typedStop(state), (changed) => set({ stop: changed }))}
+    <span class="note">Write \\n for a newline, \\t for a tab and \\\\ for a backslash.</span>
+    ${drafts(state, "stop")}
+  </div>`;
+
+/** @param {State} state @param {string} text */
+export function stopSearch(state, text) {
+  const sought = typedStop(state).replace(/\\[nrt\\]/g, (escaped) => JSON.parse(`"${escaped}"`));
   const request = {
     ...sidesFor(state, PLACES)[0],
-    text: sendable(state.sample ?? EXAMPLE.text),
+    text: sendable(text),
     stop: sought.toWellFormed(),
     parse_special: state.parse_special,
   };
   const pages = pager(request, "occurrences");
-  return html`${sampleBox(state, EXAMPLE.text)}
-    <div class="fields">
-      ${textField("Stop string", typed, (changed) => set({ stop: changed }))}
-      <span class="note">Write \\n for a newline, \\t for a tab and \\\\ for a backslash.</span>
-      ${drafts(state, "stop")}
-    </div>
-    ${answered(
-      ask("stop", { ...request, first: pages.first }),
-      (found) => html`${sentence(found.sentence)}
-        <figure>
-          <figcaption>The stop string alone</figcaption>${row(found.stop.chips, tokenWithId)}
-        </figure>
-        <ol class="stack" id="occurrences">${found.occurrences.map(occurrence)}</ol>
-        ${pages.buttons(found)}`,
-    )}`;
+  return answered(
+    ask("stop", { ...request, first: pages.first }),
+    (found) => html`${sentence(found.sentence)}
+      <figure>
+        <figcaption>The ids to search for</figcaption>${row(found.stop.chips, tokenWithId)}
+      </figure>
+      <ol class="stack" id="occurrences">${found.occurrences.map(occurrence)}</ol>
+      ${pages.buttons(found)}`,
+  );
 }
 
 /** @param {Occurrence} found */
@@ -58,13 +67,15 @@ function occurrence({ start, chips, starts_on_boundary, ends_on_boundary, found_
   if (!ends_on_boundary) inside.push("ends");
   const where = inside.length
     ? `${inside.join(" and ")} inside a token`
-    : "lies on token boundaries";
+    : "is made of whole tokens";
   const verdict = found_by_ids
-    ? html`<b>Matching ids finds it.</b>`
-    : html`<b class="corrupted">Matching ids misses it.</b>`;
+    ? html`<b>The search finds it.</b>`
+    : html`<b class="corrupted">The search misses it.</b>`;
   const shown = chips.map((chip) => ({ ...chip, plain: !chip.hit }));
   return html`<li><figure class="wrapped">
-    <figcaption>At character ${number(start + 1)} it ${where}. ${verdict}</figcaption>
+    <figcaption>
+      <span class="where">At character ${number(start + 1)} it ${where}.</span> ${verdict}
+    </figcaption>
     ${row(shown, tokenWithId)}
   </figure></li>`;
 }

@@ -1,4 +1,4 @@
-// Can I swap it? What becomes of each id when one tokenizer replaces another.
+// Can I switch tokenizers? What becomes of each id when one tokenizer replaces another.
 
 import { ask } from "../../engine/ask.js";
 import { sendable } from "../../engine/transfer.js";
@@ -20,10 +20,10 @@ import { sampleBox, sentence } from "./sample.js";
 /** @typedef {keyof typeof FATES} Fate */
 
 const FATES = {
-  kept: "Keep their meaning",
-  changed: "Change it",
-  new: "Are new",
-  gone: "Are gone",
+  kept: "Same meaning",
+  changed: "Another meaning",
+  new: "New",
+  gone: "Gone",
 };
 const EXAMPLE = catalog.examples.swap;
 const PLACES = { usual: namesIn(EXAMPLE.tokenizers), least: 2, most: 2, labels: ["From", "To"] };
@@ -53,7 +53,7 @@ export function swap(state) {
 
 /** @param {State} state */
 function idsBox(state) {
-  const hint = "Paste ids that the first one made";
+  const hint = "Paste ids from the old tokenizer";
   return [
     textBox("Ids", state.ids ?? "", (ids) => set({ ids }), { hint, box: "ids" }),
     drafts(state, "ids"),
@@ -65,7 +65,7 @@ export function misreading({ reading, names }) {
   if (!reading) return nothing;
   const captions = [
     `${counted(reading.count, "id")}, as ${names[0]} reads them`,
-    `The same ids under ${names[1]}: ${number(reading.misread)} misread`,
+    `The same ids, as ${names[1]} reads them: ${number(reading.misread)} misread`,
   ];
   return reading.rows.map(
     ({ chips }, at) => html`<figure class="large">
@@ -87,8 +87,9 @@ function fates(found) {
     </div>`;
   });
   return html`<div class="forms" id="fates">${columns}</div>
-    <p>The embedding has ${counted(found.rows.old, "row")} and needs ${number(found.rows.new)}:
-      <b>${number(found.rows.add)} to add</b>.</p>`;
+    <p>The model’s embedding has ${counted(found.rows.old, "row")}, one for each id. The new
+      tokenizer needs ${number(found.rows.new)}, so <b>${counted(found.rows.add, "row")} must be
+      added</b>.</p>`;
 }
 
 /** @param {Fate} fate @param {IdExample} example */

@@ -1,15 +1,20 @@
 // The Learn view: short lessons, each a question that a few stages answer.
 
 import { CONTENTS } from "../../../lessons/contents.js";
-import { LESSONS } from "../../../lessons/lessons.js";
 import { html, nothing } from "../../lit.js";
 import { icon } from "../../parts/controls/icons.js";
 import { onStep } from "../../parts/controls/keys.js";
 import { colourOf } from "../../parts/tokens/chips.js";
-import { openLesson, showExample } from "../../state/actions.js";
-import { BOXES, holdsWork } from "../../state/drafts.js";
+import { openLesson } from "../../state/actions.js";
+import * as algorithms from "./lessons/algorithms.js";
+import * as bytes from "./lessons/bytes.js";
+import * as cost from "./lessons/cost.js";
+import * as merges from "./lessons/merges.js";
+import * as pieces from "./lessons/pieces.js";
+import * as pitfalls from "./lessons/pitfalls.js";
+import * as strawberry from "./lessons/strawberry.js";
+import * as using from "./lessons/using.js";
 import { staged } from "./stages.js";
-import { WIDGETS } from "./widgets.js";
 
 /** @import { State } from "../../state/fields.js" */
 /** @import { Stage } from "./stages.js" */
@@ -22,26 +27,15 @@ const ORDER = Object.keys(CONTENTS);
  * @type {Record<string, (draw: (module: {STAGES: Stage[]}) => unknown) => unknown>}
  */
 const MODULES = {
-  pieces: inOneStage("pieces"),
-  merges: inOneStage("merges"),
-  using: inOneStage("using"),
-  bytes: inOneStage("bytes"),
-  strawberry: inOneStage("strawberry"),
-  cost: inOneStage("cost"),
-  cousins: inOneStage("cousins"),
-  bites: inOneStage("bites"),
+  pieces: (draw) => draw(pieces),
+  merges: (draw) => draw(merges),
+  using: (draw) => draw(using),
+  bytes: (draw) => draw(bytes),
+  strawberry: (draw) => draw(strawberry),
+  cost: (draw) => draw(cost),
+  cousins: (draw) => draw(algorithms),
+  bites: (draw) => draw(pitfalls),
 };
-
-/** @param {string} name @returns {(typeof MODULES)[string]} */
-function inOneStage(name) {
-  const { opening, attempt, takeaway } = LESSONS[name];
-  /** @param {State} state */
-  const draw = (state) => html`
-    ${WIDGETS[name](state)}${startAgain(state)}
-    <div class="opening backstage"><p>${opening}</p><p>${attempt}</p></div>
-    <p class="takeaway">${takeaway}</p>`;
-  return (use) => use({ STAGES: [{ name: "try", title: "Try it", draw }] });
-}
 
 /** @param {State} state */
 export function learn(state) {
@@ -72,7 +66,7 @@ function contents(state) {
   return html`<div class="syllabus">
     ${state.lesson ? unknown : nothing}
     <h2>How text becomes tokens</h2>
-    <p class="muted">Each lesson is one question and takes about five minutes.</p>
+    <p class="muted">In each lesson you take a guess, try it yourself, and then see why.</p>
     <ol>
       ${ORDER.map(
         (name, at) => html`<li><button @click=${() => openLesson(name)}>
@@ -82,16 +76,4 @@ function contents(state) {
       )}
     </ol>
   </div>`;
-}
-
-/** The prose speaks of the lesson's own text, so that is always one tap away.
- * @param {State} state */
-function startAgain(state) {
-  const typedIn = BOXES.filter((box) => holdsWork(state, box));
-  function restore() {
-    for (const box of typedIn) showExample(box);
-  }
-  return html`<p class="note backstage" ?hidden=${typedIn.length === 0}>
-    <button class="link" @click=${restore}>Back to the lesson’s example</button>
-  </p>`;
 }

@@ -11,12 +11,13 @@ import { set } from "../../state/store.js";
  * @typedef {object} Stage
  * @property {string} name its value of `stage` in links. "first" and "last" are taken.
  * @property {string | ((state: State) => unknown)} title
+ * @property {unknown} [lead] a sentence or two under the title
  * @property {(state: State) => unknown} draw It may call `onStep`, and a clicker then goes through
  *   those steps before it leaves the stage.
  * @property {(direction: 1 | -1) => void} [enter] sets the stage up when the user turns to it: at
  *   its first step going forward, and at its last going back. A link brings its own state.
  * @property {(state: State) => boolean} [isDefault] whether a link that names no stage opens here.
- *   If no stage says so, the first opens.
+ *   If no stage says so, the first opens. If several do, the earliest opens.
  */
 
 /** What lies past one end of a lesson. @typedef {{label: string, go: () => void}} Exit */
@@ -28,7 +29,7 @@ import { set } from "../../state/store.js";
  */
 export function staged(state, stages, { before, after }) {
   const at = indexOf(state, stages);
-  const { title, draw } = stages[Math.max(at, 0)];
+  const { title, lead, draw } = stages[Math.max(at, 0)];
   const content = draw(state);
   const back = at > 0 ? turnTo(stages[at - 1], -1) : before;
   const next = at < stages.length - 1 ? turnTo(stages[Math.max(at, 0) + 1], 1) : after;
@@ -46,6 +47,7 @@ export function staged(state, stages, { before, after }) {
   return html`<section class="stage" aria-labelledby="stage-title">
       ${at < 0 ? unknown : nothing}
       <h3 id="stage-title" aria-live="polite">${typeof title === "string" ? title : title(state)}</h3>
+      ${lead ? html`<p class="lead">${lead}</p>` : nothing}
       <div class="stack" id="widget">${content}</div>
     </section>
     ${turning(Math.max(at, 0), stages.length, back, next)}`;

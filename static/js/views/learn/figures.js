@@ -1,0 +1,46 @@
+// What several lessons draw.
+
+import { ask } from "../../engine/ask.js";
+import { sendable } from "../../engine/transfer.js";
+import { html } from "../../lit.js";
+import { counted } from "../../parts/numbers.js";
+import { row, token } from "../../parts/tokens/chips.js";
+import { answered } from "../../parts/waiting.js";
+
+/** @import { Chip, Split, TokenizerChoice } from "../../../generated/protocol.js" */
+
+export const [GPT2, GPT4, GPT4O] = ["r50k_base", "cl100k_base", "o200k_base"].map((name) => ({
+  tokenizer: { name },
+}));
+/** The small tokenizer that the lesson on merges trains. */
+export const FOUR_WORDS = { tokenizer: { train: { corpus: "sennrich" } } };
+
+/** @param {TokenizerChoice} side @param {string} text an example, which is short */
+export function tokensOf(side, text) {
+  const request = { ...side, text };
+  return ask("tokens", request, JSON.stringify(request));
+}
+
+/** @param {unknown} caption @param {{chips: Chip[], total: number}} tokens @param {typeof token} draw */
+export const figure = (caption, { chips, total }, draw = token) =>
+  html`<figure>
+    <figcaption>${caption}: <b>${counted(total, "token")}</b></figcaption>
+    ${row(chips, draw)}${chips.length < total ? " …" : ""}
+  </figure>`;
+
+/** @param {unknown} caption @param {TokenizerChoice} side @param {string} text */
+export const figureOf = (caption, side, text) =>
+  answered(tokensOf(side, text), (tokens) => figure(caption, tokens));
+
+/** @param {Split} found @param {string[]} names in place of the tokenizers' own */
+export const eachSplit = ({ tokenizers, segments }, names = tokenizers.map(({ name }) => name)) =>
+  tokenizers.map(({ count }, at) =>
+    figure(names[at], { total: count, chips: segments.flatMap(({ rows }) => rows[at]) }),
+  );
+
+/** @param {string} text */
+export const underOldAndNew = (text) =>
+  answered(ask("split", { tokenizers: [GPT2, GPT4O], text: sendable(text) }), eachSplit);
+
+/** @param {unknown} words */
+export const takeaway = (words) => html`<p class="takeaway">${words}</p>`;

@@ -1,0 +1,97 @@
+// Is there only one way to choose the tokens? Teaches: WordPiece, Unigram.
+
+import { CONTENTS } from "../../../../lessons/contents.js";
+import { ask } from "../../../engine/ask.js";
+import { trainedOf } from "../../../engine/requests.js";
+import { sendable } from "../../../engine/transfer.js";
+import { html, nothing } from "../../../lit.js";
+import { term } from "../../../parts/controls/term.js";
+import { answered } from "../../../parts/waiting.js";
+import { chooseAlgorithm, chooseCorpus, openView } from "../../../state/actions.js";
+import { ALGORITHMS } from "../../../state/catalog.js";
+import { eachSplit, takeaway } from "../figures.js";
+import { prediction } from "../prediction.js";
+import { textToTry } from "../trying.js";
+
+/** @import { SideBySideRequest, Split } from "../../../../generated/protocol.js" */
+/** @import { Reply } from "../../../engine/ask.js" */
+/** @import { State } from "../../../state/fields.js" */
+
+const NAMES = Object.values(ALGORITHMS);
+const STORY = { tokenizer: { train: { corpus: "starter" } } };
+const TEXT = textToTry("text", {
+  "a sentence": CONTENTS.cousins.setUp.text ?? "",
+  "made-up words": "unberried jamless",
+});
+/** @type {[State["algorithm"], string][]} */
+const METHODS = [
+  ["bpe", "Joins the pair that is most common."],
+  ["wordpiece", "Joins the pair whose halves are least often seen apart."],
+  ["unigram", "Starts with many pieces, and drops the least useful ones."],
+];
+
+/** @type {import("../stages.js").Stage[]} */
+export const STAGES = [
+  prediction(
+    {
+      title: "Will three methods cut “blackberries” the same way?",
+      lead: html`${term("BPE")} has two rivals, <dfn>WordPiece</dfn> and <dfn>Unigram</dfn>. We train
+        all three on one short story, until each has a ${term("vocabulary")} of the same size.`,
+      explanation: `Each method learned its own pieces from the same story. WordPiece writes ##
+        before a piece that continues a word.`,
+    },
+    () => ({
+      options: ["All three agree", "Two agree", "All three differ"],
+      reply: underAllThree(STORY, "blackberries"),
+      right: (found) => differentCuts(found) - 1,
+      evidence: (found) => eachSplit(found, NAMES),
+    }),
+  ),
+  {
+    name: "try",
+    title: "Compare them on your own words",
+    lead: "All three learned from a story about berries. Which one needs the fewest tokens?",
+    draw(state) {
+      const trained = { tokenizer: trainedOf(state), size: state.size };
+      const reply = underAllThree(trained, TEXT.textIn(state));
+      return [TEXT.draw(state), answered(reply, (found) => eachSplit(found, NAMES))];
+    },
+    enter: TEXT.enter,
+    isDefault: () => true,
+  },
+  {
+    name: "why",
+    title: "Each method has its own rule",
+    draw: (state) => [
+      html`<div class="forms">${METHODS.map(([name, rule]) => method(state, name, rule))}</div>`,
+      takeaway(`There is no single right way to cut a word. A model just needs the tokenizer that it
+        was trained with.`),
+    ],
+  },
+];
+
+/** @param {SideBySideRequest} training @param {string} text @returns {Reply<Split>} */
+function underAllThree(training, text) {
+  const trained = ask("side_by_side", training);
+  if (!trained.result) return { ...trained, result: undefined };
+  const tokenizers = trained.result.tokenizers.map((tokenizer) => ({ tokenizer }));
+  return ask("split", { tokenizers, text: sendable(text) });
+}
+
+/** @param {Split} found */
+function differentCuts({ segments }) {
+  const cuts = NAMES.map((_, at) => segments.flatMap(({ rows }) => rows[at].map(({ end }) => end)));
+  return new Set(cuts.map(String)).size;
+}
+
+/** @param {State} state @param {State["algorithm"]} algorithm @param {string} rule */
+function method(state, algorithm, rule) {
+  function watch() {
+    openView("train");
+    chooseCorpus("starter");
+    chooseAlgorithm(algorithm);
+  }
+  const name = ALGORITHMS[algorithm];
+  const link = html`<button class="link" @click=${watch}>Watch ${name} train</button>`;
+  return html`<div class="point"><h4>${name}</h4><p>${rule}</p>${state.embed ? nothing : link}</div>`;
+}
