@@ -130,6 +130,14 @@ def test_the_tokens_are_right_at_once_and_motion_gives_way(lab):
     assert lab.page.evaluate("document.getAnimations().length") == 0
 
 
+def test_tokens_start_from_where_they_stood_even_if_they_change_size(lab):
+    lab.visit().merges.fill("0")
+    before = seen(finish(lab), "#tokens .chip")
+    lab.merges.fill("5000")
+    assert durations(lab, "#tokens")
+    assert seen(lab, "#tokens .chip", 0) == before
+
+
 @pytest.mark.parametrize(
     "link",
     [

@@ -30,7 +30,7 @@ TEXTS = {
     # No pair ties for the first seven merges, and the last makes "strawberry".
     "berries": Preset(
         "Six words",
-        "strawberry and blackberry",
+        "try a blackberry",
         11,
         {"strawberry": 4, "berry": 6, "cherry": 3, "very": 2, "best": 7, "try": 8},
     ),

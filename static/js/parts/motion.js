@@ -1,15 +1,14 @@
 // Shows how one step became the next. The page is drawn at once, as ever. Web Animations then bring
 // its elements from where they stood, and ghosts stand in for those that have gone.
 
-import { Directive, directive } from "lit-html/directive.js";
-import { noChange } from "../lit.js";
+import { ref } from "../lit.js";
 
 const FULL_MS = 650;
 const SHORTEST_MS = 150; // Anything quicker would be a flicker.
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
- * @typedef {{left: number, top: number, width: number, height: number}} Place
+ * @typedef {{left: number, top: number, width: number, height: number, fontSize: number}} Place
  * @typedef {{element: HTMLElement, place: Place}} Actor
  */
 
@@ -50,10 +49,8 @@ export class Stage {
    * @param {Actor} actor @returns {Actor} */
   ghost({ element, place }) {
     for (const name of ["id", "role", "data-token-id"]) element.removeAttribute(name);
-    element.style.margin = "0";
-    for (const [side, pixels] of Object.entries(place)) {
-      element.style.setProperty(side, `${pixels}px`);
-    }
+    const lengths = Object.entries(place).map(([name, pixels]) => [name, `${pixels}px`]);
+    Object.assign(element.style, Object.fromEntries(lengths), { margin: "0" });
     this.ghosts.append(element);
     return { element, place };
   }
@@ -71,61 +68,58 @@ export class Stage {
 }
 
 /** The transform that takes an element from its place to another.
- * @param {Place} place @param {{left: number, top: number}} other */
-export const shift = (place, other) =>
-  `translate(${other.left - place.left}px, ${other.top - place.top}px)`;
+ * @param {Place} place @param {Place} other */
+export function shift(place, other) {
+  const offset = `${other.left - place.left}px, ${other.top - place.top}px`;
+  return `translate(${offset}) scale(${other.fontSize / place.fontSize})`;
+}
 
-class Moving extends Directive {
+/** Follows one container from drawing to drawing. */
+class Motion {
+  /** @type {HTMLElement | undefined} */
+  container;
   /** @type {Scene<any> | undefined} */
   scene;
   keys = "";
   /** @type {Stage | undefined} */
   stage;
 
-  /** @param {Scene<any> | undefined} _scene */
-  render(_scene) {
-    return noChange;
-  }
+  bind = (/** @type {Element | undefined} */ element) => {
+    this.container = /** @type {HTMLElement | undefined} */ (element);
+  };
 
-  /**
-   * lit-html calls this before it changes the container's children.
-   * @param {import("lit-html/directive.js").ElementPart} part
-   * @param {[Scene<any> | undefined]} values
-   */
-  update(part, [scene]) {
-    const container = /** @type {HTMLElement} */ (part.element);
-    const [earlier, earlierKeys] = [this.scene, this.keys];
+  /** The page has not changed yet, and will have by the next microtask.
+   * @param {Scene<any> | undefined} scene */
+  show(scene) {
+    const { container, scene: earlier, keys } = this;
     this.scene = scene;
     this.keys = scene ? [scene.subject, ...scene.items.map(scene.keyOf)].join() : "";
-    if (scene && this.keys === earlierKeys) {
-      this.followReplacements(container, scene);
-      return noChange;
-    }
+    if (scene && this.keys === keys) return this.followReplacements(scene);
     // A motion gives way to the next change, which is played in the time that the last one had.
     const duration = Number(this.stage?.clock.currentTime ?? FULL_MS);
     this.stage?.end();
     this.stage = undefined;
-    if (!scene || scene.subject !== earlier?.subject || reducedMotion.matches) return noChange;
-    if (scene.position === earlier.position) return noChange;
+    if (!container || !scene || scene.subject !== earlier?.subject) return;
+    if (scene.position === earlier.position || reducedMotion.matches) return;
     const stage = new Stage(container, duration, scene.position - earlier.position);
     this.stage = stage;
-    if (duration < SHORTEST_MS) return noChange;
+    if (duration < SHORTEST_MS) return;
     // lit-html reuses elements, so copies keep how they looked.
     const before = castOf(stage, earlier).map((actor) => ({
       ...actor,
       element: /** @type {HTMLElement} */ (actor.element.cloneNode(true)),
     }));
     queueMicrotask(() => {
-      if (stage === this.stage) scene.perform(before, castOf(stage, scene), stage);
+      const isCurrent = stage === this.stage && container === this.container;
+      if (isCurrent) scene.perform(before, castOf(stage, scene), stage);
     });
-    return noChange;
   }
 
   /** A chip is replaced when it is selected, and the new one carries on with its motion.
-   * @param {HTMLElement} container @param {Scene<unknown>} scene */
-  followReplacements(container, scene) {
-    if (this.stage?.clock.currentTime === null || !this.stage?.animations.length) return;
-    const { animations } = this.stage;
+   * @param {Scene<unknown>} scene */
+  followReplacements(scene) {
+    if (!this.stage?.ghosts.isConnected) return;
+    const { container, animations } = this.stage;
     const before = elementsOf(container, scene);
     queueMicrotask(() => {
       const after = elementsOf(container, scene);
@@ -148,11 +142,24 @@ function castOf(stage, scene) {
   const elements = elementsOf(stage.container, scene).slice(0, scene.items.length);
   return elements.map((element, index) => {
     const { left, top, width, height } = element.getBoundingClientRect();
-    const place = { left: left - origin.left, top: top - origin.top, width, height };
+    const fontSize = Number.parseFloat(getComputedStyle(element).fontSize);
+    const place = { left: left - origin.left, top: top - origin.top, width, height, fontSize };
     return { item: scene.items[index], element, place };
   });
 }
 
-/** Goes on a container. Without a scene, nothing moves.
- * @type {<Item>(scene: Scene<Item> | undefined) => unknown} */
-export const moving = directive(Moving);
+/** @type {Map<string, Motion>} */
+const motions = new Map();
+
+/**
+ * Goes on a container, and must be called in every drawing of it.
+ * @template Item
+ * @param {string} name of the container. The page has one of each name at most.
+ * @param {Scene<Item> | undefined} scene Without one, nothing moves.
+ */
+export function moving(name, scene) {
+  const motion = motions.get(name) ?? new Motion();
+  motions.set(name, motion);
+  motion.show(scene);
+  return ref(motion.bind);
+}

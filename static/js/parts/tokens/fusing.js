@@ -8,14 +8,17 @@ import { moving, shift } from "../motion.js";
 const MEET = 0.6; // The pieces slide for this share of the time, and then take one colour.
 const FUSED = 0.78;
 const PADDING = 0.35; // A chip has this share of its height beside its letters, in all.
+const CORNER = { transformOrigin: "0 0" }; // Chips change size too, where a text is drawn to fit.
+const FADING = [{ opacity: 1 }, { opacity: 0, offset: MEET / 2 }, { opacity: 0 }];
 const encoder = new TextEncoder();
 
 /**
  * Goes on an element that holds these chips and no others.
- * @param {string} subject @param {number} position @param {Chip[] | undefined} chips
+ * @param {string} name @param {string} subject @param {number} position
+ * @param {Chip[] | undefined} chips
  */
-export const fusing = (subject, position, chips) =>
-  moving(chips && { subject, position, items: chips, selector: ".chip", keyOf, perform });
+export const fusing = (name, subject, position, chips) =>
+  moving(name, chips && { subject, position, items: chips, selector: ".chip", keyOf, perform });
 
 /** @param {Chip} chip */
 const keyOf = (chip) => chip.id;
@@ -47,7 +50,11 @@ function perform(before, after, stage) {
 function bringCount({ place: from }, { element, place }, stage) {
   const count = element.closest(".chips > :last-child")?.parentElement?.nextElementSibling;
   if (!(count instanceof HTMLElement) || element.nextElementSibling) return;
-  slide({ element: count, place }, { ...from, left: from.left + from.width - place.width }, stage);
+  slide(
+    { element: count, place },
+    { ...place, left: from.left + from.width - place.width, top: from.top },
+    stage,
+  );
 }
 
 /**
@@ -96,20 +103,29 @@ const lettersOf = (cast) =>
  * @param {Actor} actor @param {Place} from @param {Stage} stage */
 function slide({ element, place }, from, stage) {
   const isBack = stage.steps < 0;
-  if (Math.hypot(place.left - from.left, place.top - from.top) < 1) return;
+  if (Math.hypot(place.left - from.left, place.top - from.top, place.width - from.width) < 1)
+    return;
   // A flight across the text to another line would draw the eye from the merge.
-  const changesLine = Math.abs(place.top - from.top) > place.height / 2;
-  const start = changesLine ? { opacity: 0 } : { transform: shift(place, from) };
+  const start = onOneLine(place, from)
+    ? { ...CORNER, transform: shift(place, from) }
+    : { opacity: 0 };
   stage.play(element, [
     start,
     { ...start, offset: isBack ? 1 - MEET : 0, easing: "ease-in-out" },
-    { opacity: 1, transform: "none", offset: isBack ? 1 : MEET },
+    { ...CORNER, opacity: 1, transform: "none", offset: isBack ? 1 : MEET },
   ]);
 }
 
+/** @param {Place} one @param {Place} other */
+const onOneLine = (one, other) => Math.abs(one.top - other.top) < one.height / 2;
+
 /** @param {Actor[]} pieces @param {Actor} whole @param {Stage} stage @param {boolean} isReversed */
 function fuse(pieces, whole, stage, isReversed) {
-  closeUp(pieces, whole.place, stage, isReversed);
+  if (pieces.some(({ place }) => onOneLine(place, whole.place))) {
+    closeUp(pieces, whole.place, stage, isReversed);
+  } else {
+    for (const { element } of pieces) stage.play(element, FADING, isReversed);
+  }
   const keyframes = [
     { opacity: 0, transform: "none" },
     { opacity: 0, transform: "none", offset: MEET, easing: "ease-out" },
@@ -123,27 +139,31 @@ function fuse(pieces, whole, stage, isReversed) {
 /** Each piece lands with its letters where the whole has them, and loses the padding between.
  * @param {Actor[]} pieces @param {Place} whole @param {Stage} stage @param {boolean} isReversed */
 function closeUp(pieces, whole, stage, isReversed) {
-  const inOrder = pieces.toSorted(
-    ({ place: one }, { place: other }) =>
-      Math.round((one.top - other.top) / one.height) || one.left - other.left,
+  const inOrder = pieces.toSorted(({ place: one }, { place: other }) =>
+    onOneLine(one, other) ? one.left - other.left : one.top - other.top,
   );
-  const overlap = (widthOf(pieces) - whole.width) / (pieces.length - 1);
+  const scale = whole.fontSize / pieces[0].place.fontSize;
+  const overlap = (widthOf(pieces) - whole.width / scale) / (pieces.length - 1);
   let left = whole.left;
   for (const [index, { element, place }] of inOrder.entries()) {
     const cutLeft = index > 0 ? overlap / 2 : -4;
     const cutRight = index < pieces.length - 1 ? overlap / 2 : -4;
     const landed = {
-      transform: shift(place, { left, top: whole.top }),
+      ...CORNER,
+      transform: shift(place, { ...whole, left }),
       clipPath: `inset(-4px ${cutRight}px -4px ${cutLeft}px)`,
     };
     const keyframes = [
-      { opacity: 1, transform: "none", clipPath: "inset(-4px)", easing: "ease-in-out" },
+      { ...CORNER, opacity: 1, transform: "none", clipPath: "inset(-4px)", easing: "ease-in-out" },
       { ...landed, opacity: 1, offset: MEET, easing: "ease-in" },
       { ...landed, opacity: 0, offset: FUSED },
       { ...landed, opacity: 0 },
     ];
     stage.play(element, keyframes, isReversed);
-    left += place.width - overlap;
+    // Ids that ran together would look like one long id.
+    const id = element.querySelector(".id");
+    if (id) stage.play(id, FADING, isReversed);
+    left += (place.width - overlap) * scale;
   }
 }
 

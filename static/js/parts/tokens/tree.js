@@ -49,6 +49,7 @@ export function replayOf(frames) {
   const frame = frames[at];
   const chips = frame.chips.map((chip, index) => ({ ...chip, lit: index === frame.made }));
   const play = () => (playing ? go(at) : go(at === last ? 0 : at + 1, true));
+  const word = frames[0].chips.map(({ id }) => id).join();
   return html`<div class="replay">
     <div class="spread">
       <h3>Replay the word</h3>
@@ -58,7 +59,7 @@ export function replayOf(frames) {
         ${iconButton("next", "Next join", () => go(at + 1), at === last)}
       </div>
     </div>
-    <div ${fusing(frames[0].chips.map(({ id }) => id).join(), at, chips)}>${wordRow(chips)}</div>
+    <div ${fusing("replay", word, at, chips)}>${wordRow(chips)}</div>
     <p class="muted" aria-live="polite">${caption(frame, at, last)}</p>
   </div>`;
 }

@@ -35,6 +35,7 @@ export function corpus({ corpus: { rows, reordered, more }, length, words, about
   const size = `${counted(length, "token")}, vocabulary ${vocabulary}`;
   const chips = sorted.flatMap((row) => row.chips);
   const motion = fusing(
+    "corpus",
     about.title,
     about.position,
     chips.length > MOST_MOVING ? undefined : chips,

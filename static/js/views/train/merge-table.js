@@ -26,7 +26,7 @@ export function mergeTable(state, look = "") {
   const none = html`<p class="muted">None yet. Each merge will be written down here.</p>`;
   const keys = rows.map(({ merge }) => ({ key: `${merge}` }));
   // The wide table has columns, and its rows would fly from one to the next.
-  const motion = about && look !== "wide" ? reordering(about, keys) : nothing;
+  const motion = about && look !== "wide" ? reordering("merges", about, keys) : nothing;
   return html`<section class="merges ${look}" id="merges" aria-busy=${reply.busy} ${motion}>
     <h2>Merges so far</h2>${reply.result?.rows.length === 0 ? none : list}
   </section>`;

@@ -26,7 +26,7 @@ export function pairBars(leaders, about) {
     key: leader.pair.map(({ id }) => id).join(),
     share: merit(leader) / top,
   }));
-  return html`<ol class="bars" ${about ? reordering(about, rows) : nothing}>
+  return html`<ol class="bars" ${about ? reordering("bars", about, rows) : nothing}>
     ${leaders.map(
       (leader, index) => html`<li class=${leader.wins ? "wins" : ""}>
         ${pair(leader.pair)}
@@ -62,7 +62,7 @@ export function workings({ winner, commonest }) {
 
 /** @param {number} together @param {number[]} halves @param {string} [fraction] */
 const score = (together, [left, right], fraction) =>
-  html`<p class="sum" id="score">Score: the pair’s count ÷ (the counts of its halves, multiplied) =
+  html`<p class="sum" id="score">Score = pair count ÷ (left count × right count) =
     <span><b>${number(together)}</b> ÷ (${number(left)} × ${number(right)}) =
       <b>${fraction}</b></span></p>`;
 

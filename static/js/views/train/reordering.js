@@ -7,9 +7,10 @@ import { moving, shift } from "../../parts/motion.js";
 
 /** @typedef {{key: string, share?: number}} Row with the length of its bar, if it has one */
 
-/** Goes on an element that holds a list of these rows. @param {About} about @param {Row[]} rows */
-export const reordering = ({ title, position }, rows) =>
-  moving({ subject: title, position, items: rows, selector: "li", keyOf, perform });
+/** Goes on an element that holds a list of these rows.
+ * @param {string} name @param {About} about @param {Row[]} rows */
+export const reordering = (name, { title, position }, rows) =>
+  moving(name, { subject: title, position, items: rows, selector: "li", keyOf, perform });
 
 /** @param {Row} row */
 const keyOf = ({ key, share }) => `${key} ${share}`;

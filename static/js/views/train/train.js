@@ -24,7 +24,7 @@ import { trainPanels } from "./train-panels.js";
 
 const METHODS = {
   bpe: "It joins the most common pair, again and again.",
-  wordpiece: "It joins the pair that is least often apart, again and again.",
+  wordpiece: "It joins the pair with the highest score, again and again.",
   unigram: "It starts with many pieces, and drops the least useful.",
 };
 
@@ -92,7 +92,7 @@ function realMerges(state) {
         These are the merges that ${titleOf(state)} learned. We do not have the text that it
         learned them from, so there are no counts to show.
       </p>
-      <button class="strong" @click=${trainHere}>Train one here: ${corpusTitle(state)}</button>
+      <button class="quiet" @click=${trainHere}>Train one here: ${corpusTitle(state)}</button>
     </div>
     ${answered(reply, ({ about }) =>
       about.total
