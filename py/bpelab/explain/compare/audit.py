@@ -28,7 +28,7 @@ WINDOW = 512  # A context window is measured in tokens.
 TEXTS_PER_PAGE = 10
 MOST_CHIPS = 100
 CAVEATS = {
-    "per_character": "One character says more in Chinese than in English, so compare similar texts.",
+    "per_character": "A character says more in Chinese than in English, so compare similar texts.",
     "per_word": "Words are counted between spaces, which means little for Chinese, code or ids.",
     "unknown": "One unknown token can hide a whole word. A text with none can still cost a lot.",
     "round_trip": "An exact text has lost nothing, but a model may still not understand it.",

@@ -28,30 +28,34 @@ import { set } from "../../state/store.js";
  * @param {{before?: Exit, after?: Exit}} exits
  */
 export function staged(state, stages, { before, after }) {
-  const at = indexOf(state, stages);
-  const { title, lead, draw } = stages[Math.max(at, 0)];
-  const content = draw(state);
+  const found = indexOf(state, stages);
+  const at = Math.max(found, 0);
+  const { title, lead, draw } = stages[at];
   const back = at > 0 ? turnTo(stages[at - 1], -1) : before;
-  const next = at < stages.length - 1 ? turnTo(stages[Math.max(at, 0) + 1], 1) : after;
-  // The stage has been drawn, so its own steps come before this one.
+  const next = at < stages.length - 1 ? turnTo(stages[at + 1], 1) : after;
+  // The first stepper that can move takes the key. None may go on from a step that is still empty.
+  onStep((direction) => direction > 0 && isShowing(".working"));
+  const content = draw(state);
   onStep((direction) => {
-    if (scrollsOn(direction)) return true;
     // Until Python has answered, a stage may not know all of its steps.
-    if (document.querySelector("#widget :is([aria-busy=true], .working)")) return true;
-    (direction > 0 ? next : back)?.go();
+    if (direction > 0 && isShowing("[aria-busy=true]")) return true;
+    if (!scrollsOn(direction)) (direction > 0 ? next : back)?.go();
     return true;
   });
   const unknown = html`<p class="problem" role="alert">
     This link names a part of the lesson that is not here, so the lesson starts at its beginning.
   </p>`;
   return html`<section class="stage" aria-labelledby="stage-title">
-      ${at < 0 ? unknown : nothing}
+      ${found < 0 ? unknown : nothing}
       <h3 id="stage-title" aria-live="polite">${typeof title === "string" ? title : title(state)}</h3>
       ${lead ? html`<p class="lead">${lead}</p>` : nothing}
       <div class="stack" id="widget">${content}</div>
     </section>
-    ${turning(Math.max(at, 0), stages.length, back, next)}`;
+    ${turning(at, stages.length, back, next)}`;
 }
+
+/** @param {string} selector */
+const isShowing = (selector) => document.querySelector(`#widget ${selector}`) !== null;
 
 /** @param {State} state @param {Stage[]} stages @returns {number} -1 for an unknown name */
 function indexOf(state, stages) {
@@ -90,8 +94,12 @@ function turning(at, count, back, next) {
     (_, index) => html`<i class=${index <= at ? "reached" : ""}></i>`,
   );
   return html`<nav class="turning" aria-label="This lesson">
-    <button class="quiet" ?hidden=${!back} @click=${back?.go}>${back?.label}</button>
+    ${back ? html`<button class="quiet" @click=${back.go}>${back.label}</button>` : nothing}
     <span class="dots" role="img" aria-label="Part ${at + 1} of ${count}">${dots}</span>
-    <button class="strong" ?hidden=${!next} @click=${next?.go}>${next?.label}${icon("arrow")}</button>
+    ${next ? onward(next) : nothing}
   </nav>`;
 }
+
+/** @param {Exit} next */
+const onward = ({ label, go }) =>
+  html`<button class="strong" @click=${go}>${label}${icon("arrow")}</button>`;

@@ -5,10 +5,12 @@ import { ask } from "../../../engine/ask.js";
 import { trainedOf } from "../../../engine/requests.js";
 import { sendable } from "../../../engine/transfer.js";
 import { html, nothing } from "../../../lit.js";
+import { numberField } from "../../../parts/controls/controls.js";
 import { term } from "../../../parts/controls/term.js";
 import { answered } from "../../../parts/waiting.js";
 import { chooseAlgorithm, chooseCorpus, openView } from "../../../state/actions.js";
 import { ALGORITHMS } from "../../../state/catalog.js";
+import { set } from "../../../state/store.js";
 import { eachSplit, takeaway } from "../figures.js";
 import { prediction } from "../prediction.js";
 import { textToTry } from "../trying.js";
@@ -50,12 +52,8 @@ export const STAGES = [
   {
     name: "try",
     title: "Compare them on your own words",
-    lead: "All three learned from a story about berries. Which one needs the fewest tokens?",
-    draw(state) {
-      const trained = { tokenizer: trainedOf(state), size: state.size };
-      const reply = underAllThree(trained, TEXT.textIn(state));
-      return [TEXT.draw(state), answered(reply, (found) => eachSplit(found, NAMES))];
-    },
+    lead: "Type any text. Which method needs the fewest tokens for it?",
+    draw: typing,
     enter: TEXT.enter,
     isDefault: () => true,
   },
@@ -69,6 +67,19 @@ export const STAGES = [
     ],
   },
 ];
+
+/** The size is offered only if a link gave one, since it may need putting right.
+ * @param {State} state */
+function typing(state) {
+  const { size } = state;
+  const reply = underAllThree({ tokenizer: trainedOf(state), size }, TEXT.textIn(state));
+  const resize = (/** @type {number} */ value) => set({ size: value });
+  return [
+    TEXT.draw(state),
+    size === null ? nothing : numberField("Size of each vocabulary", size, resize),
+    answered(reply, (found) => eachSplit(found, NAMES)),
+  ];
+}
 
 /** @param {SideBySideRequest} training @param {string} text @returns {Reply<Split>} */
 function underAllThree(training, text) {
