@@ -28,6 +28,11 @@ _SCREEN = """() => ({
     concludes: Boolean(document.querySelector(".takeaway")),
     overflow: Math.max(document.documentElement.scrollHeight - innerHeight, 0),
 })"""
+# A browser may leave the full screen while the old page still runs. This makes sure that it does.
+_BEGIN_TO_UNLOAD = """() => {
+    dispatchEvent(new Event("beforeunload"));
+    return document.exitFullscreen();
+}"""
 
 
 def declaration(code):
@@ -182,7 +187,8 @@ def test_the_stage_and_presenting_outlast_a_dialog_a_reload_and_going_back(lab):
     page.evaluate("document.exitFullscreen()")
     lab.expect("html").not_to_have_class("presenting")
     lab.click("Present").page.wait_for_function("() => document.fullscreenElement")
-    lab.reload().expect("html").to_have_class("presenting")
+    page.evaluate(_BEGIN_TO_UNLOAD)
+    lab.settle().reload().expect("html").to_have_class("presenting")
     lab.expect("#stage-title").to_have_text("Build the tokens from letters")
     lab.click("Share").page.keyboard.press("Escape")
     lab.settle().page.go_back()
@@ -248,5 +254,9 @@ def test_on_a_phone_what_a_tap_changes_is_in_view_and_the_slider_stays_put(lab):
     for notch in ("0", "300", "1000"):
         lab.slider.fill(notch)
         assert lab.settle().slider.bounding_box() == place and is_in_view(".tally")
+    lab.open(view="learn", lesson="using", text="slow " * 12)
+    page.locator("#tokens [data-token-id]").nth(1).click()
+    lab.settle()
+    assert is_in_view("#selected")
     lab.open(view="learn", lesson="cousins")
     assert lab.text.evaluate("box => box.scrollHeight <= box.clientHeight")

@@ -190,7 +190,7 @@ def _money(amount: float) -> str:
 
 def _sentence(answer: Cuts, cost: Price | None) -> str:
     tokens, limit = counted(answer["count"], "token"), answer["limit"]
-    price = f" and costs {cost['whole_text']}" if cost else ""
+    price = f" and costs {cost['whole_text']} at that price" if cost else ""
     if answer["fits"]:
         return f"The text fits the limit of {limit:,}: it has {tokens}{price}."
     kept = counted(answer["by_tokens"]["characters"], "character")

@@ -196,6 +196,8 @@ def _verdict(name: str, rows: list[LanguageRow], index: int) -> str:
     if len(written) < 2 or not english:
         return f"the vocabulary of {name} {unwritten}"
     costliest = max(written, key=lambda row: row["costs"][index]["ratio"])
-    cost = f"{costliest['costs'][index]['ratio']:.1f} times as much as English"
+    cost = f"{costliest['costs'][index]['ratio']:.1f} times"
+    if index == 0:
+        cost += " as much as English"
     which = f", which {unwritten}" if len(written) < len(rows) else ""
     return f"with {name}{which}, {costliest['name']} costs most ({cost})"

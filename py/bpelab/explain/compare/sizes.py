@@ -148,13 +148,13 @@ def _growth(answer: Curves) -> str:
     if small is large:
         return "This vocabulary never grew past its alphabet"
     savings = [
-        f"{percent(ratio(before - after, before))} of the tokens on {_TEXTS[each['key']]}"
+        f"{percent(ratio(before - after, before))} on {_TEXTS[each['key']]}"
         for each, before, after in zip(
             answer["series"], small["tokens"], large["tokens"], strict=True
         )
     ]
     sizes = f"from {small['size']:,} to {large['size']:,}"
-    return f"Growing the vocabulary {sizes} saves {listed(savings)}"
+    return f"Growing the vocabulary {sizes} cuts the token count by {listed(savings)}"
 
 
 def _steps(total: int, points: int) -> list[int]:

@@ -195,9 +195,9 @@ def _sentence(answer: Migration) -> str:
     if not answer["compatible"]:
         harm = []
         if changed:
-            harm.append(f"{changed:,} would mean something else")
+            harm.append(f"{changed:,} of them would mean something else")
         if gone:
-            harm.append(f"{gone:,} would not exist")
+            harm.append(f"{gone:,} of them would not exist")
         ids = counted(kept + changed + gone, "id")
         return f"No: {old} has {ids}, and with {new}, {listed(harm)}."
     added, rows = answer["new"]["count"], answer["rows"]["add"]

@@ -2,7 +2,7 @@
 
 import { ask } from "../../engine/ask.js";
 import { sendable } from "../../engine/transfer.js";
-import { html } from "../../lit.js";
+import { html, ref } from "../../lit.js";
 import { counted } from "../../parts/numbers.js";
 import { row, token } from "../../parts/tokens/chips.js";
 import { answered } from "../../parts/waiting.js";
@@ -41,6 +41,16 @@ export const eachSplit = ({ tokenizers, segments }, names = tokenizers.map(({ na
 /** @param {string} text */
 export const underOldAndNew = (text) =>
   answered(ask("split", { tokenizers: [GPT2, GPT4O], text: sendable(text) }), eachSplit);
+
+/** What a tap on a token brings up, which a long text would push off a phone's screen.
+ * @param {unknown} content */
+export const selection = (content) => html`<div id="selected" ${ref(reveal)}>${content}</div>`;
+
+/** @param {Element} [element] */
+function reveal(element) {
+  // It is not in the page until the drawing ends.
+  queueMicrotask(() => element?.scrollIntoView({ block: "nearest" }));
+}
 
 /** @param {unknown} words */
 export const takeaway = (words) => html`<p class="takeaway">${words}</p>`;

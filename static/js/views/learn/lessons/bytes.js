@@ -8,7 +8,7 @@ import { marked, token, tokenWithId } from "../../../parts/tokens/chips.js";
 import { strip } from "../../../parts/tokens/strip.js";
 import { answered } from "../../../parts/waiting.js";
 import { askTokens } from "../../tokenize/tokens.js";
-import { figure, figureOf, GPT2, takeaway, tokensOf } from "../figures.js";
+import { figure, figureOf, GPT2, selection, takeaway, tokensOf } from "../figures.js";
 import { prediction } from "../prediction.js";
 import { textToTry } from "../trying.js";
 
@@ -72,7 +72,7 @@ function typing(state) {
   return [
     TEXT.draw(state),
     answered(tokens, (found) => strip(found, state.show, selected?.index)),
-    selected ? howItIsWritten(selected) : nothing,
+    selected ? selection(howItIsWritten(selected)) : nothing,
   ];
 }
 
@@ -80,7 +80,7 @@ function typing(state) {
 function howItIsWritten({ chip, size, spelling }) {
   const inFiles = html`The tokenizer’s files give each byte a printable sign, so there it is written
     ${spelling && marked(spelling)}.`;
-  return html`<p id="selected">
+  return html`<p>
     ${token(chip)} holds ${counted(size, "byte")}. ${spelling ? inFiles : nothing}
   </p>`;
 }

@@ -37,7 +37,7 @@ export const STAGES = [
   {
     name: "try",
     title: "Count, merge, and count again",
-    lead: html`This is <dfn>training</dfn>. Step forward, and watch the most common pair join.`,
+    lead: html`This is <dfn>training</dfn>. Press Play, and watch the most common pair join.`,
     draw: (state) => stepper(state),
     enter: (direction) => set({ merges: direction > 0 ? 0 : null, revealed: null }),
     isDefault: () => true,

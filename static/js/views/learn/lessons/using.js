@@ -10,7 +10,7 @@ import { strip } from "../../../parts/tokens/strip.js";
 import { replayOf } from "../../../parts/tokens/tree.js";
 import { answered } from "../../../parts/waiting.js";
 import { askTokens } from "../../tokenize/tokens.js";
-import { FOUR_WORDS, figure, takeaway, tokensOf } from "../figures.js";
+import { FOUR_WORDS, figure, selection, takeaway, tokensOf } from "../figures.js";
 import { prediction, together } from "../prediction.js";
 import { textToTry } from "../trying.js";
 
@@ -86,7 +86,7 @@ function typing(state) {
         </p>
         ${strip(found, state.show, selected?.index)}`,
     ),
-    selected?.kind === "BPE" ? replayOf(selected.replay) : nothing,
+    selected?.kind === "BPE" ? selection(replayOf(selected.replay)) : nothing,
   ];
 }
 
