@@ -65,12 +65,13 @@ def test_what_is_typed_before_python_is_kept(lab):
 
 
 def test_the_letters_turn_over_unless_motion_is_reduced(lab):
-    count = "document.querySelector('#tokens').getAnimations({ subtree: true }).length"
+    count = "document.getAnimations().filter((each) => each.effect.target.matches('.chip')).length"
     press = f"async (button) => {{ button.click(); await 0; await 0; return {count}; }}"
     lab.page.goto(lab.url)
     assert lab.button("What the model sees").evaluate(press) == 0
     lab.page.emulate_media(reduced_motion="no-preference")
-    assert lab.button("What you see").evaluate(press) == 8
+    assert lab.button("What you see").evaluate(press) == 2 * 8  # Each card has two sides.
+    lab.expect("#tokens [data-token-id]").to_have_count(8)
 
 
 def test_the_main_job(lab):

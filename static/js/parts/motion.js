@@ -5,7 +5,7 @@ import { ref } from "../lit.js";
 
 const FULL_MS = 650;
 const SHORTEST_MS = 150; // Anything quicker would be a flicker.
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @typedef {{left: number, top: number, width: number, height: number, fontSize: number}} Place
@@ -138,14 +138,20 @@ const elementsOf = (container, { selector }) =>
 
 /** @template Item @param {Stage} stage @param {Scene<Item>} scene @returns {Cast<Item>} */
 function castOf(stage, scene) {
-  const origin = stage.ghosts.getBoundingClientRect();
   const elements = elementsOf(stage.container, scene).slice(0, scene.items.length);
-  return elements.map((element, index) => {
-    const { left, top, width, height } = element.getBoundingClientRect();
-    const fontSize = Number.parseFloat(getComputedStyle(element).fontSize);
-    const place = { left: left - origin.left, top: top - origin.top, width, height, fontSize };
-    return { item: scene.items[index], element, place };
-  });
+  return elements.map((element, index) => ({
+    item: scene.items[index],
+    ...actorOf(stage, element),
+  }));
+}
+
+/** @param {Stage} stage @param {HTMLElement} element @returns {Actor} */
+export function actorOf(stage, element) {
+  const origin = stage.ghosts.getBoundingClientRect();
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const fontSize = Number.parseFloat(getComputedStyle(element).fontSize);
+  const place = { left: left - origin.left, top: top - origin.top, width, height, fontSize };
+  return { element, place };
 }
 
 /** @type {Map<string, Motion>} */

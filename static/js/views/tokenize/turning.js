@@ -1,12 +1,16 @@
 // The control that turns the letters over into ids.
 
 import { choices } from "../../parts/controls/controls.js";
+import { actorOf, reducedMotion, Stage } from "../../parts/motion.js";
 import { set } from "../../state/store.js";
 
 const SIDES = { tokens: "What you see", ids: "What the model sees" };
 const MOST_TURNED = 150; // Past this many tokens, the motion would only be noise.
-const TURN_MS = 320;
-const ALL_BEGUN_MS = 280;
+const TURN_MS = 600;
+const ONE_CARD = 0.55; // Each card turns for this share of the time, in the order of reading.
+
+/** @type {Stage | undefined} */
+let stage;
 
 /** @param {import("../../state/fields.js").State} state */
 export function turnControl(state) {
@@ -14,23 +18,37 @@ export function turnControl(state) {
   function turn(show) {
     if (show === state.show) return;
     set({ show });
-    queueMicrotask(turnOver); // By then the other side has been drawn.
+    stage?.end();
+    const strip = document.getElementById("tokens");
+    if (strip && state.show !== "rows" && !reducedMotion.matches) turnOver(strip);
   }
   return choices("Show as", SIDES, state.show, turn);
 }
 
-function turnOver() {
-  const faces = document.querySelectorAll("#tokens .face");
-  if (faces.length > MOST_TURNED || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  for (const [at, face] of faces.entries()) {
-    // Each starts as the blank back of a card, and they turn in the order of reading.
-    const frames = [
-      { transform: "perspective(12em) rotateX(180deg)", color: "transparent" },
-      { transform: "perspective(12em) rotateX(90deg)", color: "transparent", offset: 0.4 },
-      { transform: "perspective(12em) rotateX(80deg)", offset: 0.45 },
-      { transform: "perspective(12em) rotateX(0deg)" },
-    ];
-    const delay = (at / faces.length) * ALL_BEGUN_MS;
-    face.animate(frames, { duration: TURN_MS, delay, fill: "backwards", easing: "ease-out" });
-  }
+/** Call before the other side is drawn. @param {HTMLElement} strip */
+function turnOver(strip) {
+  const chips = () => /** @type {HTMLElement[]} */ ([...strip.querySelectorAll("[data-token-id]")]);
+  if (chips().length > MOST_TURNED) return;
+  const turning = new Stage(strip, TURN_MS, 1);
+  stage = turning;
+  const fronts = chips().map((chip) => ({
+    ...actorOf(turning, chip),
+    element: /** @type {HTMLElement} */ (chip.cloneNode(true)),
+  }));
+  queueMicrotask(() => {
+    for (const [at, back] of chips().slice(0, fronts.length).entries()) {
+      const start = (at / fronts.length) * (1 - ONE_CARD);
+      const [edgeOn, end] = [start + ONE_CARD / 2, start + ONE_CARD];
+      const front = turning.ghost(fronts[at]).element;
+      turning.play(front, [tilt(0, 0), tilt(0, start), tilt(-90, edgeOn), tilt(-90, 1)]);
+      turning.play(back, [tilt(90, 0), tilt(90, edgeOn), tilt(0, end), tilt(0, 1)]);
+    }
+  });
 }
+
+/** @param {number} degrees @param {number} offset */
+const tilt = (degrees, offset) => ({
+  transform: `perspective(12em) rotateX(${degrees}deg)`,
+  opacity: 1,
+  offset,
+});
