@@ -94,9 +94,14 @@ def test_another_question_keeps_a_linked_text_the_limit_and_the_tokenizers(lab):
     lab.click("Does it suit my data?").page.get_by_label("Context window").fill("99")
     lab.click("Remove Trained here: Starter corpus").click("Can I switch tokenizers?")
     choose(lab, "To", "p50k_base")
-    assert chosen(lab.click("How is my text split?")) == ["r50k_base", "p50k_base", *five[2:]]
+    assert chosen(lab.click("How is my text split?")) == [
+        "r50k_base",
+        "p50k_base",
+        *five[3:],
+        "trained",
+    ]
     choose(lab, "Tokenizer 2", "add").click("Close")
-    assert chosen(lab) == ["r50k_base", "p50k_base", *five[2:]]
+    assert chosen(lab) == ["r50k_base", "p50k_base", *five[3:], "trained"]
     choose(lab, "Tokenizer 4", "add").upload("Open its files…", {"mine.json": TOKENIZER})
     lab.expect("#aligned .name >> nth=3").to_contain_text("mine.json")
     expect(lab.click("Is my text within the limit?").text).to_have_value(MINE)
@@ -140,6 +145,16 @@ def test_homework_gets_the_same_mark_after_a_preset_and_on_a_new_visit(lab):
     later.click("Set an exercise").click("Use it as the corpus")
     expect(later.page.get_by_label("Your merges")).to_have_value("e s\nes t\nest </w>")
     later.click("your last corpus").expect("#marking").to_have_text(mark)
+
+
+def test_settled_ties_and_a_presets_settings_can_be_had_back(lab):
+    lab.open(view="train", corpus="sennrich", take="1-7-8", special="<s>").click("WordPiece")
+    assert "take" not in lab.address()
+    assert lab.click("Undo").address()["take"] == "1-7-8"
+    assert "special" not in choose(lab, "Corpus", "hug").address()
+    address = lab.click("Undo").address()
+    assert [address[key] for key in ("corpus", "take", "special")] == ["sennrich", "1-7-8", "<s>"]
+    go(lab, "Compare").expect("#aligned").to_contain_text("(BPE trained here, your settings)")
 
 
 def test_two_tabs_keep_their_own_texts(lab):

@@ -137,6 +137,14 @@ test("each question keeps its own limit through a reload", async () => {
   assert.deepEqual([tab.state.budget, tab.state.window], [5, 64]);
 });
 
+test("a link to elsewhere leaves Compare's choices alone, and a link to them does not", async () => {
+  const tab = await new Browser().open("v=1&view=compare&question=fit");
+  await tab.set({ budget: 777, price: "9.99", among: "t5" });
+  const choices = ({ state }) => [state.budget, state.price, state.among];
+  assert.deepEqual(choices(await tab.follow("v=1&text=Hi")), [777, "9.99", "t5"]);
+  assert.deepEqual(choices(await tab.follow("v=1&view=compare&question=fit")), [null, null, ""]);
+});
+
 test("two tabs keep their own texts, and a new visit can reach both", async () => {
   const browser = new Browser();
   const [first, second] = [await browser.open(), await browser.open()];

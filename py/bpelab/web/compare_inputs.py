@@ -20,10 +20,22 @@ _retrained: JobCache[tuple[Timeline, Parts] | str] = JobCache(
 
 def side(choice: TokenizerChoice) -> Side:
     chosen, position = loaded.at_position(choice)
-    name = f"{chosen.title} (trained here)" if chosen.trained else chosen.title
+    name = chosen.title
+    if "train" in choice["tokenizer"]:
+        name += f" ({_how_trained(choice['tokenizer']['train'], chosen.timeline)})"
     if position < chosen.timeline.total:
         name += f" at {'round' if chosen.timeline.stops else 'merge'} {position:,}"
     return Side(name, chosen.timeline, position)
+
+
+def _how_trained(recipe: RecipeDescription, timeline: Timeline) -> str:
+    """One corpus gives many tokenizers, so the label says which this is."""
+    words = [f"{timeline.tokenizer.model.algorithm} trained here"]
+    if "convention" in recipe and recipe.get("algorithm", "bpe") == "bpe":
+        words.append(recipe["convention"])
+    if recipe.keys() - {"corpus", "text", "counts", "algorithm", "convention"}:
+        words.append("your settings")
+    return ", ".join(words)
 
 
 def sides(request: TokenizersRequest, least: int, most: int) -> list[Side]:

@@ -1,7 +1,7 @@
 // Changes of state that several views make, or that touch several fields.
 
 import * as drafts from "./drafts.js";
-import { DEFAULTS, pick, SETTING_KEYS } from "./fields.js";
+import { DEFAULTS, differing, pick, SETTING_KEYS } from "./fields.js";
 import { toLesson, toTrain, toView } from "./places.js";
 import { current, set } from "./store.js";
 
@@ -67,6 +67,10 @@ export function chooseCorpus(corpus) {
   const fresh = { ...current(), ...pick(DEFAULTS, SETTING_KEYS), ...NEW_RUN, corpus, merges };
   set({ ...drafts.withOwnSettings(fresh), chosenCorpus: corpus });
   if (current().algorithm !== before.algorithm) chooseAlgorithm(before.algorithm);
+  const changed = differing(before, DEFAULTS, SETTING_KEYS).filter((key) => key !== "algorithm");
+  if (before.corpus !== "own" && changed.length > 0) {
+    offerRunAgain(before, "This corpus starts from its own settings, not those that you chose.");
+  }
 }
 
 /** Shows a corpus that is no preset, with its settings. @param {Draft} corpus */
@@ -82,7 +86,20 @@ export function chooseAlgorithm(algorithm) {
 
 /** @param {Partial<State>} changes to the corpus or the settings */
 export function retrain(changes) {
+  const before = current();
   set({ ...NEW_RUN, ...changes });
+  if (before.take)
+    offerRunAgain(before, "This is a new run, so the ties that you settled are gone.");
+}
+
+/** @param {State} before @param {string} text says what was dropped */
+function offerRunAgain(before, text) {
+  function undo() {
+    if (current().corpus_text !== before.corpus_text) setAside("corpus");
+    const corpus = pick(before, ["corpus", "chosenCorpus", "corpus_text", "counts", "merges"]);
+    set({ ...NEW_RUN, ...corpus, ...pick(before, SETTING_KEYS) });
+  }
+  set({ message: { text, undo } });
 }
 
 /** @param {number} position @param {number} total */

@@ -23,7 +23,8 @@
  *   undefined for a bad value. Without a parser, a field is never in a link.
  * @property {boolean} [isPublic] A public field follows the page in the address bar. Any other
  *   is private: it enters a link only when the user presses Share, and only if it is shown.
- * @property {(screen: Screen) => boolean} [isShown] says where a private field is on screen.
+ * @property {(screen: Screen) => boolean} [isShown] says where it is on screen. A link to
+ *   anywhere else leaves the user's value alone.
  * @property {"moment" | "page" | "tab" | "browser"} [lasts] until the user goes elsewhere, until
  *   a reload, while the tab is open (the default), or from one visit to the next.
  * @property {boolean} [outlivesLinks] A link that leaves it out means the user's own value, and
@@ -224,7 +225,7 @@ export const FIELDS = {
   // Compare. Null stands for the question's own example.
   question: oneOf("split", "diverge", "languages", "audit", "size", "swap", "fit", "stop"),
   /** The chosen tokenizers, with commas between. A question takes as many as it has room for. */
-  among: field("", { ...PUBLIC_TEXT, ...STORED }),
+  among: field("", { ...PUBLIC_TEXT, ...STORED, isShown: inViews("compare", "learn") }),
   /** Whether Tokenize's slider applies here too. */
   rewound: field(true, PUBLIC_SWITCH),
   sample: field(NO_TEXT, {
@@ -252,8 +253,13 @@ export const FIELDS = {
   tied: field(true, PUBLIC_SWITCH),
   swap_ids: field(false, { ...PUBLIC_SWITCH, ...keyOn("as_ids", "swap") }),
   /** The token limit that a text has to fit. */
-  budget: field(NO_NUMBER, { ...PUBLIC_NUMBER, ...STORED, ...keyExceptOn("audit") }),
-  price: field(NO_TEXT, { ...PUBLIC_TEXT, ...STORED }),
+  budget: field(NO_NUMBER, {
+    ...PUBLIC_NUMBER,
+    ...STORED,
+    ...keyExceptOn("audit"),
+    isShown: inQuestions("fit"),
+  }),
+  price: field(NO_TEXT, { ...PUBLIC_TEXT, ...STORED, isShown: inQuestions("fit") }),
   stop: field(NO_TEXT, { ...TYPED, box: "stop", isShown: inQuestions("stop") }),
 
   // What keeps the user's work safe.

@@ -113,8 +113,9 @@ export function alongLink(state, link, isReturn) {
 
   // The boxes have been seen to. Of the rest, what a link leaves out goes back to its default.
   const reset = keysFor(screen).filter((key) => {
-    const { box, goesWith, outlivesLinks, isPublic } = fieldAt(key);
-    return !box && !goesWith && !outlivesLinks && (isPublic || !isReturn);
+    const { box, goesWith, outlivesLinks, isPublic, isShown } = fieldAt(key);
+    if (box || goesWith || outlivesLinks || isShown?.(screen) === false) return false;
+    return isPublic || !isReturn;
   });
   // On a return, the way to read a box stays with its content, which may have changed since.
   const given = keysFor(screen).filter((key) => !(isReturn && fieldAt(key).goesWith));

@@ -20,7 +20,9 @@ const TAB_RECORD_KEYS = [...TAB_KEYS, "lessons"];
 const UNSAVED =
   "This browser's storage is full or turned off, so assume that your text will not survive a " +
   "reload. Everything else works. To keep it, use Share or copy it.";
-const UNREAD = "Some of your stored work could not be read from this browser. Reload to try again.";
+const UNREAD =
+  "A file or long text of yours could not be read from this browser. Unless it was cleared in " +
+  "another tab, reload to try again.";
 
 /**
  * @param {Pick<Window, Area>} browser
@@ -116,8 +118,8 @@ function startingPoint(shared, tab) {
 }
 
 /**
- * Our drafts, and then whatever other tabs have stored since we last looked, which must not be
- * written over.
+ * Whatever other tabs have stored since we last looked, which must not be written over, and then
+ * our own drafts.
  * @param {Partial<State>} ours
  * @param {Partial<State>} known
  * @param {Partial<State>} stored
@@ -130,7 +132,7 @@ function withOtherTabs(ours, known, stored) {
     const theirs = workIn(stored, box).filter(
       (draft) => !seen.some((each) => sameContent(box, each, draft)),
     );
-    const all = [...(ours.drafts?.[box] ?? []), ...theirs].slice(0, MOST_DRAFTS);
+    const all = [...theirs, ...(ours.drafts?.[box] ?? [])].slice(0, MOST_DRAFTS);
     if (all.length > 0) drafts[box] = all;
   }
   return drafts;

@@ -9,7 +9,10 @@ export function footer(clearWork) {
   async function clear() {
     if (!confirm("Remove your text, corpus and code from this browser?")) return;
     await clearWork();
-    showMessage("Your text, corpus and code are no longer in this browser.");
+    showMessage(
+      "Your text, corpus and code are no longer stored. Other open tabs still hold theirs, and " +
+        "links that you shared or followed are in the browser’s history.",
+    );
   }
   return html`<footer class="backstage">
     <span>

@@ -78,7 +78,7 @@ export function chooser(state, places, { rewinds = true, showLast } = {}) {
     const listed = [...new Set([...offered, canonicalName(name)])];
     const options = Object.fromEntries(listed.map((each) => [each, titleOf(state, each)]));
     /** @param {string} chosen */
-    const put = (chosen) => keep(all.with(at, chosen));
+    const put = (chosen) => keep(withChoice(all, names.length, at, chosen));
     const change = onValue((chosen) => (chosen === ADD ? pickTokenizer(put) : put(chosen)));
     const remove = () => (showLast ? showLast(false) : keep(all.toSpliced(at, 1)));
     const label = labels[at] ?? (most === 1 && labels.length === 0 ? "Tokenizer" : "");
@@ -104,6 +104,21 @@ export function chooser(state, places, { rewinds = true, showLast } = {}) {
       ${names.map(place)}${hasRoom ? another : nothing}
     </div>
     ${showsRewinding ? rewinding(state) : nothing}`;
+}
+
+/**
+ * Where other questions have more places, the tokenizer that gives way stays among theirs.
+ * @param {string[]} all
+ * @param {number} shown how many of them this question has places for
+ * @param {number} at
+ * @param {string} chosen
+ */
+function withChoice(all, shown, at, chosen) {
+  const changed = all.with(at, chosen);
+  if (all.length === shown) return changed;
+  const unshown = all.indexOf(chosen, shown);
+  if (unshown >= 0) return changed.with(unshown, all[at]);
+  return changed.includes(all[at]) ? changed : [...changed, all[at]];
 }
 
 /** A rewound tokenizer is never passed off as the real one. @param {State} state */

@@ -3,7 +3,6 @@
 import { html } from "../../lit.js";
 import { examples } from "../../parts/controls/examples.js";
 import { textBox, textFileButton } from "../../parts/controls/text-box.js";
-import { draftsOf, holdsWork } from "../../state/drafts.js";
 import { set } from "../../state/store.js";
 
 /** @import { State } from "../../state/fields.js" */
@@ -21,9 +20,8 @@ export const typeSample = (sample) => set({ sample });
  */
 export function sampleBox(state, usual, others = {}) {
   const sample = state.sample ?? usual;
-  const tokenized = holdsWork(state, "text") ? state.text : draftsOf(state, "text")[0]?.text;
   const offered = {
-    ...(tokenized && state.view === "compare" && { "from Tokenize": { sample: tokenized } }),
+    ...(state.text && state.view === "compare" && { "from Tokenize": { sample: state.text } }),
     example: { sample: usual },
     ...Object.fromEntries(
       Object.entries(others).map(([name, { text }]) => [name, { sample: text }]),

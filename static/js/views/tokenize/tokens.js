@@ -73,7 +73,7 @@ function legend(state, about, summary) {
 function whoseIds(state, about) {
   if (about.trained) return "Each piece is a token. This is a toy: no real model uses these ids.";
   if (about.position < about.total) {
-    return `Rewound: these are not the ids that ${about.title} gets. It applies every merge.`;
+    return `Rewound: ${about.title} itself applies every merge.`;
   }
   const markers = about.markers && !state.add_special ? ", with start and end markers" : "";
   if (state.show === "ids") return `This is all that ${about.title} gets${markers}. No letters.`;
