@@ -49,6 +49,12 @@ test("a link's text stays in the address until it is edited", async () => {
   assert.deepEqual([tab.state.text, texts(tab)], ["edited", []]);
 });
 
+test("Back to the bare address leaves a link's text behind", async () => {
+  const tab = await new Browser().open();
+  await tab.follow("v=1&text=linked");
+  assert.equal((await tab.go(-1)).state.text, null);
+});
+
 test("a long linked text goes with the history entry", async () => {
   const text = "word".repeat(2000);
   const tab = await new Browser().open(`v=1&text=${text}`);

@@ -93,7 +93,8 @@ export function toTrain(state) {
 /** The bare address opens on what was stored. @param {State} state @returns {State} */
 export function toBareAddress(state) {
   const unstored = PUBLIC_KEYS.filter((key) => fieldAt(key).lasts !== "browser");
-  return { ...outsideLessons(state), ...pick(DEFAULTS, unstored), ...MOMENT, inAddress: [] };
+  const own = BOXES.reduce(endLinkPreview, outsideLessons(state));
+  return { ...own, ...pick(DEFAULTS, unstored), ...MOMENT, inAddress: [] };
 }
 
 /**
@@ -144,8 +145,12 @@ function fillBox(state, box, link, { screen, isReturn }) {
   if (contentKeys(box).some((key) => key in link)) {
     return preview(state, box, pick(screen, boxKeys(box)), "link");
   }
-  if (isReturn) return state.previews[box]?.from === "link" ? endPreview(state, box) : state;
+  if (isReturn) return endLinkPreview(state, box);
   const { outlivesLinks, isShown } = fieldAt(contentKeys(box)[0]);
   const meansExample = screen.view === "learn" || (!outlivesLinks && isShown?.(screen));
   return meansExample ? preview(state, box, pick(screen, boxKeys(box))) : endPreview(state, box);
 }
+
+/** What a link brought is shown only while the address has it. @param {State} state @param {Box} box */
+const endLinkPreview = (state, box) =>
+  state.previews[box]?.from === "link" ? endPreview(state, box) : state;
