@@ -84,7 +84,7 @@ def test_whether_it_fits(lab):
 def test_whether_it_stops(lab):
     page = opened(lab, "Will my stop string work?")
     lab.expect("#sentence").to_contain_text("miss 2")
-    page.get_by_label("Stop string").fill("Step")
+    page.get_by_label("Stop string", exact=True).fill("Step")
     lab.expect("#sentence").to_contain_text("find them all")
 
 
