@@ -33,6 +33,16 @@ STATES = [
         for name in ("pieces", "merges", "using", "bytes", "cost", "cousins", "bites")
         for stage in ("first", "last")
     ),
+    *(
+        {
+            "view": "learn",
+            "lesson": "strawberry",
+            "stage": stage,
+            "guess": 1,
+            "word": "don't 🍓 purr",
+        }
+        for stage in ("count", "ids", "game", "experiment", "inside", "spelling", "limits")
+    ),
     {"view": "learn", "lesson": "cost"},
     {"view": "learn", "lesson": "bites", "stage": "stop"},
     {"embed": "tokens"},

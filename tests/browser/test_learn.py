@@ -152,6 +152,8 @@ def test_a_clicker_goes_through_every_stage_and_back(lab):
 
     def press(key):
         page.keyboard.press(key)
+        if lab.settle().page.locator(".experiment").count():  # Its chart fills in line by line.
+            page.wait_for_selector(".plot[aria-label*='8,000'][aria-label*='With 100 ']")
         return lab.settle().page.evaluate(f"document.querySelector('.stage') && ({_SCREEN})()")
 
     screens = []

@@ -20,6 +20,10 @@ _word_lists: JobCache[list[str]] = JobCache("Reading the words", capacity=1)
 _tables: JobCache[readout.Table] = JobCache("Reading the table", capacity=1)
 
 
+class WordTokens(counting.Letters):
+    about: loaded.About
+
+
 class Summand(TypedDict):
     chip: Chip
     number: float | None  # A token that the model never met has none.
@@ -38,10 +42,11 @@ class LetterTrial(TypedDict):
     count: int
 
 
-def letters(request: LettersRequest) -> counting.Letters:
+def letters(request: LettersRequest) -> WordTokens:
     chosen, position = loaded.at_position(request)
     word, letter = request.get("word", ""), request.get("letter", "")
-    return counting.count(chosen.timeline, position, word, letter)
+    found = counting.count(chosen.timeline, position, word, letter)
+    return {**found, "about": chosen.about(position)}
 
 
 def letter_game(request: LettersRequest) -> game.LetterGame:

@@ -22,8 +22,7 @@ def answers(vocabularies: Path) -> list[Precomputed]:
     requests = [
         *_first_screen(GPT_4O),
         *_first_screen(TOY),
-        _strawberry(TOY),
-        _strawberry({"name": "o200k_base"}),
+        _strawberry(),
     ]
     return [(request, result_of(request, vocabularies)) for request in requests]
 
@@ -75,8 +74,8 @@ def _first_training(vocabularies: Path) -> list[Precomputed]:
     return [(request, result_of(request, vocabularies)) for request in requests]
 
 
-def _strawberry(tokenizer: TokenizerDescription) -> Mapping[str, object]:
-    return {"op": "letters", **LettersRequest(tokenizer=tokenizer, word="strawberry", letter="r")}
+def _strawberry() -> Mapping[str, object]:
+    return {"op": "letters", **LettersRequest(tokenizer=GPT_4O, word="strawberry", letter="r")}
 
 
 # The build writes each as static/generated/NAME.js, which the page loads on first use. A view

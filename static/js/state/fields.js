@@ -123,7 +123,7 @@ export const FIELDS = {
   /** A name from the lesson's list, "first" or "last". Empty leaves the choice to the lesson. */
   stage: field("", PUBLIC_TEXT),
   /** The option taken in a lesson's prediction, from 1, or "shown" for the answer alone. */
-  guess: field("", { parse: matching(/^([1-9]|shown)?$/), isPublic: true }),
+  guess: field("", { parse: matching(/^([1-9]\d?|shown)?$/), isPublic: true }),
   panel: field("", PUBLIC_TEXT),
 
   // What is tokenized, and by what.
@@ -187,6 +187,9 @@ export const FIELDS = {
   first: field(0, { lasts: "moment" }),
   word: field("strawberry", { ...TYPED, box: "word", isShown: inViews("tokenize", "learn") }),
   letter: field("r", { ...TYPED, box: "word", isShown: inViews("tokenize", "learn") }),
+  /** The two sliders of the strawberry story's experiment. Here the tiny model says "two". */
+  trial_merges: field(1000, PUBLIC_NUMBER),
+  examples: field(1000, PUBLIC_NUMBER),
   ids: field(NO_TEXT, {
     ...TYPED,
     box: "ids",

@@ -1,10 +1,9 @@
 // One widget alone, for a frame in a course page.
 
 import { html } from "../lit.js";
-import { withCompare, withLearn, withTrain } from "./lazy-views.js";
+import { withCompare, withLearn, withTrain, withWord } from "./lazy-views.js";
 import { linkToScreen } from "./screen-link.js";
 import { inspector } from "./tokenize/inspector.js";
-import { letters } from "./tokenize/letters.js";
 import { askTokens, tokensAndSlider } from "./tokenize/tokens.js";
 import { userText } from "./user-text.js";
 
@@ -14,7 +13,7 @@ import { userText } from "./user-text.js";
 const WIDGETS = {
   tokens: (state) => [userText(state), tokensAndSlider(state, askTokens(state))],
   tree: (state) => inspector(state, askTokens(state)),
-  letters,
+  letters: (state) => withWord(({ letters }) => letters(state)),
   train: (state) => withTrain(({ steps }) => steps(state)),
   compare: (state) => withCompare(({ question }) => question(state)),
   lesson: (state) => withLearn(({ learn }) => learn(state)),

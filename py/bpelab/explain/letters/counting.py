@@ -18,7 +18,6 @@ WordForms = TypedDict(
     {
         "mid-sentence": list[Chip],
         "bare": list[Chip],
-        "capitalised": list[Chip],
         "spelled out": list[Chip],
         "backwards": list[Chip],
     },
@@ -55,7 +54,6 @@ def count(timeline: Timeline, position: int, word: str, letter: str) -> Letters:
         "forms": {
             "mid-sentence": chips(" " + word),
             "bare": chips(word),
-            "capitalised": chips(word[:1].upper() + word[1:]),
             "spelled out": chips(" " + " ".join(each for each in characters if each.strip())),
             "backwards": chips("".join(reversed(characters))),
         },

@@ -12,6 +12,7 @@ letter a whole word has. Here ids 1, 2 and 3 stand for "straw", "berry" and "blu
 (3, 0)
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -32,22 +33,22 @@ Encode = Callable[[str], Sequence[int]]
 
 class TinyModel:
     def __init__(self) -> None:
-        self.numbers: dict[int, float] = {}  # An id that it has never met counts as 0.
+        self.numbers: dict[int, float] = defaultdict(float)
 
     def total(self, ids: Sequence[int]) -> float:
-        total = 0.0
-        for token_id in ids:
-            total += self.numbers.get(token_id, 0.0)
-        return total
+        """An id that it has never met counts as 0."""
+        return sum([self.numbers.get(token_id, 0.0) for token_id in ids])
 
     def guess(self, ids: Sequence[int]) -> int:
         return max(round(self.total(ids)), 0)
 
     def learn(self, ids: Sequence[int], count: int) -> None:
         """Share the error among the word's tokens."""
-        error = count - self.total(ids)
+        numbers, error = self.numbers, float(count)
         for token_id in ids:
-            self.numbers[token_id] = self.numbers.get(token_id, 0.0) + error / len(ids)
+            error -= numbers[token_id]
+        for token_id in ids:
+            numbers[token_id] += error / len(ids)
 
 
 @dataclass(frozen=True)
@@ -103,9 +104,10 @@ def run(
             yield 0, PASSES
 
     model = TinyModel()
+    lessons = [(ids[word], word.count(letter)) for word in taught]
     for done in range(PASSES):
-        for word in taught:
-            model.learn(ids[word], word.count(letter))
+        for word_ids, count in lessons:
+            model.learn(word_ids, count)
         yield done + 1, PASSES
 
     right = sum(model.guess(ids[word]) == word.count(letter) for word in tested)

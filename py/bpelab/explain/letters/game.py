@@ -32,6 +32,7 @@ class GameRound(TypedDict):
     count: int
     told: list[Chip]  # The player knows these tokens when the round begins.
     is_known: bool  # All of the word's tokens are among them.
+    stem: str | None  # This earlier word begins the present one, though they share no token.
 
 
 class LetterGame(TypedDict):
@@ -63,6 +64,7 @@ def play(
                 "count": spelling.count(each, letter),
                 "told": list(told.values()),
                 "is_known": all(chip["id"] in told for chip in chips),
+                "stem": practice[1] if each == practice[3] else None,
             }
         )
         told |= {chip["id"]: chip for chip in chips}

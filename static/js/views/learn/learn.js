@@ -12,9 +12,9 @@ import * as cost from "./lessons/cost.js";
 import * as merges from "./lessons/merges.js";
 import * as pieces from "./lessons/pieces.js";
 import * as pitfalls from "./lessons/pitfalls.js";
-import * as strawberry from "./lessons/strawberry.js";
 import * as using from "./lessons/using.js";
 import { staged } from "./stages.js";
+import * as strawberry from "./strawberry/story.js";
 
 /** @import { State } from "../../state/fields.js" */
 /** @import { Stage } from "./stages.js" */

@@ -21,7 +21,7 @@ import { current, set } from "../../state/store.js";
  * @property {(result: Result) => unknown} [evidence] what it shows under them all
  */
 
-const SHOWN = "shown"; // A clicker asks for the answer without choosing.
+export const SHOWN = "shown"; // A clicker asks for the answer without choosing.
 
 /**
  * @template Result

@@ -2,7 +2,7 @@
 
 import { panels } from "../../parts/controls/panels.js";
 import { lazy } from "../../parts/lazy.js";
-import { letterForms } from "./letters.js";
+import { withWord } from "../lazy-views.js";
 
 /** @import { Tokens } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
@@ -17,7 +17,7 @@ const withSave = lazy(() => import("../../parts/export/save-tokenizer.js"));
 /** @param {State} state @param {Tokens} [tokens] */
 export function tokenizePanels(state, tokens) {
   const all = {
-    letters: { label: "Counting letters", draw: () => letterForms(state) },
+    letters: { label: "Counting letters", draw: () => withWord(({ letters }) => letters(state)) },
     pipeline: { label: "Every stage", draw: () => withPipeline(({ pipeline }) => pipeline(state)) },
     decode: { label: "Ids to text", draw: () => withDecode(({ decode }) => decode(state, tokens)) },
     vocabulary: {
