@@ -21,6 +21,10 @@ export const sought = ({ word, letter }) => ({
 /** @param {State} state @param {TokenizerChoice} choice */
 export const askWord = (state, choice = GPT4O) => ask("letters", { ...choice, ...sought(state) });
 
+/** A lane of its own for each word and letter, so that no answer stands under another's name.
+ * @param {string} screen @param {State} state */
+export const laneFor = (screen, { word, letter }) => JSON.stringify([screen, word, letter]);
+
 /** @param {string} letter */
 export const letterPlural = (letter) => `${letter.trim()}’s`;
 

@@ -11,7 +11,7 @@ import { DEFAULTS, pick } from "../../../state/fields.js";
 import { localFor, set } from "../../../state/store.js";
 import { GPT4O } from "../figures.js";
 import { accuracyChart } from "./accuracy-chart.js";
-import { askWord, countOf, letterPlural, sought, wayToFields } from "./common.js";
+import { askWord, countOf, laneFor, letterPlural, sought, wayToFields } from "./common.js";
 
 /** @import { LetterTrial, Summand } from "../../../../generated/protocol.js" */
 /** @import { State } from "../../../state/fields.js" */
@@ -64,7 +64,8 @@ function tries({ trial_merges, examples }) {
 function bench(state, stops) {
   const merges = nearest(stops, state.trial_merges);
   const examples = nearest(EXAMPLES, state.examples);
-  const reply = ask("letter_experiment", { ...GPT4O, ...sought(state), merges, examples });
+  const request = { ...GPT4O, ...sought(state), merges, examples };
+  const reply = ask("letter_experiment", request, laneFor("experiment", state));
   if (reply.error) return [answered(reply, () => nothing), wayToFields(reply)];
   const trial = reply.result;
   const lines = linesSoFar(state, stops, examples, !reply.busy);

@@ -12,6 +12,7 @@ import {
   countButtons,
   countOf,
   idChip,
+  laneFor,
   letterPlural,
   NO_GUESS,
   sought,
@@ -32,7 +33,7 @@ export function startGame() {
 
 /** @param {State} state */
 export function game(state) {
-  const reply = ask("letter_game", { ...GPT4O, ...sought(state) });
+  const reply = ask("letter_game", { ...GPT4O, ...sought(state) }, laneFor("game", state));
   const [turn = { round: 0 }, setTurn] = turnFor(sought(state));
   return [
     answered(reply, (found) => board(found, state.letter, turn, setTurn)),

@@ -5,14 +5,14 @@ import { html, nothing, styleMap } from "../../../lit.js";
 import { decimal, number, percent } from "../../../parts/numbers.js";
 import { row } from "../../../parts/tokens/chips.js";
 import { answered } from "../../../parts/waiting.js";
-import { countOf, letterPlural, sought, wayToFields } from "./common.js";
+import { countOf, laneFor, letterPlural, sought, wayToFields } from "./common.js";
 
 /** @import { Auc, LetterAucs, LetterScore, Readout } from "../../../../generated/protocol.js" */
 /** @import { State } from "../../../state/fields.js" */
 
 /** @param {State} state */
 export function readout(state) {
-  const reply = ask("letter_readout", sought(state));
+  const reply = ask("letter_readout", sought(state), laneFor("readout", state));
   return [answered(reply, (found) => findings(found, state.letter)), wayToFields(reply)];
 }
 
