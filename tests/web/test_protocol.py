@@ -86,6 +86,7 @@ REQUESTS = {
     "side_by_side": choices(trained("hug")),
     "textbook_source": [{}],
     "read_text": [{"key": "test/vocab", "name": "vocab.txt"}],
+    "is_tokenizer_file": [{"key": "test/vocab", "name": "vocab.txt"}],
     "identify": choices(BPE, BERT_FILE),
     "save": [{"tokenizer": BPE, "extension": ".json"}],
     "split": [{"tokenizers": choices(BPE, SENNRICH, WORDPIECE, UNIGRAM), "text": TEXT}],

@@ -53,7 +53,7 @@ export function page(state, clearWork) {
 /** @param {State} state */
 function header(state) {
   const views = /** @type {State["view"][]} */ (Object.keys(VIEWS));
-  const keys = html`<span class="muted keys">Arrows or a clicker step. Esc leaves.</span>`;
+  const keys = html`<span class="muted keys">Use the arrow keys or a clicker. Esc to leave.</span>`;
   return html`<header>
     <span class="logo"><span class="c1">B</span><span class="c5">PE</span><span
       class="c8">Lab</span></span>

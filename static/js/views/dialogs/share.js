@@ -12,6 +12,7 @@ import { pack } from "../../state/link.js";
 import { local, localFor, set } from "../../state/store.js";
 import { linkToScreen } from "../screen-link.js";
 import { askTokens } from "../tokenize/tokens.js";
+import { wordPicture } from "./word-picture.js";
 
 /** @import { State } from "../../state/fields.js" */
 /** @import { LocalFor } from "../../state/store.js" */
@@ -39,7 +40,9 @@ export function share(state) {
   const url = `${location.href.split("#")[0]}#${fragment}`;
   const localOnly =
     "This address works only on this computer; “bpelab site” makes a copy for a web host.";
-  return html`<div class="hub">
+  const isAboutLetters = state.view === "tokenize" || state.lesson === "strawberry";
+  return html`${isAboutLetters ? wordPicture(state, url) : nothing}
+    <div class="hub">
       ${readOnly("Link", url)}${copyButton("Copy the link", () => url, "strong")}
     </div>
     <p class="note">

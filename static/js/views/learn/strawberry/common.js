@@ -18,8 +18,9 @@ export const sought = ({ word, letter }) => ({
   letter: letter.toWellFormed(),
 });
 
-/** @param {State} state @param {TokenizerChoice} choice */
-export const askWord = (state, choice = GPT4O) => ask("letters", { ...choice, ...sought(state) });
+/** @param {State} state @param {TokenizerChoice} choice @param {string} [lane] */
+export const askWord = (state, choice = GPT4O, lane) =>
+  ask("letters", { ...choice, ...sought(state) }, lane);
 
 /** A lane of its own for each word and letter, so that no answer stands under another's name.
  * @param {string} screen @param {State} state */

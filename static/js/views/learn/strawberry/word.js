@@ -81,7 +81,7 @@ export function letters(state) {
   return screen(state, reply, { isTurned, isMarked: true }, words);
 }
 
-/** Both sides at once and at rest, for a picture. `askWord` gives `found`. @param {WordTokens} found */
+/** Both sides at once and at rest. `askWord` gives `found`. @param {WordTokens} found */
 export function lettersAndIds(found) {
   const characters = found.groups.flatMap((group) => group.characters);
   return html`<div class="both-sides">

@@ -46,7 +46,7 @@ function splits(state, { tokenizers, size, sizes, settings }) {
     sizes[at] < size ? [`${name} at ${number(sizes[at])}`] : [],
   );
   const sooner = html`<p class="note">
-    The corpus has no more to teach, so training ends sooner: ${short.join(", ")}.
+    This corpus is too small to fill every vocabulary: ${short.join(", ")}.
   </p>`;
   return [
     short.length > 0 ? sooner : nothing,
