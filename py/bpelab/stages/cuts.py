@@ -52,8 +52,10 @@ class Split(Cut):
 
     def words(self, text: str) -> list[str]:
         if self.behavior == "MergedWithNext" and len(self.pattern.text) == 1 and not self.invert:
-            first, *rest = text.split(mark := self.pattern.text)
-            return [first] * bool(first) + [mark + word for word in rest]
+            mark = self.pattern.text
+            first, *rest = text.split(mark)
+            marked = [mark + word for word in rest]
+            return [first, *marked] if first else marked
         tiled = self.behavior == "Isolated" and self.pattern.tile(text)
         return tiled or super().words(text)
 
