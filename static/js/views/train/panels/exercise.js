@@ -1,8 +1,9 @@
 // A seeded exercise with no ties, to print, with its answer key on a page of its own.
 
 import { ask } from "../../../engine/ask.js";
-import { html, nothing, render } from "../../../lit.js";
+import { html, nothing } from "../../../lit.js";
 import { numberField, select } from "../../../parts/controls/controls.js";
+import { printOnly } from "../../../parts/export/print.js";
 import { row } from "../../../parts/tokens/chips.js";
 import { answered } from "../../../parts/waiting.js";
 import { showCorpus, showExample } from "../../../state/actions.js";
@@ -98,14 +99,4 @@ function useAsCorpus({ words, table, recipe: { convention, limit } }) {
   showCorpus({ corpus_text: table, counts: true, ownSettings: { convention, limit } });
   showExample("text", { text: words.map(({ word }) => word).join(" ") });
   set({ panel: "homework", predict: true });
-}
-
-/** @param {unknown} content */
-function printOnly(content) {
-  document.getElementById("printed")?.remove();
-  const sheet = Object.assign(document.createElement("div"), { id: "printed" });
-  render(content, sheet);
-  document.body.append(sheet);
-  addEventListener("afterprint", () => sheet.remove(), { once: true });
-  print();
 }

@@ -1,0 +1,13 @@
+// Prints something in place of the page. css/print.css hides the rest.
+
+import { render } from "../../lit.js";
+
+/** @param {unknown} content */
+export function printOnly(content) {
+  document.getElementById("printed")?.remove();
+  const sheet = Object.assign(document.createElement("div"), { id: "printed" });
+  render(content, sheet);
+  document.body.append(sheet);
+  addEventListener("afterprint", () => sheet.remove(), { once: true });
+  print();
+}
