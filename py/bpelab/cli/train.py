@@ -18,7 +18,7 @@ from bpelab.training.settings import ALGORITHMS, CHOICES, CONVENTIONS, WORDPIECE
 from bpelab.training.train import Training
 
 # Each is a keyword of bpelab.train, passed on only when it is given.
-_KEYWORDS = ("merges", "vocab_size", "convention", "min_count", *CHOICES)
+_KEYWORDS = ("merges", "vocab_size", "convention", "min_count", "split_pattern", *CHOICES)
 _KEYWORDS += ("algorithm", "drop", "lowercase", "normalize", "special_tokens")
 
 
@@ -43,6 +43,7 @@ def configure(parser: ArgumentParser) -> None:
         help="a special token; repeat the flag for more",
     )
     add_settings(parser, {**CHOICES, "split": WORDPIECE_CHOICES["split"]}, "gpt2")
+    add("--split-pattern", metavar="REGEX", help="cut words by this pattern, in place of --split")
 
 
 def add_settings(

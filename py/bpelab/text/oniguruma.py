@@ -55,6 +55,19 @@ def parse(source: str) -> Parts:
     return parts
 
 
+def lexemes(source: str) -> list[str]:
+    """A pattern that parses, cut so that a class, an escape or a counted repeat stays whole."""
+    reader, found = _Reader(source), []
+    while (start := reader.at) < len(source):
+        if reader.take(r"\["):
+            reader.bracketed(ignore_case=False, depth=0)
+        else:
+            escape = r"\\[pPx]\{[^}]*\}|\\u.{4}|\\x..|\\."
+            reader.take(escape + r"|\(\?-?i\)|\{(?:[0-9]+,?[0-9]*|,[0-9]+)\}[+?]?|.")
+        found.append(source[start : reader.at])
+    return found
+
+
 class _Item(NamedTuple):
     parts: Parts
     elastic: bool = False  # it can match runs of any length, and give them back bit by bit

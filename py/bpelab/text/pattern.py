@@ -57,6 +57,10 @@ class Pattern:
             return _find_with_empty_matches(compiled, text)
         return found
 
+    def matches_at(self, text: str, start: int) -> bool:
+        compiled, text = self._prepare(text)
+        return compiled.match(text, start) is not None
+
     def tile(self, text: str) -> list[str] | None:
         """The matches, if they cover the whole text. Several times faster than `find`."""
         compiled, searched = self._prepare(text)

@@ -1,7 +1,8 @@
 """What every trainer starts from: a pipeline, and the words that it finds in a corpus."""
 
+import reprlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work
 
 Corpus = str | Mapping[str, int]
+AnyCorpus = Corpus | Iterable[str]  # The library also takes several texts.
 
 AT_ONCE = 5000  # words of a table
 
@@ -56,40 +58,67 @@ def with_model(pipeline: Tokenizer, model: Model) -> Tokenizer:
 
 
 def count_words(
-    corpus: Corpus, pipeline: Tokenizer, limits: Limits | None = None
+    corpus: AnyCorpus, pipeline: Tokenizer, limits: Limits | None = None
 ) -> Work[dict[str, int]]:
     """The words, in the order first met, as the stages of `pipeline` hand them to a model."""
-    if not isinstance(corpus, str | Mapping):
-        raise BpeLabError(
-            f"A corpus is a text or a dict of word counts, not a {type(corpus).__name__}. "
-            "Join a list of texts with newlines, or count a list of words with Counter."
-        )
     counts: Counter[str] = Counter()
     known = symbols = 0
-    for done in _count_into(counts, corpus, pipeline):
+    if isinstance(corpus, Mapping):
+        counting = _count_table(counts, corpus, pipeline)
+    else:
+        counting = _count_texts(counts, _texts_of(corpus), pipeline)
+    for progress in counting:
         if limits:
             new = islice(reversed(counts), len(counts) - known)
             sizes = list(map(len, map(str.encode, new) if pipeline.splitter.spells_bytes else new))
             known, symbols = len(counts), symbols + sum(sizes)
             _require_within(limits, symbols, max(sizes, default=0))
-        yield done, len(corpus)
+        yield progress
     return {word: count for word, count in counts.items() if word and count}
 
 
-def _count_into(counts: Counter[str], corpus: Corpus, pipeline: Tokenizer) -> Iterator[int]:
-    done = 0
-    if isinstance(corpus, str):
-        for block in pipeline.blocks(unicode.well_formed(corpus), parse_special=True):
+def _count_table(counts: Counter[str], table: Mapping[str, int], pipeline: Tokenizer) -> Work[None]:
+    for done, (word, count) in enumerate(table.items(), 1):
+        if not isinstance(word, str):
+            raise BpeLabError(f"A word of the corpus must be a str, not {reprlib.repr(word)}.")
+        whole = pipeline.normalize(TrackedText(unicode.well_formed(word))).text
+        counts[whole] += require_whole(count, f"The count of {word!r}")
+        if done % AT_ONCE == 0 or done == len(table):
+            yield done, len(table)
+
+
+def _count_texts(counts: Counter[str], texts: Iterable[str], pipeline: Tokenizer) -> Work[None]:
+    """The texts are read once, one at a time, so the progress is that of the current one."""
+    for text in texts:
+        done = 0
+        for block in pipeline.blocks(unicode.well_formed(text), parse_special=True):
             for run in pipeline.runs_of(block, parse_special=True):
                 if run.added_id is None:
                     counts.update(run.words)
-            yield (done := done + len(block.text))
+            done += len(block.text)
+            yield done, len(text)
+
+
+def _texts_of(corpus: object) -> Iterator[str]:
+    if isinstance(corpus, str):
+        yield corpus
         return
-    for done, (word, count) in enumerate(corpus.items(), 1):
-        whole = pipeline.normalize(TrackedText(unicode.well_formed(word))).text
-        counts[whole] += require_whole(count, f"The count of {word!r}")
-        if done % AT_ONCE == 0 or done == len(corpus):
-            yield done
+    # A data frame is iterable too, but it would give the names of its columns.
+    is_data = isinstance(corpus, bytes | bytearray) or hasattr(corpus, "columns")
+    if is_data or not isinstance(corpus, Iterable):
+        raise BpeLabError(
+            "A corpus is a text, a list of texts or a dict of word counts, not "
+            f"{type(corpus).__name__}. Read or decode the text first, and pass it as a str."
+        )
+    # Order settles ties, and a set's order changes from one run of Python to the next.
+    texts = sorted(corpus, key=str) if isinstance(corpus, set | frozenset) else corpus
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise BpeLabError(
+                f"Item {number:,} of the corpus is {reprlib.repr(text)}, not a text. "
+                "Give each text as a str, or give word counts as a dict."
+            )
+        yield text
 
 
 def _require_within(limits: Limits, symbols: int, longest: int) -> None:

@@ -10,7 +10,7 @@ from bpelab.stages.decoders import Decoder
 from bpelab.stages.splitter import Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.tokenizer import Tokenizer
-from bpelab.training.corpus import Corpus, Limits, count_words, empty_pipeline
+from bpelab.training.corpus import AnyCorpus, Corpus, Limits, count_words, empty_pipeline
 from bpelab.training.pairs import Pair, PairCounts
 from bpelab.training.settings import Settings
 
@@ -50,7 +50,7 @@ class MergeTrainer(ABC, Generic[Step_co]):
             for _ in self.read(corpus):
                 pass
 
-    def read(self, corpus: Corpus, limits: Limits | None = None) -> Iterator[tuple[int, int]]:
+    def read(self, corpus: AnyCorpus, limits: Limits | None = None) -> Iterator[tuple[int, int]]:
         """Count the words and then their pairs, giving (done, total) for each in turn."""
         self.words = yield from count_words(corpus, self._pipeline, limits)
         self.spellings = self._alphabet()  # by id

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.training import settings
 from bpelab.training.bpe import BpeTrainer
-from bpelab.training.corpus import Corpus, Limits
+from bpelab.training.corpus import AnyCorpus, Limits
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.pairs import Pair
 from bpelab.training.unigram import DROP, UnigramTrainer
@@ -32,6 +32,7 @@ class Recipe:
     vocab_size: int | None = None
     convention: str = "gpt2"
     # These replace single settings of the convention, such as {"ties": "smallest"}.
+    # The key "split_pattern" replaces the split.
     overrides: Mapping[str, str] = field(default_factory=dict)
     min_count: int = 1
     drop: float = DROP
@@ -54,7 +55,7 @@ class Run:
         else:
             self.trainer = _merge_trainer(recipe)
 
-    def read(self, corpus: Corpus, limits: Limits | None = None) -> Work[None]:
+    def read(self, corpus: AnyCorpus, limits: Limits | None = None) -> Work[None]:
         """Count the corpus. This sets `target`: the merges to learn, or Unigram's final size."""
         yield from self.trainer.read(corpus, limits)
         if isinstance(self.trainer, UnigramTrainer):

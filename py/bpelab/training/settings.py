@@ -4,16 +4,18 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bpelab.errors import BpeLabError
+from bpelab.stages import cuts
 from bpelab.stages.cuts import SPLITS
 from bpelab.stages.normalizers import FORMS, Lowercase, UnicodeForm
-from bpelab.stages.steps import Rewrite
-from bpelab.text import byte_alphabet, unicode
+from bpelab.stages.steps import Cut, Rewrite
+from bpelab.text import byte_alphabet, pattern_source, unicode
+from bpelab.text.pattern import Pattern
 
 
 @dataclass(frozen=True)
 class Settings:
     alphabet: str
-    split: str
+    split: str  # This is a name, or a pattern of the user's own between slashes.
     word_end: str
     ties: str
 
@@ -60,9 +62,32 @@ def _override(
     kind: str,
 ) -> Settings:
     given = {name: value for name, value in overrides.items() if value is not None}
+    pattern = given.pop("split_pattern", None)
     for name, value in given.items():
         require_choice(kind + name, value, choices[name])
+    if pattern is not None:
+        if "split" in given:
+            raise BpeLabError("Give either a split or a split pattern, not both.")
+        given["split"] = f"/{_checked_pattern(pattern)}/"
     return replace(base, **given)
+
+
+def _checked_pattern(pattern: object) -> str:
+    if not isinstance(pattern, str) or not pattern or unicode.well_formed(pattern) != pattern:
+        raise BpeLabError(
+            rf'A split pattern is a regular expression as text, such as " ?\w+", not {pattern!r}.'
+        )
+    try:
+        return Pattern(pattern_source.from_tiktoken(pattern)).source
+    except BpeLabError as error:
+        raise BpeLabError(f"{error} Correct the split pattern, or remove it.") from None
+
+
+def split_steps(split: str) -> tuple[Cut, ...]:
+    """Text that a pattern does not match is kept: each stretch of it is a word."""
+    if split.startswith("/"):
+        return (cuts.Split(Pattern(split[1:-1])),)
+    return (cuts.BertWords(),) if split == "bert" else cuts.named(split)
 
 
 def normalizer(lowercase: bool = False, normalize: str | None = None) -> tuple[Rewrite, ...]:

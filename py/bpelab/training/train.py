@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bpelab.tokenizer import Tokenizer
-from bpelab.training.corpus import Corpus
+from bpelab.training.corpus import AnyCorpus
 from bpelab.training.recipe import Recipe, Run
 from bpelab.training.unigram import DROP
 from bpelab.work import finish
@@ -21,7 +21,7 @@ class Training:
 
 
 def train(
-    corpus: Corpus,
+    corpus: AnyCorpus,
     merges: int | None = None,
     convention: str = "gpt2",
     *,
@@ -29,6 +29,7 @@ def train(
     vocab_size: int | None = None,
     alphabet: str | None = None,
     split: str | None = None,
+    split_pattern: str | None = None,
     word_end: str | None = None,
     ties: str | None = None,
     min_count: int = 1,
@@ -38,14 +39,23 @@ def train(
     special_tokens: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> Training:
-    """Learn a tokenizer from a text, or from {word: count} with each word taken whole.
+    """Learn a tokenizer from a text, from several texts, or from {word: count}.
+
+    No pair spans two texts, and a counted word is taken whole. `split_pattern` is a regular
+    expression that cuts a text into words, in place of `split`.
 
     BPE and WordPiece end after `merges` merges or at `vocab_size` ids, or sooner when no pair is
     seen `min_count` times. Unigram drops the share `drop` of its pieces in each round, until
     `vocab_size` ids are left. `progress(done, total)` counts merges, or for Unigram percent.
     `normalize` is nfc, nfd, nfkc or nfkd. Special tokens are cut out of a text before counting.
     """
-    overrides = {"alphabet": alphabet, "split": split, "word_end": word_end, "ties": ties}
+    overrides = {
+        "alphabet": alphabet,
+        "split": split,
+        "split_pattern": split_pattern,
+        "word_end": word_end,
+        "ties": ties,
+    }
     recipe = Recipe(
         algorithm=algorithm,
         merges=merges,

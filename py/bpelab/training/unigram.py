@@ -15,7 +15,14 @@ from bpelab.stages.steps import Rewrite
 from bpelab.text.pattern import Pattern
 from bpelab.text.spans import TrackedText
 from bpelab.tokenizer import Tokenizer
-from bpelab.training.corpus import Corpus, Limits, count_words, empty_pipeline, with_model
+from bpelab.training.corpus import (
+    AnyCorpus,
+    Corpus,
+    Limits,
+    count_words,
+    empty_pipeline,
+    with_model,
+)
 from bpelab.training.pieces import Pieces
 from bpelab.training.prefixes import Work
 from bpelab.training.seed import seed
@@ -68,7 +75,7 @@ class UnigramTrainer:
             for _ in self.read(corpus):
                 pass
 
-    def read(self, corpus: Corpus, limits: Limits | None = None) -> Iterator[tuple[int, int]]:
+    def read(self, corpus: AnyCorpus, limits: Limits | None = None) -> Iterator[tuple[int, int]]:
         """Count the words, giving (done, total)."""
         self.words = yield from count_words(corpus, self._pipeline, limits)
         if isinstance(corpus, Mapping):

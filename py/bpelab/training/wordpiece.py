@@ -7,17 +7,16 @@ from fractions import Fraction
 from functools import cached_property
 
 from bpelab.models.wordpiece import WordPiece
-from bpelab.stages import cuts
 from bpelab.stages.decoders import Continuations, Decoder, ReplaceInTokens
 from bpelab.stages.normalizers import Replace
 from bpelab.stages.splitter import Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.text.pattern import built_in
 from bpelab.tokenizer import Tokenizer
-from bpelab.training.corpus import Corpus, Limits, unused_name, with_model
+from bpelab.training.corpus import AnyCorpus, Corpus, Limits, unused_name, with_model
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.pairs import AT_ONCE, GAP, Pair
-from bpelab.training.settings import WORDPIECE, Settings
+from bpelab.training.settings import WORDPIECE, Settings, split_steps
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class WordPieceTrainer(MergeTrainer[ScoredStep]):
     ) -> None:
         super().__init__(corpus, settings, normalizer, special_tokens)
 
-    def read(self, corpus: Corpus, limits: Limits | None = None) -> Iterator[tuple[int, int]]:
+    def read(self, corpus: AnyCorpus, limits: Limits | None = None) -> Iterator[tuple[int, int]]:
         yield from super().read(corpus, limits)
         self._counts = [0] * self.alphabet_size  # by id
         symbols, weights = self.pairs.symbols, self.pairs.weight
@@ -106,7 +105,7 @@ class WordPieceTrainer(MergeTrainer[ScoredStep]):
 
     def _stages(self) -> tuple[Splitter, tuple[Decoder, ...]]:
         split = self.settings.split
-        splitter = Splitter((cuts.BertWords(),) if split == "bert" else cuts.named(split))
+        splitter = Splitter(split_steps(split))
         if split in ("bert", "whitespace"):
             return splitter, (Continuations(),)
         return splitter, (ReplaceInTokens(Replace(built_in(r"\A##"), "")),)  # no space was lost

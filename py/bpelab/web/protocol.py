@@ -53,6 +53,7 @@ class RecipeDescription(TypedDict):
     convention: NotRequired[str]
     alphabet: NotRequired[str]
     split: NotRequired[str]
+    split_pattern: NotRequired[str]  # It takes the place of `split`.
     word_end: NotRequired[str]
     ties: NotRequired[str]
     limit: NotRequired[int]

@@ -164,6 +164,9 @@ def recipe_of(request: RecipeDescription, corpus: Corpus) -> Work[Recipe]:
     # A convention replaces the preset's settings, and single settings override either.
     base = {"convention": request["convention"]} if "convention" in request else preset.settings
     overrides = base | given
+    if "split_pattern" in request:
+        overrides.pop("split", None)
+        overrides["split_pattern"] = request["split_pattern"]
     convention = overrides.pop("convention", "gpt2")
     return replace(recipe, convention=convention, overrides=overrides)
 

@@ -90,6 +90,8 @@ export function retrain(changes) {
   set({ ...NEW_RUN, ...changes });
   if (before.take)
     offerRunAgain(before, "This is a new run, so the ties that you settled are gone.");
+  if (before.split_pattern && !current().split_pattern && "split" in changes)
+    offerRunAgain(before, "This split takes the place of your own pattern.");
 }
 
 /** @param {State} before @param {string} text says what was dropped */

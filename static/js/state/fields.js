@@ -156,6 +156,7 @@ export const FIELDS = {
   convention: field("", { ...PUBLIC_TEXT, ...SETTING }),
   alphabet: field("", { ...PUBLIC_TEXT, ...SETTING }),
   split: field("", { ...PUBLIC_TEXT, ...SETTING }),
+  split_pattern: field("", { ...PUBLIC_TEXT, ...SETTING }),
   word_end: field("", { ...PUBLIC_TEXT, ...SETTING }),
   ties: field("", { ...PUBLIC_TEXT, ...SETTING }),
   limit: field(NO_NUMBER, { ...PUBLIC_NUMBER, ...SETTING }),

@@ -1,15 +1,18 @@
 """A text after each stage of a tokenizer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import NotRequired, TypeAlias, TypedDict
 
 from bpelab.explain.display import marks
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.labels import Labels
+from bpelab.explain.encoding.split_patterns import PatternSplitter, SplitPattern
 from bpelab.explain.encoding.split_text import SplitText
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.models.model import Algorithm
+from bpelab.stages.splitter import Splitter
 from bpelab.text.spans import Span, TrackedText
 from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work, finish
@@ -24,6 +27,7 @@ class AddedSegment(TypedDict):
 class TextSegment(TypedDict):
     parts: list[marks.Part]
     was: NotRequired[list[marks.Part]]  # It is given where the stage changed the text.
+    alternative: NotRequired[int]  # It is given for a word that a split pattern caught.
 
 
 Segment: TypeAlias = AddedSegment | TextSegment
@@ -43,6 +47,7 @@ class Stages(TypedDict):
     special: list[Segment]
     normalized: list[Segment]
     words: list[Segment]
+    patterns: list[SplitPattern]
     algorithm: Algorithm
     tokens: list[Chip]
     markers: tuple[list[Chip], list[Chip]]
@@ -58,6 +63,7 @@ def stages(
     cut = list(_cut_at_added_tokens(split_text, position))
     before, after = tokenizer.markers
     ids = [*before, *encoded.ids(), *after] if add_special else encoded.ids()
+    splitter = PatternSplitter(tokenizer.splitter)
     normalized: list[Segment] = []
     for each in cut:
         if isinstance(each, str):
@@ -73,10 +79,8 @@ def stages(
         },
         "special": [_segment(labels, each) for each in cut],
         "normalized": normalized,
-        "words": [
-            _segment(labels, word if isinstance(word, str) else timeline.added_id(word, position))
-            for word in split_text.words
-        ],
+        "words": list(_words(split_text, position, splitter)),
+        "patterns": splitter.patterns,
         "algorithm": tokenizer.model.algorithm,
         "tokens": encoded.chips(),
         "markers": (labels.chips(before), labels.chips(after)),
@@ -107,6 +111,20 @@ def _segment(labels: Labels, content: str | int) -> Segment:
     if isinstance(content, int):
         return {"chip": labels.chip(content)}
     return {"parts": marks.of_text(content)}
+
+
+def _words(split_text: SplitText, position: int, splitter: PatternSplitter) -> Iterator[Segment]:
+    timeline = split_text.timeline
+    unsplit = replace(timeline.tokenizer, splitter=Splitter())
+    for run in unsplit.runs(split_text.text, split_text.parse_special):
+        if run.added_id is not None:
+            yield _segment(timeline.labels(position), timeline.added_id(run.added_id, position))
+            continue
+        for word in splitter.words(run.tracked):
+            segment: TextSegment = {"parts": marks.of_text(word.text)}
+            if word.alternative is not None:
+                segment["alternative"] = word.alternative
+            yield segment
 
 
 def _cut_at_added_tokens(split_text: SplitText, position: int) -> Iterator[str | int]:

@@ -103,7 +103,21 @@ function allSettings(state, step) {
     ${select("Normalization", FORMS, state.normalize, (normalize) => retrain({ normalize }))}
     ${textField("Special tokens", state.special, (special) => retrain({ special }), { hint })}
     ${checkbox("Lowercase", state.lowercase, (lowercase) => retrain({ lowercase }))}
+    ${state.algorithm === "bpe" ? splitPattern(state) : nothing}
   </div>`;
+}
+
+/** @param {State} state */
+function splitPattern(state) {
+  /** @param {string} split_pattern */
+  const change = (split_pattern) => retrain({ split_pattern });
+  const options = { hint: String.raw`such as \d| ?\p{L}+|\s+|.`, look: "own-pattern" };
+  const explanation = html`<p class="note">
+    Each match is a word, and so is any text between two matches. No merge crosses from one word
+    to the next. In a table of word counts, the words are taken whole.
+  </p>`;
+  return html`${textField("Your own split pattern", state.split_pattern, change, options)}
+    ${state.split_pattern ? explanation : nothing}`;
 }
 
 /** @param {State} state @param {MergeStep | Round} [step] */
@@ -130,24 +144,32 @@ function mergeSettings(state) {
   const base =
     catalog.conventions[state.convention] ?? catalog.corpora[state.corpus]?.settings ?? usual;
   /** @param {keyof TrainingSettings} key */
-  const value = (key) => state[key] || (bpe ? base : usual)[key];
+  function value(key) {
+    if (key === "split" && state.split_pattern) return "your pattern";
+    return state[key] || (bpe ? base : usual)[key];
+  }
   /** @param {keyof TrainingSettings} key */
-  const setting = (key) =>
-    select(LABELS[key], labelled(catalog.choices[key]), value(key), (chosen) =>
-      retrain({ [key]: chosen }),
+  function setting(key) {
+    const options = labelled([...catalog.choices[key], value(key)]);
+    const replaced = key === "split" && { split_pattern: "" };
+    return select(LABELS[key], options, value(key), (chosen) =>
+      retrain({ [key]: chosen, ...replaced }),
     );
+  }
   if (!bpe) return setting("ties");
   const names = Object.keys(catalog.conventions);
   const name = names.find((each) =>
     SETTINGS.every((key) => catalog.conventions[each][key] === value(key)),
   );
-  /** @param {string} convention */
-  const adopt = (convention) => retrain({ ...pick(DEFAULTS, SETTINGS), convention });
   return [
     select("Convention", labelled(name ? names : ["custom", ...names]), name ?? "custom", adopt),
     SETTINGS.map(setting),
   ];
 }
+
+/** @param {string} convention */
+const adopt = (convention) =>
+  retrain({ ...pick(DEFAULTS, [...SETTINGS, "split_pattern"]), convention });
 
 /** @param {string[]} values */
 const labelled = (values) => Object.fromEntries(values.map((value) => [value, value]));

@@ -6,6 +6,7 @@ import { html, nothing } from "../../../lit.js";
 import { counted, number } from "../../../parts/numbers.js";
 import { marked, row, token, tokenWithId } from "../../../parts/tokens/chips.js";
 import { answered } from "../../../parts/waiting.js";
+import { preSplit } from "./pre-split.js";
 
 /** @import { Segment, Stages } from "../../../../generated/protocol.js" */
 /** @import { State } from "../../../state/fields.js" */
@@ -16,7 +17,7 @@ export const pipeline = (state) =>
 
 /** @param {State} state @param {Stages} stages */
 function allStages(state, stages) {
-  const { sentences, special, normalized, words, tokens, shortened } = stages;
+  const { sentences, special, normalized, tokens, shortened } = stages;
   const found = special.filter((each) => "chip" in each).length;
   const unread = state.parse_special ? "None is in this text." : "Read as ordinary text.";
   const cut = found ? `${number(found)} cut out whole.` : unread;
@@ -32,7 +33,7 @@ function allStages(state, stages) {
     <ol class="stages">
       ${stage("Special tokens", cut, special.map(segment))}
       ${stage("Normalized", normalizing, beforeAndAfter(normalized))}
-      ${stage("Pre-split", splitting, words.map(word))}
+      ${stage("Pre-split", splitting, preSplit(stages))}
       ${stage("Tokens", making, row(tokens, tokenWithId))}
       ${markers(state, stages)}
       ${stage("Decoded", said(sentences.decoded, "The tokens are joined."), marked(stages.decoded))}
@@ -64,9 +65,6 @@ function beforeAndAfter(segments) {
   );
   return html`<p>${before}</p><p>${after}</p>`;
 }
-
-/** @param {Segment} each */
-const word = (each) => html`<span class=${"chip" in each ? "" : "word"}>${segment(each)}</span>`;
 
 /** @param {State} state @param {Stages} stages */
 function markers(state, { markers: [before, after], tokens, shortened }) {
