@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from asking import ask, shown
+from bpelab import presets
 from bpelab.cli import main
 from bpelab.errors import BpeLabError
-from bpelab.inputs.count_tables import read_counts, word_counts
+from bpelab.inputs.count_tables import looks_like_table, read_counts, word_counts
 from bpelab.inputs.id_lists import id_list
 from references import ROOT
 
@@ -73,6 +75,9 @@ def test_other_spellings_give_the_same_counts(text):
         ('" the" | 5\n“ a” | 2', {" the": 5, " a": 2}),
         ("My corpus, 2026 edition\nlow: 5", {"low": 5}),
         ("low_ 3\n_ 2", {"low_": 3, "_": 2}),
+        ("- 5\n* 3", {"-": 5, "*": 3}),
+        ("2 ␣ n e w\n1 s e t", {" new": 2, "set": 1}),
+        ("box 5, fox 2", {"box": 5, "fox": 2}),
         ("1984 3\nlow 5", {"1984": 3, "low": 5}),
         ("count,word\n3,1984", {"1984": 3}),
         ("word 3\ncount 2", {"word": 3, "count": 2}),
@@ -90,6 +95,10 @@ def test_awkward_words(text, counts):
         ("", "no word counts"),
         ("word,count\n", "no word counts"),
         ("1 2\n3 4", "Both columns"),
+        ("low 5 1\nlower 2 1", "Line 1.*several numbers"),
+        ("a 5 1\nb 2 1", "Line 1.*several numbers"),
+        ("word,train,test\nlow,5,1\nlower,2,1", "'train' and 'test'"),
+        ("| word | count |\n|--|--|\n| low | 5 |\n| lower | x |", "Line 4"),
         ("low</w> 5\nlower 2", "'low</w>' ends in a word-end marker"),
         ("low five\nlower 2", "Line 1.*'five'"),
         ("low\nlower 2", "Line 1"),
@@ -116,6 +125,92 @@ def test_awkward_words(text, counts):
 def test_a_doubtful_table_is_refused_with_its_cause(text, cause):
     with pytest.raises(BpeLabError, match=cause):
         word_counts(text)
+
+
+PRINTED = [
+    "l o w </w> (5)\nl o w e r </w> (2)",
+    "low (5), lower (2).",
+    "low x5\nlower x2",
+    "5x low\n2x lower",
+    "low - 5\nlower - 2",
+    "low -> 5\nlower -> 2",
+    "low 5 times\nlower 2 times",
+    "5 low, 2 lower",
+    "low: 3, lower: 2,\nlow: 2",
+    "(low, 5), (lower, 2)",
+    "- low: 5\n- lower: 2",
+    "1. low 5\n2. lower 2",
+    "corpus\n5 l o w _\n2 l o w e r _",
+    "5 l o w __\n2 l o w e r __",
+    "low<\\w> 5\nlower<\\w> 2",
+    "low⟨/w⟩ 5\nlower⟨/w⟩ 2",
+    "l,o,w,</w> 5\nl,o,w,e,r,</w> 2",
+    "vocab = {’l o w </w>’ : 5, ’l o w e r </w>’ : 2}",
+    "{‘low’: 5, ‘lower’: 2}",
+    "{l o w </w>: 5, l o w e r </w>: 2}",
+    "{(l,o,w): 5, (l,o,w,e,r): 2}",
+    "{('l', 'o', 'w', '</w>'): 5, ('lo', 'w', 'e', 'r', '</w>'): 2}",
+    "{b'low': 5, (b'low', b'er'): 2}",
+    "| **Word** | **Count** |\n|:--|--:|\n| `l o w </w>` | 5 |\n| **lower**&lt;/w&gt; | 2 |",
+    "word | count\r\n--- | ---\r\nl o w \\_ | 5\r\nl o w e r \\_ | 2\r\n",
+    "low & 5 \\\\\nlower & 2 \\\\",
+    "\\begin{tabular}{l|r}\n\\hline\nWord & Count \\\\ \\hline\n\\texttt{l o w \\_} & $5$ \\\\\n"
+    "l o w e r \\_ & 2 % rare\n\\end{tabular}\n\\caption{Corpus 1}",
+]
+
+
+@pytest.mark.parametrize("text", PRINTED)
+def test_other_notations_of_books_and_slides(text):
+    assert read_counts(text) == ({"low": 5, "lower": 2}, ())
+    assert looks_like_table(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "low_ 5\nlower_ 2",
+        "l o w 5\nl o w e r 2",
+        "{'l o w': 5, 'l o w e r': 2}",
+        "low$,5\nlower$,2",
+    ],
+)
+def test_a_word_that_may_be_meant_as_written_gets_a_notice(text):
+    counts, [notice] = read_counts(text)
+    assert counts == {"low": 5, "lower": 2}
+    assert "was read as 'low'" in notice
+
+
+def test_text_and_tables_are_told_apart():
+    many = {f"word{number}x": number for number in range(2000)}
+    assert looks_like_table(json.dumps(many))
+    assert looks_like_table("\n".join(f"{word}\t{count}" for word, count in many.items()))
+    texts = [each.corpus() for each in presets.ALL.values() if each.file]
+    for text in [*texts, "low low low lower"]:
+        assert not looks_like_table(text)
+        with pytest.raises(BpeLabError, match="looks like running text"):
+            word_counts(text)
+    assert not looks_like_table("Chapter 1\nIt rained.\nChapter 2\nIt stopped.")
+
+
+def test_the_command_says_when_the_other_reading_fits(tmp_path, capsys):
+    command = ["train", str(tmp_path / "c.txt"), "-o", str(tmp_path / "t.json"), "--merges", "1"]
+    (tmp_path / "c.txt").write_text("low 5\nlower 2")
+    assert main(command) == 0
+    assert "add --counts" in capsys.readouterr().err
+    (tmp_path / "c.txt").write_text("It was a dark night.")
+    assert main(command) == 0
+    assert "--counts" not in capsys.readouterr().err
+    assert main([*command, "--counts"]) != 0
+    assert "Leave out --counts" in capsys.readouterr().err
+
+
+def test_the_page_gets_the_first_rows_as_they_were_read():
+    text = "\n".join(f"{count} {letter} o _" for count, letter in enumerate("abcdefghijklmn", 1))
+    reading = ask("corpus_reading", text=text, counts=True)
+    rows = [(shown(row["word"]), row["count"]) for row in reading["rows"]]
+    assert (rows[0], rows[-1], reading["more"]) == (("ao", 1), ("lo", 12), 2)
+    assert ask("corpus_reading", text=text)["is_other_kind"]
+    assert ask("corpus_reading", text="It was a dark night.", counts=True)["is_other_kind"]
 
 
 CASES = json.loads((ROOT / "tests/cases/count-tables.json").read_text("utf-8"))["cases"]

@@ -67,7 +67,8 @@ def test_every_view(lab, scheme, width):
     for state in STATES:
         lab.open(**{"view": "tokenize", "present": 0} | state)
         look(str(state)[-70:])
-    lab.open(view="train", corpus="own").click("Settings")
+    table = {"corpus_text": "low_ 5\nlower_ 2", "counts": 1, "split_pattern": r"\d"}
+    lab.open(view="train", corpus="own", panel="save", **table).click("Settings")
     look("settings")
     lab.open(view="tokenize").click("Share")
     look("share")

@@ -70,6 +70,8 @@ REQUESTS = {
         {"tokenizer": BPE},
     ],
     "letters": for_each_algorithm(word="strawberry", letter="r"),
+    "corpus_reading": [{"text": "low 5\nlower 2", "counts": counts} for counts in (True, False)],
+    "slides": [{"tokenizer": each, "first": 1, "last": 2} for each in (BPE, WORDPIECE)],
     "letter_game": [{"tokenizer": RANKS, "word": "strawberry", "letter": "r"}],
     "letter_experiment": for_each_algorithm(word="strawberry", letter="r", examples=10),
     "letter_readout": [{"word": "don't", "letter": letter} for letter in "té"],

@@ -77,6 +77,6 @@ def file_text(path: str) -> str:
 
 
 def counts(text: str) -> dict[str, int]:
-    table = read_counts(text)
+    table = read_counts(text, if_prose="Leave out --counts.")
     notes(table.notices)
     return table.counts

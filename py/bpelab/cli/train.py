@@ -12,6 +12,7 @@ from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError
 from bpelab.explain.display.wording import counted
 from bpelab.formats.saving import EXTENSIONS
+from bpelab.inputs.count_tables import looks_like_table
 from bpelab.inputs.files import require_writable
 from bpelab.stages.normalizers import FORMS
 from bpelab.training.settings import ALGORITHMS, CHOICES, CONVENTIONS, WORDPIECE_CHOICES
@@ -68,6 +69,8 @@ def run(options: Namespace) -> None:
         raise BpeLabError("Unigram makes no merges. Say how far to train with --vocab-size.")
     if not text:
         raise BpeLabError("The corpus is empty. Give a file with some text in it.")
+    if not options.counts and looks_like_table(text):
+        note("Note: This looks like a table of word counts. To use its numbers, add --counts.")
     keywords = {name: value for name in _KEYWORDS if (value := getattr(options, name)) is not None}
     progress = partial(_show_progress, options.algorithm != "unigram")
     try:

@@ -6,28 +6,84 @@ r"""Word counts, in the forms that people type, export and paste.
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from bpelab.errors import BpeLabError
-from bpelab.inputs import literals, rows
+from bpelab.inputs import count_lists, literals, markup, rows
+from bpelab.inputs.spelled_words import plain_words
 
-_PRINTED = r"""(?:\w+\s*=\s*)?(?:dict\(|(?:[\w.]+\((?:\w+, *)?)?[{\[]\s*["'\[({}\]])"""
+_PRINTED = r"""(?:\w+\s*=\s*)?(?:dict\(|(?:[\w.]+\((?:\w+, *)?)?[{\[]\s*(?:b?["']|[\[({}\]]))"""
 _TUPLES = r"""\(["'].+["'], *\d+\)"""
 _EXAMPLE = '{"low": 5, "lower": 2}'
+_SAMPLE = 5000  # What kind of text it is, is judged from this many characters.
 
 
 class CountTable(NamedTuple):
     counts: dict[str, int]
-    notices: tuple[str, ...]  # These name the lines that might have been words, and were left out.
+    notices: tuple[str, ...]  # These say what was left out or respelled, and might have been meant.
 
 
 def word_counts(text: str) -> dict[str, int]:
     return read_counts(text).counts
 
 
-def read_counts(text: str) -> CountTable:
-    """The words come in the order first met. The counts of a repeated word add up."""
-    text = literals.unfenced(text)
+def read_counts(text: str, if_prose: str = "Give one word and its count per line.") -> CountTable:
+    """The words come in the order first met. The counts of a repeated word add up.
+
+    `if_prose` is the remedy to name if the text turns out to be running text.
+    """
+    try:
+        pairs, notices = _pairs(markup.plain(literals.unfenced(text)))
+    except BpeLabError:
+        if looks_like_prose(text):
+            raise BpeLabError(
+                f"There are no word counts here: it looks like running text. {if_prose}"
+            ) from None
+        raise
+    words, respelled = plain_words([word for word, _ in pairs])
+    counts: dict[str, int] = {}
+    for word, (_, count) in zip(words, pairs, strict=True):
+        counts[word] = counts.get(word, 0) + count
+    return CountTable(counts, (*notices, *respelled))
+
+
+def looks_like_table(text: str) -> bool:
+    """Whether a text that was given as running text was more likely meant as word counts."""
+    sample = text[:_SAMPLE]
+    if looks_like_prose(sample):
+        return False
+    if len(text) > _SAMPLE:
+        if re.match(_PRINTED, sample.strip()):  # A part of a dict would not parse.
+            return bool(re.match(r"""[^{]*\{(?:\s*["'][^\n:]+["'] *: *\d+,){10}""", sample))
+        sample = sample.rpartition("\n")[0]
+    try:
+        return len(word_counts(sample)) > 1
+    except BpeLabError:
+        return False
+
+
+def looks_like_prose(text: str) -> bool:
+    """It has words and hardly any numbers, and is no printed dict or marked-up table."""
+    sample = text[:_SAMPLE].strip()
+    words = len(re.findall(r"[^\W\d]{2,}", sample))
+    numbers = len(re.findall(r"\d+", sample))
+    is_wordy = words > 2 or len(sample) > 30  # Chinese has no spaces between its words.
+    is_marked_up = re.match(_PRINTED, sample) or markup.plain(sample) != sample
+    return is_wordy and numbers * 5 < words and not is_marked_up
+
+
+def _pairs(text: str) -> tuple[list[tuple[str, int]], list[str]]:
+    """A text that is no table may be a list. If it is neither, the table's error is the clearer."""
+    try:
+        return _table_pairs(text)
+    except BpeLabError:
+        if listed := count_lists.read(text):
+            return listed, []
+        raise
+
+
+def _table_pairs(text: str) -> tuple[list[tuple[str, int]], list[str]]:
     printed = text.strip()
     if re.match(_TUPLES, printed):
         printed = "[" + re.sub(r"\)\s*\n", "),\n", printed) + "]"
@@ -38,10 +94,7 @@ def read_counts(text: str) -> CountTable:
         pairs, notices = rows.read(text)
     if not pairs:
         raise BpeLabError("There are no word counts here. Give one word and its count per line.")
-    counts: dict[str, int] = {}
-    for word, (_, count) in zip(_unmarked([word for word, _ in pairs]), pairs, strict=True):
-        counts[word] = counts.get(word, 0) + count
-    return CountTable(counts, tuple(notices))
+    return pairs, notices
 
 
 def _printed_pairs(text: str) -> Iterator[tuple[str, int]]:
@@ -55,6 +108,8 @@ def _printed_pairs(text: str) -> Iterator[tuple[str, int]]:
         match entry:
             case [[str(), first], [str(), second]]:  # {"word": "low", "count": 5}
                 entry = (first, second)
+            case [word, count]:
+                entry = (_spelling(word), count)
         match entry:
             case [str(word), count] | [count, str(word)] if word and literals.is_whole(count):
                 yield word, int(count)
@@ -65,14 +120,12 @@ def _printed_pairs(text: str) -> Iterator[tuple[str, int]]:
                 )
 
 
-def _unmarked(words: list[str]) -> list[str]:
-    """Books print "low</w>", "l o w </w>" or "l o w _". Training adds its own marker."""
-    marked = [word for word in words if re.fullmatch(rows.MARKED_WORD, word)]
-    if len(marked) == len(words):
-        return [re.sub(r" |(?:</w>|_)$", "", word) for word in words]
-    if marked:
-        raise BpeLabError(
-            f"{literals.shown(marked[0])} ends in a word-end marker, and other words do not. "
-            "Write the marker on every word, or on none."
-        )
-    return words
+def _spelling(word: object) -> object:
+    """Programs keep a word as bytes, or as a tuple of its symbols."""
+    symbols: list[Any] = word if isinstance(word, list) else [word]
+    if all(isinstance(symbol, str) for symbol in symbols):
+        return "".join(symbols)
+    if all(isinstance(symbol, bytes) for symbol in symbols):
+        with suppress(UnicodeDecodeError):
+            return b"".join(symbols).decode()
+    return word

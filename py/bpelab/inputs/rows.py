@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
 from bpelab.inputs.literals import shown
+from bpelab.inputs.spelled_words import MARKED_WORD
 
-MARKED_WORD = r"\S.*</w>|(?:\S )+_"
 # The first that fits is taken, so that "low, 5" gives low and not "low,".
 _SEPARATORS = "\t;,|:=× "
 _COUNT_TITLE = r"(?i)[n#f]|(?:.*[\W_])?(?:counts?|freq\w*|occurrences?|times|number|total)(?:\W.*)?"
 _WORD_TITLE = r"(?i)(?:word|token|term|type|text)s?"
 _TOTALS = ("Total", "TOTAL", "Sum", "Grand Total")
-_QUOTED = r""""(?:[^"]|"")++"|'[^']++'|“[^“”]++”"""
+_QUOTED = r""""(?:[^"]|"")++"|'[^']++'|“[^“”]++”|‘[^‘’]++’"""
 _WITH_COMMA = r"(?:\d{1,3}(?:,\d{3})+|\d,\d+[eE]\+\d\d)"
 _TOP = 8  # Titles and a header are looked for in this many rows.
 
@@ -39,6 +39,8 @@ def read(text: str) -> tuple[list[tuple[str, int]], list[str]]:
         return [], []
     if len(header) != len(rows[0].cells):
         header = []  # It was a title that reads like a header, such as "Word frequency list".
+    if not header:
+        _refuse_unnamed_columns(rows)
     word_at, count_at = _columns(header, rows)
     pairs = []
     for row in rows:
@@ -198,16 +200,34 @@ def _columns(header: list[str], rows: list[Row]) -> tuple[int, int]:
     return (1, 0) if first > second else (0, 1)
 
 
+def _refuse_unnamed_columns(rows: list[Row]) -> None:
+    """Of several columns of numbers, none is guessed to be the counts."""
+    first, last = rows[0], rows[-1]
+    numeric = [at for at, cell in enumerate(last.cells) if _count(cell) is not None]
+    if len(numeric) < 2 or len(last.cells) < 3 or len(first.cells) != len(last.cells):
+        return
+    if not _has_count(first.cells):
+        raise _either(first.cells[numeric[0]], first.cells[numeric[1]])
+    raise BpeLabError(
+        f"{first} has several numbers, and any could be the count. Keep one column of numbers, "
+        "or add a first line that names the columns, with word and count among them."
+    )
+
+
+def _either(one: str, other: str) -> BpeLabError:
+    return BpeLabError(
+        f"The columns {shown(one)} and {shown(other)} could each be the counts. "
+        "Name the right one count, or delete the other."
+    )
+
+
 def _named_columns(header: list[str]) -> tuple[int, int]:
     counts = [title for title in header if re.fullmatch(_COUNT_TITLE, title)]
     if len(counts) > 1 and "#" in counts:
         counts.remove("#")  # It numbers the rows.
     counts = [title for title in counts if title.lower() in ("count", "counts")] or counts
     if len(counts) > 1:
-        raise BpeLabError(
-            f"The columns {shown(counts[0])} and {shown(counts[1])} could each be the counts. "
-            "Name the right one count, or delete the other."
-        )
+        raise _either(counts[0], counts[1])
     others = [title for title in header if title != counts[0]]
     word = next((title for title in others if re.fullmatch(_WORD_TITLE, title)), others[0])
     return header.index(word), header.index(counts[0])

@@ -55,6 +55,11 @@ def parse(source: str) -> Parts:
     return parts
 
 
+def quoted(source: str) -> str:
+    """For a message. Its backslashes stay single, as they were typed."""
+    return repr(source[:80]).replace("\\\\", "\\")
+
+
 def lexemes(source: str) -> list[str]:
     """A pattern that parses, cut so that a class, an escape or a counted repeat stays whole."""
     reader, found = _Reader(source), []
@@ -86,7 +91,7 @@ class _Reader:
 
     def refusal(self, what: str) -> BpeLabError:
         return BpeLabError(
-            f"The pattern {self.source[:80]!r} has {what} near character {self.at}. "
+            f"The pattern {quoted(self.source)} has {what} near character {self.at}. "
             "That is not supported."
         )
 

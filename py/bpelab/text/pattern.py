@@ -120,7 +120,7 @@ class Pattern:
         except (re.error, OverflowError, RecursionError, ValueError) as error:
             reason = getattr(error, "msg", error)
             raise BpeLabError(
-                f"The pattern {self.source[:80]!r} is not supported: {reason}."
+                f"The pattern {oniguruma.quoted(self.source)} is not supported: {reason}."
             ) from None
 
 

@@ -7,6 +7,7 @@ from bpelab import presets
 from bpelab.classroom import exercise
 from bpelab.explain.encoding import chat
 from bpelab.explain.letters import spelling
+from bpelab.explain.training import slides
 from bpelab.explain.training.settings import TrainingSettings, describe_settings
 from bpelab.formats import table
 from bpelab.formats.catalog import BUNDLED
@@ -40,6 +41,7 @@ class SettingChoices(TypedDict):
 class Limits(TypedDict):
     window: int  # A long text's tokens are sent this many at a time.
     exercise_merges: int
+    slides: int
     longest_word: int  # Letters are counted in a word of at most this many characters.
 
 
@@ -83,6 +85,7 @@ def describe(vocabularies: Path) -> Catalog:
         "limits": {
             "window": tokenize.WINDOW,
             "exercise_merges": exercise.MOST_MERGES,
+            "slides": slides.MOST_SLIDES,
             "longest_word": spelling.LONGEST_WORD,
         },
         "chat_marks": {"open": chat.OPEN, "close": chat.CLOSE},

@@ -18,6 +18,8 @@ OPS = {
     "letters": ("letters", "letter_game", "letter_experiment", "letter_readout"),
     "tokenize_panels": ("pipeline", "decode", "vocabulary", "chat_template", "chat"),
     "train": ("step", "merge_table", "side_by_side", "textbook_source"),
+    "own_corpus": ("corpus_reading",),
+    "slides": ("slides",),
     "files": ("read_text", "is_tokenizer_file", "identify", "save"),
     "compare": ("split", "diverge", "languages", "language", "swap", "fit", "stop"),
     "compare_audit": ("audit", "audit_export", "vocabulary_size"),
@@ -146,6 +148,16 @@ class ChatRequest(TokenizerChoice):
 class StepRequest(TokenizerChoice):
     room: NotRequired[int]  # The reply has about this many tokens of the corpus.
     ties: NotRequired[int]  # It has at most this many tied pairs, or dropped pieces.
+
+
+class CorpusReadingRequest(TypedDict):
+    text: CarriedText
+    counts: NotRequired[bool]
+
+
+class SlidesRequest(TokenizerRequest):
+    first: int  # These are the numbers of merges, which count from 1.
+    last: int
 
 
 class MergeTableRequest(TokenizerChoice):

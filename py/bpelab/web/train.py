@@ -10,10 +10,9 @@ from bpelab.explain.encoding.split_text import Curve
 from bpelab.explain.training.rounds import Dropped, LikelyPiece, RoundView
 from bpelab.explain.training.settings import TrainingSettings, describe_settings
 from bpelab.explain.training.standings import Standing, Ties, Winner
-from bpelab.explain.training.step import CorpusExcerpt, ScoredStepView, StepView
+from bpelab.explain.training.step import CorpusExcerpt, ScoredStepView, view_of_step
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.unigram import UnigramTrainer
-from bpelab.training.wordpiece import WordPieceTrainer
 from bpelab.web import loaded, trainings
 from bpelab.web.loaded import LoadedTokenizer
 from bpelab.web.protocol import (
@@ -169,9 +168,8 @@ def _merge(
     request: StepRequest, trained: Trained, trainer: MergeTrainer[Step], state: TrainingState
 ) -> MergeStep:
     position = state["about"]["position"]
-    kind = ScoredStepView if isinstance(trainer, WordPieceTrainer) else StepView
     labels = trained.timeline.labels(trained.timeline.total)
-    view = kind(trained.history, labels, position, trained.min_count)
+    view = view_of_step(trained.history, labels, position, trained.min_count)
     ending: Ending | None
     if position < len(trainer.steps):
         ending = None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bpelab import presets
 from bpelab.errors import BpeLabError
@@ -11,7 +11,7 @@ from bpelab.explain.encoding import timeline
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.explain.encoding.trained_timelines import UnigramTimeline, WordPieceTimeline
 from bpelab.explain.training.history import TrainingHistory
-from bpelab.inputs.count_tables import read_counts
+from bpelab.inputs.count_tables import CountTable, read_counts
 from bpelab.training import settings
 from bpelab.training.corpus import Corpus, Limits
 from bpelab.training.merging import MergeTrainer
@@ -40,7 +40,7 @@ class Trained:
     limit: int  # It counts merges, or for Unigram ids.
     timeline: Timeline
     min_count: int
-    notices: tuple[str, ...] = ()  # They name the rows of a table that were left out.
+    notices: tuple[str, ...] = ()  # They say what was left out of a table, or respelled.
 
     @cached_property
     def history(self) -> TrainingHistory:
@@ -91,6 +91,12 @@ def corpus_of(recipe: RecipeDescription) -> Corpus:
     return _read_corpus(recipe)[0]
 
 
+@lru_cache(maxsize=1)
+def table_of(text: str) -> CountTable:
+    """The page shows a table and trains on it, and a long one is slow to read."""
+    return read_counts(text, if_prose="On Train, choose Running text.")
+
+
 def _read_corpus(recipe: RecipeDescription) -> tuple[Corpus, tuple[str, ...]]:
     notices: tuple[str, ...] = ()
     corpus: Corpus
@@ -99,7 +105,7 @@ def _read_corpus(recipe: RecipeDescription) -> tuple[Corpus, tuple[str, ...]]:
     else:
         corpus = text = jobs.text_of(recipe.get("text", ""))
         if recipe.get("counts") and text.strip():
-            corpus, notices = read_counts(text)
+            corpus, notices = table_of(text)
     if isinstance(corpus, str) or not recipe.get("single_words"):
         return corpus, notices
     words: Counter[str] = Counter()

@@ -84,6 +84,12 @@ export function chooseAlgorithm(algorithm) {
   retrain({ algorithm, vocab_size: null });
 }
 
+/** A convention takes the place of all that it bundles. @param {string} convention */
+export function chooseConvention(convention) {
+  const bundled = pick(DEFAULTS, ["alphabet", "split", "split_pattern", "word_end", "ties"]);
+  retrain({ ...bundled, convention });
+}
+
 /** @param {Partial<State>} changes to the corpus or the settings */
 export function retrain(changes) {
   const before = current();

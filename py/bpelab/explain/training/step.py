@@ -49,9 +49,9 @@ class StepView:
         self._word_at = dict(zip(self._places, map(history.word_at, self._places), strict=True))
         self._joining = set(self._without_overlaps())
 
-    def leaders(self) -> list[Standing]:
+    def leaders(self, limit: int = LEADERS) -> list[Standing]:
         """The best pairs, with equal ones in the order of the tie rule."""
-        leading = self._leading(self._scores, LEADERS)
+        leading = self._leading(self._scores, limit)
         if self.winner and self.winner not in leading:  # A user took it instead.
             leading[-1] = self.winner
         return list(map(self.describe, leading))
@@ -104,9 +104,9 @@ class StepView:
             "token": self._made(),
         }
 
-    def corpus(self, limit: int) -> CorpusExcerpt:
+    def corpus(self, limit: int, whole_up_to: int = SMALL_CORPUS) -> CorpusExcerpt:
         """Show about `limit` tokens. In a large corpus the words with the winner come first."""
-        small = len(self._history.trainer.pairs.symbols) <= SMALL_CORPUS
+        small = len(self._history.trainer.pairs.symbols) <= whole_up_to
         winner_places = (
             [] if small else sorted(self._places, key=lambda at: -self._weights[self._word_at[at]])
         )
@@ -200,3 +200,8 @@ class ScoredStepView(StepView):
             pair: self._counts[pair] * trainer.scale // (alone[pair[0]] * alone[pair[1]])
             for pair in common or allowed
         }
+
+
+def view_of_step(history: TrainingHistory, labels: Labels, step: int, min_count: int) -> StepView:
+    kind = ScoredStepView if isinstance(history.trainer, WordPieceTrainer) else StepView
+    return kind(history, labels, step, min_count)

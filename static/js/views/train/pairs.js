@@ -11,7 +11,7 @@ import { reordering } from "./reordering.js";
 /** @import { State } from "../../state/fields.js" */
 
 /** @type {Record<string, string>} */
-const RULES = {
+export const RULES = {
   first: "it comes first in the corpus",
   greatest: "it comes last when sorted by bytes",
   smallest: "it comes first when sorted by bytes",
@@ -37,7 +37,8 @@ export function pairBars(leaders, about) {
   </ol>`;
 }
 
-/** The winner's count, word by word, and for WordPiece its score. @param {MergeStep} step */
+/** The winner's count, word by word, and for WordPiece its score.
+ * @param {Pick<MergeStep, "winner" | "commonest">} step */
 export function workings({ winner, commonest }) {
   if (!winner) return nothing;
   const { terms, others, count, joins, halves } = winner;

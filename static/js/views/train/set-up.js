@@ -10,22 +10,18 @@ import {
   select,
   textField,
 } from "../../parts/controls/controls.js";
-import { drafts } from "../../parts/controls/examples.js";
 import { icon } from "../../parts/controls/icons.js";
-import { textBox, textFileButton } from "../../parts/controls/text-box.js";
-import { chooseAlgorithm, chooseCorpus, retrain } from "../../state/actions.js";
+import { chooseAlgorithm, chooseConvention, chooseCorpus, retrain } from "../../state/actions.js";
 import { ALGORITHMS, catalog } from "../../state/catalog.js";
-import { DEFAULTS, pick } from "../../state/fields.js";
 import { local, set } from "../../state/store.js";
+import { ownCorpus } from "./own-corpus.js";
 
 /** @import { MergeStep, Round, TrainingSettings } from "../../../generated/protocol.js" */
 /** @import { State } from "../../state/fields.js" */
 
 const LABELS = { alphabet: "Alphabet", split: "Split", word_end: "Word end", ties: "Ties go to" };
 const SETTINGS = /** @type {(keyof typeof LABELS)[]} */ (Object.keys(LABELS));
-const KINDS = { text: "Running text", counts: "Word counts" };
 const FORMS = { "": "none", nfc: "NFC", nfd: "NFD", nfkc: "NFKC", nfkd: "NFKD" };
-const TABLE = /^\s*(\S+[ \t,;:]+\d+[ \t\r]*(\n\s*|$)){2}/;
 const [settings, setSettings] = local({ open: false });
 
 /** @param {State} state @param {MergeStep | Round} [step] */
@@ -75,24 +71,6 @@ export function backToTheRule(state, reply) {
   if (!state.take || !reply.refused) return nothing;
   const forget = () => set({ take: "" });
   return html`<p><button class="strong" @click=${forget}>Undo my choices</button></p>`;
-}
-
-/** @param {State} state @param {MergeStep | Round} [step] */
-function ownCorpus(state, step) {
-  const hint = state.counts ? "low 5\nlower 2\nnewest 6" : "Paste a corpus, or drop a file here";
-  /** @param {string} corpus_text */
-  const change = (corpus_text) => retrain({ corpus_text });
-  /** @param {string} kind */
-  const readAs = (kind) => retrain({ counts: kind === "counts" });
-  const looksLikeTable = !state.counts && TABLE.test(state.corpus_text.slice(0, 2000));
-  const advice = html`<p>This looks like a table. To use its numbers, choose Word counts.</p>`;
-  return html`${textBox("Your corpus", state.corpus_text, change, { box: "corpus", rows: 3, hint })}
-    <div class="fields">
-      ${choices("Read the corpus as", KINDS, state.counts ? "counts" : "text", readAs)}
-      ${textFileButton("Open a file…", "corpus", change)}${drafts(state, "corpus")}
-      ${looksLikeTable ? advice : nothing}
-    </div>
-    ${step?.notices.map((notice) => html`<p class="note" role="status">${notice}</p>`)}`;
 }
 
 /** @param {State} state @param {MergeStep | Round} [step] */
@@ -162,14 +140,15 @@ function mergeSettings(state) {
     SETTINGS.every((key) => catalog.conventions[each][key] === value(key)),
   );
   return [
-    select("Convention", labelled(name ? names : ["custom", ...names]), name ?? "custom", adopt),
+    select(
+      "Convention",
+      labelled(name ? names : ["custom", ...names]),
+      name ?? "custom",
+      chooseConvention,
+    ),
     SETTINGS.map(setting),
   ];
 }
-
-/** @param {string} convention */
-const adopt = (convention) =>
-  retrain({ ...pick(DEFAULTS, [...SETTINGS, "split_pattern"]), convention });
 
 /** @param {string[]} values */
 const labelled = (values) => Object.fromEntries(values.map((value) => [value, value]));

@@ -8,6 +8,7 @@ const withCode = lazy(() => import("./panels/code.js"));
 const withHomework = lazy(() => import("./panels/homework.js"));
 const withExercise = lazy(() => import("./panels/exercise.js"));
 const withSave = lazy(() => import("../../parts/export/save-tokenizer.js"));
+const withSlides = lazy(() => import("./panels/slides.js"));
 
 /** @param {import("../../state/fields.js").State} state */
 export function trainPanels(state) {
@@ -25,6 +26,12 @@ export function trainPanels(state) {
       label: "Set an exercise",
       draw: () => withExercise(({ exercise }) => exercise(state)),
     },
-    save: { label: "Save", draw: () => withSave(({ saveTokenizer }) => saveTokenizer(state)) },
+    save: {
+      label: "Save",
+      draw: () => [
+        withSave(({ saveTokenizer }) => saveTokenizer(state)),
+        withSlides(({ slides }) => slides(state)),
+      ],
+    },
   });
 }
