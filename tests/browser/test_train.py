@@ -134,11 +134,13 @@ def test_edit_and_run(lab):
     run("1 / 0").to_contain_text("Line 1")
     lab.expect("#output").to_contain_text("ZeroDivisionError")
     run("while True: print('x' * 99)").to_contain_text("100,000")
-    run("while True: pass").to_have_text("Running…")
+    run("print('so far', end='')\nwhile True: pass").to_have_text("Running…")
+    lab.expect("#output").to_have_text("so far")
     lab.text.fill("low")
     assert lab.ids() == bpelab.train(LOW, 10, "sennrich").tokenizer.encode("low")
     assert "True" not in lab.shared_link()
     lab.click("Stop").expect("#verdict").to_have_text("Stopped.")
+    lab.expect("#output").to_have_text("so far")
     lab.click("Restore the original").click("Run").expect("#verdict").to_contain_text("agrees")
 
 

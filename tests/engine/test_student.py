@@ -31,7 +31,7 @@ def returning(value):
 
 
 def test_the_source_is_the_real_file():
-    assert web.answer({"op": "textbook_source"}) == {"result": SOURCE}
+    assert web.answer({"op": "starters"})["result"]["textbook"] == SOURCE
 
 
 @pytest.mark.parametrize(

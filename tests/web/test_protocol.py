@@ -86,7 +86,11 @@ REQUESTS = {
     ],
     "merge_table": choices(BPE, RANKS, trained("sennrich", take=[[1, 7, 8]])),
     "side_by_side": choices(trained("hug")),
-    "textbook_source": [{}],
+    "starters": [{}],
+    "grade": [
+        {"assignment": "cs336", "code": code}
+        for code in ("", "1 / 0", "def train_bpe(*_): return {}, []")
+    ],
     "read_text": [{"key": "test/vocab", "name": "vocab.txt"}],
     "is_tokenizer_file": [{"key": "test/vocab", "name": "vocab.txt"}],
     "identify": choices(BPE, BERT_FILE),
@@ -128,6 +132,7 @@ def test_requests_and_replies_have_their_types(op):
         assert list(faults(request, request_type)) == []
         if op == "run":
             ask("ids", request["tokenizer"])  # With the training done, one call is enough.
+        if op in protocol.OPS["student"]:
             reply = json.loads(student.handle(json.dumps({"op": op, **request})))["result"]
         else:
             reply = ask(op, **request)

@@ -17,14 +17,15 @@ OPS = {
     "tokenize": ("tokens", "summary", "ids", "inspect"),
     "letters": ("letters", "letter_game", "letter_experiment", "letter_readout"),
     "tokenize_panels": ("pipeline", "decode", "vocabulary", "chat_template", "chat"),
-    "train": ("step", "merge_table", "side_by_side", "textbook_source"),
+    "train": ("step", "merge_table", "side_by_side"),
     "own_corpus": ("corpus_reading",),
     "slides": ("slides",),
     "files": ("read_text", "is_tokenizer_file", "identify", "save"),
     "compare": ("split", "diverge", "languages", "language", "swap", "fit", "stop"),
     "compare_audit": ("audit", "audit_export", "vocabulary_size"),
     "homework": ("check", "exercise"),
-    "student": ("run",),
+    "starters": ("starters",),
+    "student": ("run", "grade"),
 }
 MODULES = {op: module for module, ops in OPS.items() for op in ops}
 
@@ -266,4 +267,9 @@ class ExerciseRequest(TypedDict):
 
 
 class RunRequest(TokenizerRequest):
+    code: str
+
+
+class GradeRequest(TypedDict):
+    assignment: Literal["minbpe", "cs336"]
     code: str

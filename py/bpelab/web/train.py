@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal, TypeAlias, TypedDict
 
-from bpelab.classroom.programs import comparison
 from bpelab.errors import BpeLabError
 from bpelab.explain.display.chips import Chip, Merge
 from bpelab.explain.encoding.split_text import Curve
@@ -16,7 +15,6 @@ from bpelab.training.unigram import UnigramTrainer
 from bpelab.web import loaded, trainings
 from bpelab.web.loaded import LoadedTokenizer
 from bpelab.web.protocol import (
-    EmptyRequest,
     MergeTableRequest,
     RecipeDescription,
     SideBySideRequest,
@@ -143,10 +141,6 @@ def side_by_side(request: SideBySideRequest) -> SideBySide:
         "sizes": [run.timeline.tokenizer.id_count for run in runs],
         "settings": [describe_settings(trainer.settings) for trainer in merging],
     }
-
-
-def textbook_source(_: EmptyRequest) -> str:
-    return comparison.source()
 
 
 def _corpus_only(recipe: RecipeDescription) -> RecipeDescription:

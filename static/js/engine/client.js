@@ -44,11 +44,18 @@ function afterPaint(act) {
  * Starts Python at once.
  * @param {object} options
  * @param {(status: Status) => void} [options.onStatus]
+ * @param {(text: string) => void} [options.onPrint] hears Python's standard output
  * @param {(key: string) => Promise<Uint8Array>} [options.provide] bytes that Python asks for
  * @param {string} [options.module] the Python module that has `handle`
  * @param {number} [options.patience] how many milliseconds one call may take
  */
-export function createEngine({ onStatus, provide, module = "bpelab.web", patience = 30_000 }) {
+export function createEngine({
+  onStatus,
+  onPrint,
+  provide,
+  module = "bpelab.web",
+  patience = 30_000,
+}) {
   /** @type {Map<string, Job>} each lane's newest job, until it is answered */
   const newest = new Map();
   /** @type {Map<string, Set<Job>>} the jobs that wait for each key's bytes */
@@ -61,7 +68,7 @@ export function createEngine({ onStatus, provide, module = "bpelab.web", patienc
   let python = start();
 
   function start() {
-    return startProcess(module, patience, { onStatus: hearStatus, onReply, onLost });
+    return startProcess(module, patience, { onStatus: hearStatus, onReply, onPrint, onLost });
   }
 
   /** @param {Job} job */

@@ -7,6 +7,7 @@ import { boot } from "./boot.js";
  *   | {type: "ready"}
  *   | {type: "failed", cause: string, unsupported: boolean}
  *   | {type: "started"}
+ *   | {type: "printed", text: string}
  *   | {type: "reply", json: string}
  *   | {type: "crashed"}} Report
  */
@@ -46,6 +47,19 @@ function answer({ pyodide, handle }, { request, data }) {
   }
 }
 
+/** The page hears of it at once, since a worker that is stopped sends no reply.
+ * @param {import("pyodide").PyodideAPI} pyodide */
+function passOnPrinting(pyodide) {
+  const decoder = new TextDecoder();
+  pyodide.setStdout({
+    /** @param {Uint8Array} bytes */
+    write(bytes) {
+      post({ type: "printed", text: decoder.decode(bytes, { stream: true }) });
+      return bytes.length;
+    },
+  });
+}
+
 self.onmessage = async ({ data: { module } }) => {
   try {
     let toldAt = -Infinity;
@@ -54,6 +68,7 @@ self.onmessage = async ({ data: { module } }) => {
       toldAt = performance.now();
       post({ type: "loading", done, total });
     });
+    passOnPrinting(python.pyodide);
     self.onmessage = (event) => answer(python, event.data);
     post({ type: "ready" });
   } catch (error) {

@@ -8,7 +8,7 @@
 /**
  * A box is a place where the user puts something of their own. drafts.js keeps it from being lost.
  * @typedef {"text" | "word" | "corpus" | "answer" | "code" | "messages" | "ids" | "sample"
- *   | "pair" | "stop" | "files"} Box
+ *   | "pair" | "stop" | "files" | "minbpe_code" | "cs336_code"} Box
  */
 
 /**
@@ -218,8 +218,11 @@ export const FIELDS = {
   speed: field(1, { lasts: "page" }),
   /** The size of each vocabulary in "Three side by side". */
   size: field(NO_NUMBER, { ...PUBLIC_NUMBER, ...keyExceptOn("size") }),
-  /** The student's version of the textbook BPE. No link may carry code. */
+  assignment: oneOf("textbook", "minbpe", "cs336"),
+  /** The student's code for each of those. Null stands for its starter. No link may carry code. */
   code: field(NO_TEXT, { ...STORED, box: "code" }),
+  minbpe_code: field(NO_TEXT, { ...STORED, box: "minbpe_code" }),
+  cs336_code: field(NO_TEXT, { ...STORED, box: "cs336_code" }),
   answer: field("", { ...TYPED, box: "answer", outlivesLinks: true, isShown: inPanel("homework") }),
   /** An exercise's seed, number of merges and convention. */
   seed: field(1, PUBLIC_NUMBER),

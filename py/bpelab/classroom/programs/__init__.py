@@ -1,1 +1,1 @@
-"""Running a student's program, and comparing its merges with the engine's."""
+"""Running a student's program, and comparing what it does with the engine."""

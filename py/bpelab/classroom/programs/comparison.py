@@ -1,8 +1,12 @@
 """A student's version of the textbook BPE, run on a corpus and held against the engine."""
 
+import inspect
+from collections.abc import Iterable
 from importlib.resources import files
-from itertools import zip_longest
-from typing import TypedDict
+from itertools import islice, zip_longest
+from reprlib import repr as brief
+from types import ModuleType
+from typing import TextIO, TypedDict
 
 from bpelab.classroom.programs import runner
 from bpelab.explain.display import marks
@@ -12,6 +16,7 @@ from bpelab.textbook.bpe import Pair, Word
 
 MOST_MERGES_SHOWN = 500
 MOST_SYMBOL_BYTES = 200
+_SHAPE = "train must return a list of pairs, such as [(b'e', b's'), (b'es', b't')]"
 
 
 class ChosenPair(TypedDict):
@@ -42,23 +47,22 @@ def source() -> str:
     return files("bpelab.textbook").joinpath("bpe.py").read_text("utf-8")
 
 
-def compare(code: str, history: TrainingHistory, merges: int) -> ProgramRun:
+def compare(
+    code: str, history: TrainingHistory, merges: int, echo: TextIO | None = None
+) -> ProgramRun:
     """Ask the program for `merges` merges, on the corpus of a finished run of the engine."""
-    trainer = history.trainer
-    arguments: runner.Arguments = {
-        "words": _words(history),
-        "merges": merges,
-        "ties": trainer.settings.ties,
-        "alphabet": tuple(trainer.raw[: trainer.alphabet_size]),
-    }
-    output, theirs, error = runner.run(code, arguments)
+    outcome = runner.run(
+        code,
+        ModuleType("__main__"),
+        lambda program: _call_train(program, history, merges),
+        runner.Output(echo),
+    )
+    theirs, error = outcome.result, outcome.error
     difference = None if theirs is None else _difference(history, theirs)
-    if error:
-        sentence = (f"Line {error['line']}: " if error["line"] else "") + error["message"]
-    else:
-        sentence = _sentence(difference, len(trainer.steps))
+    total = len(history.trainer.steps)
+    sentence = runner.with_line(error) if error else _sentence(difference, total)
     return {
-        "output": output,
+        "output": outcome.output,
         "error": error,
         "merges": [_parts(history, pair) for pair in (theirs or [])[:MOST_MERGES_SHOWN]],
         "total": len(theirs or []),
@@ -66,6 +70,40 @@ def compare(code: str, history: TrainingHistory, merges: int) -> ProgramRun:
         "difference": difference,
         "sentence": sentence,
     }
+
+
+def _call_train(program: ModuleType, history: TrainingHistory, merges: int) -> list[Pair]:
+    """Call the program's `train` with those of the options that it takes."""
+    if not callable(train := vars(program).get("train")):
+        raise runner.UnusableError(
+            "There is no function called train. Define train(words, merges)."
+        )
+    trainer, words = history.trainer, _words(history)
+    alphabet = tuple(trainer.raw[: trainer.alphabet_size])
+    offered = {"ties": trainer.settings.ties, "alphabet": alphabet}
+    try:
+        signature = inspect.signature(train)
+        taken = list(signature.parameters)[2:]
+        options = {name: value for name, value in offered.items() if name in taken}
+        signature.bind(words, merges, **options)
+    except (TypeError, ValueError):
+        raise runner.UnusableError(
+            "train must take the words and the number of merges, as in train(words, merges). "
+            "Give any further parameter of your own a default value."
+        ) from None
+    result = train(words, merges, **options)
+    if isinstance(result, str | bytes | set) or not isinstance(result, Iterable):
+        raise runner.UnusableError(f"{_SHAPE}. It returned {brief(result)}.")
+    # One too many is enough to show that there are too many.
+    return [_pair(item, number) for number, item in enumerate(islice(result, merges + 1), 1)]
+
+
+def _pair(item: object, number: int) -> Pair:
+    if isinstance(item, tuple | list) and len(item) == 2:
+        left, right = (s.encode(errors="replace") if isinstance(s, str) else s for s in item)
+        if isinstance(left, bytes) and isinstance(right, bytes):
+            return left, right
+    raise runner.UnusableError(f"{_SHAPE}. Item {number} of what it returned is {brief(item)}.")
 
 
 def _words(history: TrainingHistory) -> dict[Word, int]:

@@ -15,6 +15,8 @@ const NAMES = {
   corpus: "your last corpus",
   answer: "your last answer",
   code: "your code",
+  minbpe_code: "your code",
+  cs336_code: "your code",
   messages: "your chat",
   ids: "your ids",
   stop: "your stop string",

@@ -82,7 +82,7 @@ function warnings(state) {
   if (state.view === "compare" && state.question === "audit" && state.audited.length > 0) {
     found.push("Your own files are not in the link.");
   }
-  if (state.panel === "code" && state.code !== null) {
+  if (state.panel === "code" && (state.code ?? state.minbpe_code ?? state.cs336_code) !== null) {
     found.push("Code never travels in a link, so your changes are not in it.");
   }
   return found;

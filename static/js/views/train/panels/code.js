@@ -1,96 +1,116 @@
-// Edit and run: the textbook BPE in an editor, run in a worker of its own.
+// Edit and run: the textbook BPE or a course's assignment in an editor, beside its verdict.
 
 import { ask } from "../../../engine/ask.js";
-import { canonical } from "../../../engine/canonical.js";
-import { createEngine, LOST } from "../../../engine/client.js";
 import { tokenizerOf } from "../../../engine/requests.js";
-import { provide } from "../../../engine/transfer.js";
 import { html, nothing } from "../../../lit.js";
+import { choices } from "../../../parts/controls/controls.js";
 import { drafts } from "../../../parts/controls/examples.js";
+import { fileButton, readText } from "../../../parts/controls/files.js";
 import { icon } from "../../../parts/controls/icons.js";
-import { counted } from "../../../parts/numbers.js";
-import { marked } from "../../../parts/tokens/chips.js";
 import { answered } from "../../../parts/waiting.js";
-import { showExample } from "../../../state/actions.js";
-import { current, local, localFor, set } from "../../../state/store.js";
-import { createEditor } from "./editor.js";
+import { setAside, showExample } from "../../../state/actions.js";
+import { current, set } from "../../../state/store.js";
+import { results, verdict } from "./code-results.js";
+import { isRunning, run, runOf, stop } from "./code-run.js";
+import { createEditor, KEYS_HELP } from "./editor.js";
 
-/** @import { ProgramRun, RunRequest } from "../../../../generated/protocol.js" */
 /** @import { State } from "../../../state/fields.js" */
+/** @import { CodeRequest } from "./code-run.js" */
+/** @typedef {State["assignment"]} Assignment */
 
-const PATIENCE_MS = 10 * 60_000; // It can be long, since there is a Stop button.
-const CRASHED =
-  "Python ran out of room and was restarted. " +
-  "Look for endless recursion, or a list that grows for ever.";
-const [run, setRun] = local({ isRunning: false });
-/** A verdict belongs to the code and the corpus that were run.
- * @type {import("../../../state/store.js").LocalFor<{sentence: string, outcome?: ProgramRun}>} */
-const verdictOf = localFor();
-/** @type {ReturnType<typeof createEditor> | undefined} */
-let editor;
-/** @type {ReturnType<typeof createEngine> | undefined} */
-let sandbox;
+const NAMES = { textbook: "Textbook BPE", minbpe: "minbpe", cs336: "CS336" };
+/** Each has a box and a field of its own, so that switching replaces nothing. */
+const BOXES = /** @type {const} */ ({
+  textbook: "code",
+  minbpe: "minbpe_code",
+  cs336: "cs336_code",
+});
+const INTRODUCTIONS = {
+  textbook: `This is the whole algorithm, and the tests hold the fast engine equal to it. Change
+    the score or the tie rule, and run it on the corpus above.`,
+  minbpe: `Write the two classes of Andrej Karpathy’s minbpe exercise, or open your file. Run
+    checks them against the engine, and shows the smallest text on which they differ.`,
+  cs336: `Write the tokenizer of Stanford’s CS336, assignment 1, or open your file. Run checks it
+    against the engine, and shows the smallest text on which they differ.`,
+};
+const STAND_INS = html`<p class="muted">
+  Here <code>import regex</code> is served by BPE Lab’s own pattern translation, and
+  <code>multiprocessing</code> does one task at a time. <code>bpelab grade</code> does the same.
+</p>`;
+
+/** With one editor for each, Undo never brings in another's code.
+ * @type {Partial<Record<Assignment, ReturnType<typeof createEditor>>>} */
+const editors = {};
 
 /** @param {State} state */
 export function code(state) {
-  return answered(ask("textbook_source", {}), (source) => {
-    editor ??= createEditor((changed) => set({ code: changed === source ? null : changed }), start);
-    editor.show(state.code ?? source);
-    const [verdict] = verdictOf(requestOf(state, editor.text()));
-    return html`<p class="prose">
-        This is the whole algorithm, and the tests hold the fast engine equal to it. Change the
-        score or the tie rule, and run it on the corpus above.
-      </p>
+  const { assignment } = state;
+  return answered(ask("starters", {}), (starters) => {
+    const starter = starters[assignment];
+    const ran = runOf(requestOf(state, starter));
+    return html`<div class="stack">
+      ${choices("What to write", NAMES, assignment, (chosen) => set({ assignment: chosen }))}
+      <p class="prose">${INTRODUCTIONS[assignment]}</p>
       <div class="workshop">
-        ${editor.element}
+        <div>${editorFor(state, starter).element}<p class="muted keys-help">${KEYS_HELP}</p></div>
         <div class="stack">
-          ${buttons(state)}${drafts(state, "code")}
-          <p id="verdict" role="status">${run.isRunning ? "Running…" : verdict?.sentence}</p>
-          ${verdict?.outcome && !run.isRunning ? results(verdict.outcome) : nothing}
+          ${buttons(state, starter)}${drafts(state, BOXES[assignment])}
+          <p id="verdict" role="status">${isRunning() ? "Running…" : ran && verdict(ran)}</p>
+          ${ran ? results(ran) : nothing}${assignment === "textbook" ? nothing : STAND_INS}
         </div>
-      </div>`;
+      </div>
+    </div>`;
   });
 }
 
-/** @param {State} state */
-const buttons = (state) =>
-  html`<div class="buttons">
-    <button class="strong" ?disabled=${run.isRunning} @click=${start}>${icon("play")}Run</button>
-    <button class="quiet" ?disabled=${!run.isRunning} @click=${() => sandbox?.stop()}>Stop</button>
-    <button class="quiet" ?disabled=${state.code === null} @click=${() => showExample("code")}>
+/** @param {State} state @param {string} starter */
+function editorFor(state, starter) {
+  const box = BOXES[state.assignment];
+  const program = state[box] ?? starter;
+  /** @param {string} changed */
+  const keep = (changed) => set({ [box]: changed === starter ? null : changed });
+  const editor = editors[state.assignment] ?? createEditor(program, keep, () => start(starter));
+  editors[state.assignment] = editor;
+  editor.show(program);
+  return editor;
+}
+
+/** @param {State} state @param {string} starter */
+function buttons(state, starter) {
+  const box = BOXES[state.assignment];
+  /** @param {File[]} files */
+  async function open([file]) {
+    const program = await readText(file, "text");
+    setAside(box);
+    set({ [box]: program.replace(/\r\n?/g, "\n") });
+  }
+  return html`<div class="buttons">
+    <button class="strong" ?disabled=${isRunning()} @click=${() => start(starter)}>
+      ${icon("play")}Run
+    </button>
+    <button class="quiet" ?disabled=${!isRunning()} @click=${stop}>Stop</button>
+    ${fileButton("Open your code", open)}
+    <button class="quiet" ?disabled=${state[box] === null} @click=${() => showExample(box)}>
       Restore the original
     </button>
   </div>`;
-
-/** @param {State} state @param {string} program @returns {RunRequest} */
-const requestOf = (state, program) => ({ code: program, tokenizer: tokenizerOf(state) });
-
-async function start() {
-  if (run.isRunning || !editor) return;
-  const request = requestOf(current(), editor.text());
-  const [, keep] = verdictOf(request);
-  setRun({ isRunning: true });
-  sandbox ??= createEngine({ module: "bpelab.web.student", provide, patience: PATIENCE_MS });
-  const answer = await sandbox.ask("run", JSON.parse(canonical({ op: "run", ...request })));
-  const outcome = /** @type {ProgramRun | undefined} */ (answer.result);
-  setRun({ isRunning: false });
-  if (outcome) keep({ sentence: outcome.sentence, outcome });
-  else keep({ sentence: answer.error === LOST.crashed ? CRASHED : (answer.error ?? "Stopped.") });
-  if (outcome?.error?.line && editor.text() === request.code) editor.goTo(outcome.error.line);
 }
 
-/** @param {ProgramRun} outcome */
-function results({ output, error, merges, total, difference }) {
-  const printed = output + (error?.traceback ?? "");
-  const printout = html`<pre class="scrolls" id="output" tabindex="0" role="group"
-    aria-label="Output">${printed}</pre>`;
-  const rows = merges.map(
-    ([left, right], at) => html`<li class=${at + 1 === difference?.step ? "parting" : ""}>
-      <span class="times">${at + 1}</span>
-      ${marked(left)}<span class="plus">+</span>${marked(right)}
-    </li>`,
-  );
-  const list = html`<h3>Your code’s ${counted(total, "merge")}</h3>
-    <ol class="theirs scrolls" tabindex="0" aria-label="Your code’s merges">${rows}</ol>`;
-  return [printed ? printout : nothing, total ? list : nothing];
+/** An assignment is checked on texts of its own, so the corpus is none of its inputs.
+ * @param {State} state @param {string} starter @returns {CodeRequest} */
+function requestOf(state, starter) {
+  const { assignment } = state;
+  const program = state[BOXES[assignment]] ?? starter;
+  if (assignment === "textbook") return { op: "run", code: program, tokenizer: tokenizerOf(state) };
+  return { op: "grade", code: program, assignment };
+}
+
+/** @param {string} starter */
+async function start(starter) {
+  if (isRunning()) return;
+  const before = current();
+  const { outcome } = await run(requestOf(before, starter));
+  const box = BOXES[before.assignment];
+  const line = outcome?.error?.line;
+  if (line && current()[box] === before[box]) editors[before.assignment]?.goTo(line);
 }

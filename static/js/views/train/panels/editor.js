@@ -24,34 +24,46 @@ const COLOURS = language.HighlightStyle.define([
   { tag: tags.function(tags.definition(tags.variableName)), fontWeight: "700" },
 ]);
 
-/** @param {(text: string) => void} onChange @param {() => void} onRun */
-export function createEditor(onChange, onRun) {
+export const KEYS_HELP =
+  "Tab indents, and Shift+Tab goes back. To leave the editor, press Esc and then Tab.";
+
+/** @param {string} doc @param {(text: string) => void} onChange @param {() => void} onRun */
+export function createEditor(doc, onChange, onRun) {
   const element = Object.assign(document.createElement("div"), { className: "editor" });
   const run = () => {
     onRun();
     return true;
   };
-  const keys = [{ key: "Mod-Enter", run }, ...commands.defaultKeymap, ...commands.historyKeymap];
+  const keys = [
+    { key: "Mod-Enter", run },
+    commands.indentWithTab, // After Esc, CodeMirror lets Tab move the focus.
+    ...commands.defaultKeymap,
+    ...commands.historyKeymap,
+  ];
   // In a shadow root its styles are constructed sheets, which the security policy allows.
   const root = element.attachShadow({ mode: "open" });
   const view = new EditorView({
+    doc,
     root,
     parent: root,
     extensions: [
       [lineNumbers(), commands.history(), keymap.of(keys), language.bracketMatching()],
       [python(), language.indentUnit.of("    "), language.indentOnInput()],
       [LOOK, language.syntaxHighlighting(COLOURS)],
-      EditorView.contentAttributes.of({ "aria-label": "Python code", tabindex: "0" }),
+      EditorView.contentAttributes.of({
+        "aria-label": "Python code",
+        "aria-description": KEYS_HELP,
+        tabindex: "0",
+      }),
       EditorView.updateListener.of((update) => update.docChanged && onChange(text())),
     ],
   });
   const text = () => view.state.doc.toString();
   return {
     element,
-    text,
     /** @param {string} insert */
     show(insert) {
-      if (insert !== text())
+      if (view.state.toText(insert).toString() !== text())
         view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
     },
     /** @param {number} line */
