@@ -1,10 +1,12 @@
 """The pipeline around a BPE table that comes without one: ranks, merges or a vocab.json."""
 
+from bpelab.errors import BpeLabError
 from bpelab.formats.errors import Answers, ask
 from bpelab.models.bpe import Bpe
-from bpelab.stages import cuts, decoders
+from bpelab.stages import cuts, decoders, normalizers
+from bpelab.stages.sentencepiece import MARK
 from bpelab.stages.splitter import Splitter
-from bpelab.stages.steps import Cut
+from bpelab.stages.steps import Cut, Rewrite
 from bpelab.text.pattern import built_in
 from bpelab.tokenizer import Tokenizer
 
@@ -13,30 +15,68 @@ SPLITS = {
     "cl100k": "as GPT-4 does",
     "o200k": "as GPT-4o does",
     "llama3": "as Llama 3 does",
+    "qwen": "as Qwen does",
+    "clip": "in lowercase, as CLIP does",
+    "metaspace": f"at spaces, written {MARK}, as SentencePieceBPETokenizer does",
+    "bert": "at whitespace and punctuation, as CharBPETokenizer does",
     "whitespace": "at whitespace",
     "none": "not at all",
 }
-_LLAMA3 = (
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
-    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+_CLIP = (
+    r"<\|startoftext\|>|<\|endoftext\|>|'s|'t|'re|'ve|'m|'ll|'d"
+    r"|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+"
 )
+# These splits drop the spaces, so a word-end marker has to put them back.
+_DROP_SPACES = ("whitespace", "bert", "clip")
 
 
 def ask_split(answers: Answers) -> str:
+    """One of SPLITS, or the user's own pattern between slashes."""
+    if (pattern := answers.get("split_pattern")) is not None:
+        if answers.get("split") is not None:
+            raise BpeLabError("Give either a split or a split pattern, not both.")
+        return cuts.own_split(pattern)
     prompt = "The file does not say how text is split into words. How should it be?"
     return ask(answers, "split", prompt, SPLITS)
 
 
 def build(name: str, model: Bpe, split: str, in_bytes: bool = True) -> Tokenizer:
-    steps: tuple[Cut, ...] = cuts.named(split)
-    if split == "llama3":
-        steps = (cuts.Split(built_in(_LLAMA3)),)
-    splitter = Splitter(steps, in_bytes)
+    splitter = Splitter(_steps(split), in_bytes)
     decoder: list[decoders.Decoder] = []
     if model.suffix:
-        # Only the split at whitespace loses the spaces, so only it needs them put back.
-        space = splitter.spell(" ") if split == "whitespace" else ""
+        space = splitter.spell(" ") if split in _DROP_SPACES else ""
         decoder.append(decoders.WordEnds(model.suffix, space))
     if in_bytes:
         decoder.append(decoders.FromBytes())
-    return Tokenizer(name=name, model=model, splitter=splitter, decoder=tuple(decoder))
+    if split == "metaspace":
+        decoder.append(decoders.UnmarkSpaces())
+    return Tokenizer(
+        name=name,
+        model=model,
+        normalizer=_normalizer(split),
+        splitter=splitter,
+        decoder=tuple(decoder),
+    )
+
+
+def _normalizer(split: str) -> tuple[Rewrite, ...]:
+    match split:
+        case "qwen":
+            return (normalizers.UnicodeForm("NFC"),)
+        case "metaspace":
+            return (normalizers.UnicodeForm("NFKC"),)
+        case "clip":
+            level = normalizers.Replace(built_in(r"\s+"), " ")
+            return (normalizers.UnicodeForm("NFC"), level, normalizers.Lowercase())
+        case "bert":
+            return (normalizers.BertClean(), normalizers.SpaceChinese())
+    return ()
+
+
+def _steps(split: str) -> tuple[Cut | Rewrite, ...]:
+    match split:
+        case "metaspace":
+            return (normalizers.MarkSpaces(), cuts.before_each(MARK))
+        case "clip":
+            return (cuts.Split(built_in(_CLIP), "Removed", invert=True), *cuts.named("gpt2"))
+    return cuts.named(split)

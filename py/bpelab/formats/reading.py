@@ -14,7 +14,7 @@ from bpelab.formats.word_boundaries import with_word_boundaries
 from bpelab.models.model import Model
 from bpelab.tokenizer import Tokenizer
 
-SETTINGS = ("split", "case", "alphabet", "word_end", "blank_lines")
+SETTINGS = ("split", "split_pattern", "case", "alphabet", "word_end", "blank_lines")
 # These kinds of file make no tokenizer by themselves.
 _INCOMPLETE: dict[table.Kind | None, str] = {
     merge_list.is_vocabulary: (

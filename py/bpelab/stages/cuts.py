@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+from bpelab.errors import BpeLabError
 from bpelab.stages.steps import Cut
+from bpelab.text import pattern_source, unicode
 from bpelab.text.pattern import Pattern, built_in
 from bpelab.text.spans import Span
 
@@ -13,8 +15,9 @@ _CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
 _LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_AFTER_DIGITS = r" ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 
-# OpenAI's patterns, in the dialect of tokenizer.json so that a saved file can hold them.
+# Models' patterns, in the dialect of tokenizer.json so that a saved file can hold them.
 PATTERNS = {
     "gpt2": r"'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+",
     "cl100k": (
@@ -25,8 +28,10 @@ PATTERNS = {
         f"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}?|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}?"
         r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
     ),
+    "llama3": rf"{_CONTRACTION}|{_LEAD}\p{{L}}+|\p{{N}}{{1,3}}|{_AFTER_DIGITS}",
+    "qwen": rf"{_CONTRACTION}|{_LEAD}\p{{L}}+|\p{{N}}|{_AFTER_DIGITS}",
 }
-SPLITS = (*PATTERNS, "whitespace", "none")
+SPLITS = ("gpt2", "cl100k", "o200k", "whitespace", "none")  # Training offers these.
 
 # What becomes of a match, by its name in tokenizer.json.
 BEHAVIORS = ("Isolated", "Removed", "MergedWithPrevious", "MergedWithNext", "Contiguous")
@@ -179,7 +184,26 @@ def before_each(mark: str) -> Split:
 
 
 def named(split: str) -> tuple[Cut, ...]:
-    """The steps behind one of SPLITS."""
+    """The steps behind a split's name, or behind a pattern between slashes.
+
+    Text that a pattern does not match is kept: each stretch of it is a word.
+    """
     if split in PATTERNS:
         return (Split(built_in(PATTERNS[split])),)
+    if split.startswith("/"):
+        return (Split(Pattern(split[1:-1])),)
+    if split == "bert":
+        return (BertWords(),)
     return (AtWhitespace(),) if split == "whitespace" else ()
+
+
+def own_split(pattern: object) -> str:
+    """A user's pattern, written as for tiktoken, in the form that `named` takes."""
+    if not isinstance(pattern, str) or not pattern or unicode.well_formed(pattern) != pattern:
+        raise BpeLabError(
+            rf'A split pattern is a regular expression as text, such as " ?\w+", not {pattern!r}.'
+        )
+    try:
+        return f"/{Pattern(pattern_source.from_tiktoken(pattern)).source}/"
+    except BpeLabError as error:
+        raise BpeLabError(f"{error} Correct the split pattern, or remove it.") from None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges
 from bpelab.models.model import WORD_END
+from bpelab.stages import cuts
 from bpelab.stages.decoders import Decoder, FromBytes, WordEnds
 from bpelab.stages.splitter import Splitter
 from bpelab.text import byte_alphabet
@@ -12,7 +13,6 @@ from bpelab.tokenizer import Tokenizer
 from bpelab.training.corpus import unused_name
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.pairs import Pair
-from bpelab.training.settings import split_steps
 
 
 class BpeTrainer(MergeTrainer[Step]):
@@ -45,7 +45,7 @@ class BpeTrainer(MergeTrainer[Step]):
 
     def _stages(self) -> tuple[Splitter, tuple[Decoder, ...]]:
         settings, in_bytes = self.settings, self.settings.alphabet == "bytes"
-        splitter = Splitter(split_steps(settings.split), in_bytes)
+        splitter = Splitter(cuts.named(settings.split), in_bytes)
         decoder: list[Decoder] = []
         if settings.word_end != "none":
             # Only whitespace splitting loses the spaces that a marker must bring back.

@@ -7,9 +7,8 @@ from bpelab.errors import BpeLabError
 from bpelab.stages import cuts
 from bpelab.stages.cuts import SPLITS
 from bpelab.stages.normalizers import FORMS, Lowercase, UnicodeForm
-from bpelab.stages.steps import Cut, Rewrite
-from bpelab.text import byte_alphabet, pattern_source, unicode
-from bpelab.text.pattern import Pattern
+from bpelab.stages.steps import Rewrite
+from bpelab.text import byte_alphabet, unicode
 
 
 @dataclass(frozen=True)
@@ -68,26 +67,8 @@ def _override(
     if pattern is not None:
         if "split" in given:
             raise BpeLabError("Give either a split or a split pattern, not both.")
-        given["split"] = f"/{_checked_pattern(pattern)}/"
+        given["split"] = cuts.own_split(pattern)
     return replace(base, **given)
-
-
-def _checked_pattern(pattern: object) -> str:
-    if not isinstance(pattern, str) or not pattern or unicode.well_formed(pattern) != pattern:
-        raise BpeLabError(
-            rf'A split pattern is a regular expression as text, such as " ?\w+", not {pattern!r}.'
-        )
-    try:
-        return Pattern(pattern_source.from_tiktoken(pattern)).source
-    except BpeLabError as error:
-        raise BpeLabError(f"{error} Correct the split pattern, or remove it.") from None
-
-
-def split_steps(split: str) -> tuple[Cut, ...]:
-    """Text that a pattern does not match is kept: each stretch of it is a word."""
-    if split.startswith("/"):
-        return (cuts.Split(Pattern(split[1:-1])),)
-    return (cuts.BertWords(),) if split == "bert" else cuts.named(split)
 
 
 def normalizer(lowercase: bool = False, normalize: str | None = None) -> tuple[Rewrite, ...]:

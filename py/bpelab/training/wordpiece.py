@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from bpelab.models.wordpiece import WordPiece
+from bpelab.stages import cuts
 from bpelab.stages.decoders import Continuations, Decoder, ReplaceInTokens
 from bpelab.stages.normalizers import Replace
 from bpelab.stages.splitter import Splitter
@@ -16,7 +17,7 @@ from bpelab.tokenizer import Tokenizer
 from bpelab.training.corpus import AnyCorpus, Corpus, Limits, unused_name, with_model
 from bpelab.training.merging import MergeTrainer, Step
 from bpelab.training.pairs import AT_ONCE, GAP, Pair
-from bpelab.training.settings import WORDPIECE, Settings, split_steps
+from bpelab.training.settings import WORDPIECE, Settings
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class WordPieceTrainer(MergeTrainer[ScoredStep]):
 
     def _stages(self) -> tuple[Splitter, tuple[Decoder, ...]]:
         split = self.settings.split
-        splitter = Splitter(split_steps(split))
+        splitter = Splitter(cuts.named(split))
         if split in ("bert", "whitespace"):
             return splitter, (Continuations(),)
         return splitter, (ReplaceInTokens(Replace(built_in(r"\A##"), "")),)  # no space was lost
