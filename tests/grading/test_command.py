@@ -65,6 +65,15 @@ def test_one_part_with_its_helpers_beside_it(grade, tmp_path):
     assert grade("minbpe", files, "--only", "train_bpe") == (2, "")
 
 
+def test_a_file_in_the_courses_package(grade, tmp_path):
+    package = tmp_path / "cs336_basics"
+    (package / "text").mkdir(parents=True)
+    (package / "__init__.py").write_text("raise ImportError('not installed')")
+    (package / "bpe.py").write_text(CS336)
+    code = "from cs336_basics.bpe import train_bpe\nfrom ..bpe import Tokenizer"
+    assert grade("cs336", {"cs336_basics/text/mine.py": code})[0] == 0
+
+
 def test_the_report_names_the_cause_and_cannot_steer_the_terminal(grade):
     files = {"a.py": edited("cs336", {'errors="replace"': ""}), "b.py": r"raise OSError('\x1b[2J')"}
     status, output = grade("cs336", files)

@@ -17,16 +17,15 @@ NO_OVERLAPS = {
         "            counts[pair] += times * join(word, pair, None).count(None)"
     )
 }
-FROM_THE_RIGHT = (
-    "ltr = join\ndef join(word, pair, new): return ltr(word[::-1], pair[::-1], new)[::-1]"
-)
+RIGHT_TO_LEFT = "def rtl(word, pair, new): return join(word[::-1], pair[::-1], new)[::-1]"
 
 # Each has the function that shows it, its cause, the longest input allowed, and the edit.
 IN_BOTH = [
     ("train", "overlap", 7, NO_OVERLAPS),
-    ("train", "overlap", 5, {"": FROM_THE_RIGHT}),
+    ("train", "overlap", 5, {"(join(word, best": "(rtl(word, best", "": RIGHT_TO_LEFT}),
     ("train", "overlap", 5, {"at += 2": "at += 1"}),
     ("train", "counts", 14, {"+= times": "+= 1"}),
+    ("encode", "overlap", 3, {"= join(word, first": "= rtl(word, first", "": RIGHT_TO_LEFT}),
     ("encode", "order", 5, {FIRST: "found[0]"}),
     ("encode", "order", 5, {FIRST: "max(found, key=self.merges.get)"}),
     ("encode", "order", 5, {FIRST: "max(found, key=found.count)"}),
@@ -62,8 +61,8 @@ IN_CS336 = [
 ]  # fmt: skip
 
 
-def first_fault(assignment, changes):
-    result = grade(assignment, edited(assignment, changes))
+def first_fault(assignment, changes, parts=()):
+    result = grade(assignment, edited(assignment, changes), parts)
     assert (result["verdict"], result["right"]) == ("wrong", False), result["sentence"]
     return next(check for check in result["checks"] if check["status"] == "wrong")
 
@@ -74,12 +73,13 @@ def input_of(check):
 
 
 @pytest.mark.parametrize(
-    ("assignment", "function", "cause", "longest", "changes"),
-    [("minbpe", *row) for row in IN_BOTH + IN_MINBPE]
-    + [("cs336", *row) for row in IN_BOTH + IN_CS336],
+    ("assignment", "parts", "function", "cause", "longest", "changes"),
+    [("minbpe", ["BasicTokenizer"], *row) for row in IN_BOTH]
+    + [("minbpe", ["RegexTokenizer"], *row) for row in IN_MINBPE]
+    + [("cs336", [], *row) for row in IN_BOTH + IN_CS336],
 )
-def test_a_mistake_is_named_and_shrunk(assignment, function, cause, longest, changes):
-    check = first_fault(assignment, changes)
+def test_a_mistake_is_named_and_shrunk(assignment, parts, function, cause, longest, changes):
+    check = first_fault(assignment, changes, parts)
     assert function in check["name"], check
     assert check["cause"] == cause, check
     assert len(input_of(check)) <= longest, check
@@ -87,7 +87,7 @@ def test_a_mistake_is_named_and_shrunk(assignment, function, cause, longest, cha
 
 def test_what_is_said_of_a_merge():
     check = first_fault("cs336", {KEY: "counts[pair]"})
-    assert check["call"] == "train_bpe(path, 258, ['<|endoftext|>'])  # The file holds 'acd'"
+    assert check["call"] == "train_bpe(path, 258, ['<|endoftext|>'])\n# The file holds 'acd'"
     assert check["step"] == 1
     assert check["sentence"] == (
         "At merge 1 your code takes b'a' + b'c', seen once; "

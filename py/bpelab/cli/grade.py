@@ -88,5 +88,6 @@ def _show(path: str, grade: Grade) -> None:
         if check["status"] != "right":
             lines.append(f"  {check['name']}: {check['status']}")
         if check["status"] == "wrong":
-            lines += [f"    {check[key]}" for key in ("call", "sentence", "advice") if check[key]]
+            details = [*check["call"].split("\n"), check["sentence"], check["advice"]]
+            lines += [f"    {line}" for line in details if line]
     print("\n".join(map(escaped, lines)), flush=True)

@@ -80,6 +80,24 @@ def _run(scratch: Path, seconds: float) -> int | None:
         process.wait()
 
 
+def _make_importable(folder: Path) -> str:
+    """Let `from .base`, `from base` and `from its_package.base` find the files in a folder.
+
+    The package's own `__init__.py` is not run, since CS336's fails unless it has been installed.
+    The result is the folder's name as a package.
+    """
+    root = folder
+    while root != root.parent and (root.parent / "__init__.py").exists():
+        root = root.parent
+    package = sys.modules["submission"] = ModuleType("submission")
+    package.__path__ = [str(root)]
+    # A folder's name must not hide a library, or a file of the same name inside it.
+    if root.name not in sys.stdlib_module_names and not (folder / f"{root.name}.py").exists():
+        sys.modules.setdefault(root.name, package)
+    sys.path.append(str(folder))
+    return ".".join(["submission", *folder.relative_to(root).parts])
+
+
 def _main() -> None:
     if sys.platform == "linux":
         import resource
@@ -88,12 +106,9 @@ def _main() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     scratch = Path.cwd()
     job: Job = json.loads((scratch / JOB).read_bytes())
-    # `from .base import`, `from base import` and `from its_folder.base import` all work.
-    package = sys.modules["submission"] = ModuleType("submission")
-    package.__path__ = [job["folder"]]
-    sys.path += [job["folder"], str(Path(job["folder"]).parent)]
+    package = _make_importable(Path(job["folder"]))
     with (scratch / PRINTED).open("w") as echo:
-        result = grading.grade(job["assignment"], job["code"], job["parts"], echo, package.__name__)
+        result = grading.grade(job["assignment"], job["code"], job["parts"], echo, package)
     (scratch / GRADE).write_text(json.dumps(result))
     os._exit(0)  # A thread that the program left running would keep the process alive.
 

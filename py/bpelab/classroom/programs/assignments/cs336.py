@@ -51,7 +51,7 @@ def _arguments(corpus: Corpus) -> tuple[int, list[str]]:
 
 def _spell_call(corpus: Corpus) -> str:
     size, specials = _arguments(corpus)
-    return f"train_bpe(path, {size}, {specials})  # The file holds {corpus.text!r}"
+    return f"train_bpe(path, {size}, {specials})\n# The file holds {corpus.text!r}"
 
 
 def _learn(train_bpe: Any, corpus: Corpus) -> list[Pair]:
@@ -120,7 +120,7 @@ def _tokenizer_checks(tokenizer_class: Any) -> Checks:
             method("encode", special),
             special,
             [*texts.TEXTS_WITH_SPECIALS, *texts.TEXTS],
-            lambda text: f"encode({text!r})  # The special tokens are {special.rules.specials}",
+            lambda text: f"encode({text!r})\n# The special tokens are {special.rules.specials}",
         )
 
     def check_decode() -> Finding | None:

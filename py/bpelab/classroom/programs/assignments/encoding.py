@@ -49,7 +49,12 @@ def check_encode(
                 return Finding.of(sentence, _mistake_in(theirs, text, reference), step)
         return None
 
-    return smallest(samples, examine, shorter, spell_call)
+    def spell_with_merges(text: str) -> str:
+        """A student needs these to work the example by hand."""
+        near = [pair for pair in reference.merges if b"".join(pair) in text.encode()]
+        return spell_call(text) + (f"\n# The merges that fit, in order: {near}" if near else "")
+
+    return smallest(samples, examine, shorter, spell_with_merges)
 
 
 def check_decode(
@@ -58,21 +63,19 @@ def check_decode(
     def examine(ids: tuple[int, ...]) -> Finding | None:
         tokens = [reference.vocab[token_id] for token_id in ids]
         due = b"".join(tokens).decode(errors="replace")
+        opening = f"The bytes are {b''.join(tokens)!r}, for which the engine gives {due!a}."
         try:
             got = written(decode(list(ids)))
         except UnicodeDecodeError as fault:
             crash = raised(fault)
-            sentence = f"{crash.sentence} The engine gives {due!r}."
+            sentence = f"{opening} {crash.sentence}"
             return Finding.of(sentence, mistakes.INVALID_UTF8)._replace(error=crash.error)
         if not isinstance(got, str):
             raise UnusableError(f"decode must return a str. It returned {brief(got)}.")
         if got == due:
             return None
         is_partial = any("\ufffd" in token.decode(errors="replace") for token in tokens)
-        sentence = (
-            f"The bytes are {b''.join(tokens)!r}. "
-            f"Your code gives {brief(got)}; the engine gives {due!r}."
-        )
+        sentence = f"{opening} Your code gives {got[:200]!a}."
         return Finding.of(sentence, mistakes.INVALID_UTF8 if is_partial else mistakes.TEXT)
 
     inputs = [tuple(reference.encode(text)) for text in samples]

@@ -56,7 +56,7 @@ def attempt(examine: Callable[[Given], Finding | None], given: Given) -> Finding
 def raised(fault: Exception) -> Finding:
     error = runner.describe(fault)
     place = f" at line {error['line']}" if error["line"] else ""
-    sentence = f"It fails{place}: {error['message'].rstrip('.')}."
+    sentence = f"Your code fails{place}: {error['message'].rstrip('.')}."
     return Finding(sentence, "exception", error=error)
 
 

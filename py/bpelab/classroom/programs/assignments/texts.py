@@ -58,12 +58,13 @@ FOR_ENCODING = Corpus(
     50,
 )
 TEXTS = [
-    *("ab", "a", "", "abc", "cba", "bca", "acb", "cab", "bac"),
+    *("ab", "abc", "cba", "bca", "acb", "cab", "bac"),
     *_random_words(11, "abc", 30, longest=14),
     *("aaa", "bbb", "ccc", "aaaaa", "1234", "a'st", "a\n\nb", "a   b", "a .!! 34", " a\r\n\tb "),
     " ".join(_random_words(12, "abc", 20)),
     _ABROAD,
     _PROSE,
+    *("a", ""),
 ]
 TEXTS_WITH_SPECIALS = [
     END,
