@@ -4,6 +4,7 @@ import ast
 
 import pytest
 
+from bpelab.classroom.programs.assignments import findings
 from bpelab.classroom.programs.assignments.grading import grade
 from solutions import SOLUTIONS, edited
 
@@ -24,7 +25,6 @@ IN_BOTH = [
     ("train", "overlap", 7, NO_OVERLAPS),
     ("train", "overlap", 5, {"(join(word, best": "(rtl(word, best", "": RIGHT_TO_LEFT}),
     ("train", "overlap", 5, {"at += 2": "at += 1"}),
-    ("train", "counts", 14, {"+= times": "+= 1"}),
     ("encode", "overlap", 3, {"= join(word, first": "= rtl(word, first", "": RIGHT_TO_LEFT}),
     ("encode", "order", 5, {FIRST: "found[0]"}),
     ("encode", "order", 5, {FIRST: "max(found, key=self.merges.get)"}),
@@ -35,6 +35,7 @@ IN_BOTH = [
     ("decode", "utf8", 2, {JOINED: '"".join(self.vocab[i].decode(errors="replace") for i in ids)'}),
 ]
 IN_MINBPE = [
+    ("train", "counts", 14, {"+= times": "+= 1"}),
     ("train", "split", 2, {"re.findall(PATTERN, text)": "[text]"}),
     ("train", "split", 6, {r"\p{N}{1,3}": r"\p{N}+"}),
     ("train", "split", 6, {"re.findall(PATTERN, text)": "text.split()"}),
@@ -43,6 +44,7 @@ IN_MINBPE = [
     ("encode", "split", 4, {"for piece in self.split(text)": "for piece in [text]"}),
 ]
 IN_CS336 = [
+    ("train", "counts", 14, {"+= times": "+= 1"}),
     ("train", "tie", 3, {KEY: "counts[pair]"}),
     ("train", "tie", 7, {KEY: '(counts[pair], b"".join(pair))'}),
     ("train", "tie", 7, {KEY: "(counts[pair], [tokens.index(each) for each in pair])"}),
@@ -59,6 +61,12 @@ IN_CS336 = [
     ("encode", "special", 26, {"reverse=True": "reverse=False"}),
     ("encode", "text", 1, {"self.ids[token] for": "token[0] for"}),
 ]  # fmt: skip
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """A busy machine must not cut the shrinking short."""
+    monkeypatch.setattr(findings, "SHRINKING_SECONDS", 600)
 
 
 def first_fault(assignment, changes, parts=()):
