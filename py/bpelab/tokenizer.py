@@ -3,7 +3,7 @@
 text -> added tokens -> normalizer -> splitter -> model -> markers -> ids
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -12,17 +12,15 @@ from typing import NamedTuple
 
 from bpelab.errors import BpeLabError, require_whole
 from bpelab.models.model import Model, Piece
-from bpelab.stages import blocks
-from bpelab.stages.added import AddedToken, Finder
+from bpelab.stages.added import AddedToken
 from bpelab.stages.decoders import Decoder
 from bpelab.stages.normalizers import ToBytes
-from bpelab.stages.splitter import Run, Splitter
+from bpelab.stages.pipeline import Stages
+from bpelab.stages.splitter import Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.text import byte_alphabet, unicode
 from bpelab.text.memo import Memo
 from bpelab.text.spans import TrackedText
-
-MAX_GROWTH = 100
 
 
 class Token(NamedTuple):
@@ -72,7 +70,7 @@ class Tokenizer:
         """
         ids: list[int] = []
         word_ids = self.word_ids
-        for run in self.runs(unicode.well_formed(text), parse_special):
+        for run in self.stages.runs(unicode.well_formed(text), parse_special):
             if run.added_id is None:
                 for word in run.words:
                     ids += word_ids[word]
@@ -83,11 +81,11 @@ class Tokenizer:
     def tokens(self, text: str, parse_special: bool = False) -> list[Token]:
         """As `encode`, with each token's place in the text."""
         tokens: list[Token] = []
-        for run in self.runs(unicode.well_formed(text), parse_special):
+        for run in self.stages.runs(unicode.well_formed(text), parse_special):
             for word, (start, end) in zip(run.words, run.spans(), strict=True):
                 if run.added_id is None:
                     pieces = self.model.pieces(self.splitter.spell(word))
-                    tokens += self.locate(pieces, word, run.tracked, start)
+                    tokens += locate(self.splitter, pieces, word, run.tracked, start)
                 else:
                     tokens.append(Token(run.added_id, *run.tracked.source(start, end)))
         return tokens
@@ -99,14 +97,14 @@ class Tokenizer:
         size = sum(map(len, tokens)) + len(tokens)
         for step in self.decoder:
             tokens = step.decode(tokens)
-            self._limit_growth("decoder", size, sum(map(len, tokens)))
+            self.stages.limit_growth("decoder", size, sum(map(len, tokens)))
         return "".join(tokens)
 
     def with_merges(self, count: int) -> "Tokenizer":
         """The same tokenizer as it stood after `count` merges. No id is renumbered."""
         model = self.model.with_merges(require_whole(count, "The number of merges"))
         rewound = replace(self, model=model)
-        vars(rewound).update(_finders=self._finders, added_spellings=self.added_spellings)
+        vars(rewound).update(stages=self.stages)
         return rewound
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -115,45 +113,6 @@ class Tokenizer:
         from bpelab.formats.saving import save
 
         save(self, path)
-
-    def runs(self, text: str, parse_special: bool) -> Iterator[Run]:
-        """All stages before the model, on well-formed text."""
-        for block in self.blocks(text, parse_special):
-            yield from self.runs_of(block, parse_special)
-
-    def blocks(self, text: str, parse_special: bool) -> Iterable[TrackedText]:
-        """A long text in parts that give the same words, as far as the stages allow."""
-        steps = (*self.normalizer, *self.splitter.steps)
-        if len(text) <= blocks.BLOCK or not all(map(blocks.is_local, steps)):
-            return (TrackedText(text),)
-        context = blocks.CONTEXT + max(map(len, self.added_spellings.values()), default=0)
-        return blocks.cut(
-            TrackedText(text), lambda part: self.runs_of(part, parse_special), context
-        )
-
-    def runs_of(self, block: TrackedText, parse_special: bool) -> Iterator[Run]:
-        raw, normalized = self._finders
-        for found in raw.cut(block, parse_special):
-            if isinstance(found, Run):
-                yield found
-                continue
-            for part in normalized.cut(self.normalize(found), parse_special):
-                yield from (part,) if isinstance(part, Run) else self.splitter.runs(part)
-
-    def normalize(self, tracked: TrackedText) -> TrackedText:
-        size = len(tracked.text)
-        for step in self.normalizer:
-            tracked = step.apply(tracked)
-            self._limit_growth("normalizer", size, len(tracked.text))
-        return tracked
-
-    def locate(self, pieces: list[Piece], word: str, tracked: TrackedText, at: int) -> list[Token]:
-        """Turn places in the spelling of the word at tracked.text[at] into places in the source."""
-        if self.splitter.spells_bytes and not word.isascii():
-            owner = [index for index, character in enumerate(word) for _ in character.encode()]
-            owner.append(len(word))
-            pieces = [Piece(id_, owner[start], owner[end - 1] + 1) for id_, start, end in pieces]
-        return [Token(id_, *tracked.source(at + start, at + end)) for id_, start, end in pieces]
 
     def spelling(self, token_id: int) -> str:
         spelling = self.added_spellings.get(token_id)
@@ -186,30 +145,13 @@ class Tokenizer:
             return Memo(lambda word: encode(spell(word.encode())))
         return Memo(encode)
 
-    @cached_property
+    @property
     def added_spellings(self) -> dict[int, str]:
-        return {
-            token.id: self.normalize(TrackedText(token.content)).text
-            if token.normalized
-            else token.content
-            for token in self.added
-        }
+        return self.stages.added_spellings
 
     @cached_property
-    def _finders(self) -> tuple[Finder, Finder]:
-        spelled = self.added_spellings
-        return (
-            Finder({token.content: token for token in self.added if not token.normalized}),
-            Finder({spelled[token.id]: token for token in self.added if token.normalized}),
-        )
-
-    def _limit_growth(self, stage: str, before: int, after: int) -> None:
-        """A few replacements in a row could otherwise fill all memory."""
-        if after > MAX_GROWTH * before + 10_000:
-            raise BpeLabError(
-                f"The {stage} of {self.name} makes this text more than {MAX_GROWTH} times as long, "
-                "which is the limit. Check the replacements in its file."
-            )
+    def stages(self) -> Stages:
+        return Stages(self.name, self.added, self.normalizer, self.splitter)
 
     def _why_missing(self, token_id: int) -> str:
         if token_id in self.model.spellings:
@@ -219,3 +161,14 @@ class Tokenizer:
         if token_id < last:
             where = f"in a gap of {self.name}: no token has it"
         return f"Id {token_id} is {where}. Check that the ids came from this tokenizer."
+
+
+def locate(
+    splitter: Splitter, pieces: list[Piece], word: str, tracked: TrackedText, at: int
+) -> list[Token]:
+    """Turn places in the spelling of the word at tracked.text[at] into places in the source."""
+    if splitter.spells_bytes and not word.isascii():
+        owner = [index for index, character in enumerate(word) for _ in character.encode()]
+        owner.append(len(word))
+        pieces = [Piece(id_, owner[start], owner[end - 1] + 1) for id_, start, end in pieces]
+    return [Token(id_, *tracked.source(at + start, at + end)) for id_, start, end in pieces]

@@ -19,7 +19,7 @@ def test_what_is_drawn_is_what_tokenizers_gives(name):
         pytest.skip("the site is not built")
     ours, theirs = bpelab.load(path), tokenizers.Tokenizer.from_file(str(path))
     labels, model = Labels(ours), ours.model
-    words = [word for run in ours.runs(TEXT, False) for word in run.words]
+    words = [word for run in ours.stages.runs(TEXT, False) for word in run.words]
     assert len(words) > 7
     for word in words:
         if model.algorithm == "WordPiece":

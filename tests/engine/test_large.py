@@ -36,7 +36,7 @@ def test_blocks_give_the_tokens_of_the_whole(name, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK", len(TRICKY))
     whole = ours.tokens(TRICKY, parse_special=True)
     monkeypatch.setattr(blocks, "BLOCK", 1)
-    assert len(list(ours.blocks(TRICKY, parse_special=True))) > 100
+    assert len(list(ours.stages.blocks(TRICKY, parse_special=True))) > 100
     assert ours.tokens(TRICKY, parse_special=True) == whole
     if name in HUB:
         theirs = tokenizers.Tokenizer.from_file(str(file))

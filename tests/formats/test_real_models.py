@@ -114,7 +114,7 @@ def test_llama_2_is_cut_into_words_and_rewinds_as_a_shorter_file_would():
     data = json.loads(llama("llama2"))
     whole = read({"file": llama("llama2")}, "llama2")
     assert isinstance(whole.splitter.steps[-1], Seams)
-    assert next(whole.runs("a  b\n c", False)).words == ["▁a", "▁▁b\n", "▁c"]
+    assert next(whole.stages.runs("a  b\n c", False)).words == ["▁a", "▁▁b\n", "▁c"]
     del data["model"]["merges"][900:]
     shorter = tokenizers.Tokenizer.from_str(json.dumps(data))
     rewound = whole.with_merges(900)

@@ -75,7 +75,7 @@ def check(**parts):
         for ids in (expected.ids, random.Random(number).choices(known, k=4)):
             assert ours.decode(ids) == theirs.decode(ids, False) == saved.decode(ids, False), text
         if "pre_tokenizer" in parts and "normalizer" not in parts and "<a>" not in text:
-            words = [word for run in ours.runs(text, False) for word in run.words]
+            words = [word for run in ours.stages.runs(text, False) for word in run.words]
             if "only for speed" not in "".join(step.title for step in ours.splitter.steps):
                 pieces = theirs.pre_tokenizer.pre_tokenize_str(text)
                 assert list(map(ours.splitter.spell, words)) == [word for word, _ in pieces]

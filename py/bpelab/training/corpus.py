@@ -81,7 +81,7 @@ def _count_table(counts: Counter[str], table: Mapping[str, int], pipeline: Token
     for done, (word, count) in enumerate(table.items(), 1):
         if not isinstance(word, str):
             raise BpeLabError(f"A word of the corpus must be a str, not {reprlib.repr(word)}.")
-        whole = pipeline.normalize(TrackedText(unicode.well_formed(word))).text
+        whole = pipeline.stages.normalize(TrackedText(unicode.well_formed(word))).text
         counts[whole] += require_whole(count, f"The count of {word!r}")
         if done % AT_ONCE == 0 or done == len(table):
             yield done, len(table)
@@ -91,8 +91,8 @@ def _count_texts(counts: Counter[str], texts: Iterable[str], pipeline: Tokenizer
     """The texts are read once, one at a time, so the progress is that of the current one."""
     for text in texts:
         done = 0
-        for block in pipeline.blocks(unicode.well_formed(text), parse_special=True):
-            for run in pipeline.runs_of(block, parse_special=True):
+        for block in pipeline.stages.blocks(unicode.well_formed(text), parse_special=True):
+            for run in pipeline.stages.runs_of(block, parse_special=True):
                 if run.added_id is None:
                     counts.update(run.words)
             done += len(block.text)

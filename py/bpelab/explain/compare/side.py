@@ -82,7 +82,7 @@ class Side(NamedTuple):
         ids: list[int] = []
         tokenizer = self.tokenizer
         with self.named_in_errors():
-            for run in tokenizer.runs(text, parse_special):
+            for run in tokenizer.stages.runs(text, parse_special):
                 if run.added_id is not None:
                     ids.append(run.added_id)
                     continue
@@ -94,7 +94,7 @@ class Side(NamedTuple):
 
     def words(self, text: str) -> Counter[str]:
         """What the model is handed, counted. Added tokens are left out."""
-        runs = self.tokenizer.runs(text, parse_special=False)
+        runs = self.tokenizer.stages.runs(text, parse_special=False)
         return Counter(chain.from_iterable(run.words for run in runs if run.added_id is None))
 
     def length(self, words: Mapping[str, int]) -> Work[int]:

@@ -82,7 +82,7 @@ class Series(NamedTuple):
         words: Counter[str] = Counter()
         added = 0
         for text in texts:
-            for run in side.tokenizer.runs(well_formed(text), parse_special=False):
+            for run in side.tokenizer.stages.runs(well_formed(text), parse_special=False):
                 if run.added_id is None:
                     words.update(run.words)
                 else:

@@ -95,8 +95,8 @@ def is_changed_by_normalizer(split_text: SplitText) -> Work[bool]:
         return False
     for stretch in _cut_at_added_tokens(split_text, timeline.total):
         if isinstance(stretch, str):
-            for block in timeline.tokenizer.blocks(stretch, parse_special=False):
-                if timeline.tokenizer.normalize(block).text != block.text:
+            for block in timeline.tokenizer.stages.blocks(stretch, parse_special=False):
+                if timeline.tokenizer.stages.normalize(block).text != block.text:
                     return True
                 done += len(block.text)
                 yield done, len(split_text.text)
@@ -116,7 +116,7 @@ def _segment(labels: Labels, content: str | int) -> Segment:
 def _words(split_text: SplitText, position: int, splitter: PatternSplitter) -> Iterator[Segment]:
     timeline = split_text.timeline
     unsplit = replace(timeline.tokenizer, splitter=Splitter())
-    for run in unsplit.runs(split_text.text, split_text.parse_special):
+    for run in unsplit.stages.runs(split_text.text, split_text.parse_special):
         if run.added_id is not None:
             yield _segment(timeline.labels(position), timeline.added_id(run.added_id, position))
             continue
@@ -140,7 +140,7 @@ def _cut_at_added_tokens(split_text: SplitText, position: int) -> Iterator[str |
 
 def _changes(tokenizer: Tokenizer, text: str) -> Iterator[Segment]:
     """The normalized text, in stretches that were kept and stretches that were changed."""
-    pairs = _before_and_after(text, tokenizer.normalize(TrackedText(text)))
+    pairs = _before_and_after(text, tokenizer.stages.normalize(TrackedText(text)))
     for kept, group in groupby(pairs, lambda pair: pair[0] == pair[1]):
         was, now = map("".join, zip(*group, strict=True))
         segment: TextSegment = {"parts": marks.of_text(now)}

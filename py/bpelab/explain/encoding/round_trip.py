@@ -64,8 +64,8 @@ def check(tokenizer: Tokenizer, text: str, ids: list[int]) -> Outcome:
     decoded = tokenizer.decode(ids)
     if decoded == text:
         return Outcome("exact")
-    expected = tokenizer.normalize(TrackedText(text))
-    found = tokenizer.normalize(TrackedText(decoded))
+    expected = tokenizer.stages.normalize(TrackedText(text))
+    found = tokenizer.stages.normalize(TrackedText(decoded))
     if expected.text == found.text:
         at = shared_length(text, decoded)
         return Outcome("normalized", "", at, text[at : at + EXCERPT], decoded[at : at + EXCERPT])
@@ -121,7 +121,7 @@ def _with_local_cause(
             became = text[start : loss.at] + loss.became
             return Outcome("lossy", "unknown", start, text[start:][:EXCERPT], became[:EXCERPT])
     was, became = (
-        _unspaced(tokenizer.normalize(TrackedText(excerpt)).text, tokenizer)
+        _unspaced(tokenizer.stages.normalize(TrackedText(excerpt)).text, tokenizer)
         for excerpt in (loss.was, loss.became)
     )
     if loss.was[:1].isspace() or (loss.became[:1].isspace() and was[:1] == became[:1]):

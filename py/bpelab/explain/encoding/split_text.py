@@ -15,7 +15,7 @@ from bpelab.stages.cuts import Given
 from bpelab.stages.splitter import Run
 from bpelab.text import unicode
 from bpelab.text.spans import Span
-from bpelab.tokenizer import Markers, Token
+from bpelab.tokenizer import Markers, Token, locate
 from bpelab.work import Work, reported
 
 Word = str | int  # An added token is its id.
@@ -61,9 +61,9 @@ class SplitText:
         words: list[Word] = [*self._markers.before]
         counts, starts = Counter(words), array("i", [len(words)])
         tokenizer, done, known = self.timeline.tokenizer, 0, dict[str, str]()
-        for block in tokenizer.blocks(self.text, self.parse_special):
+        for block in tokenizer.stages.blocks(self.text, self.parse_special):
             first = len(words)
-            for run in tokenizer.runs_of(block, self.parse_special):
+            for run in tokenizer.stages.runs_of(block, self.parse_special):
                 if run.added_id is None and len(run.tracked.text) > LONG_WORD:
                     run = yield from self._with_short_words(run, done)
                 # Equal words share one string.
@@ -239,4 +239,5 @@ class EncodedText:
             return [Token(self._word_ids(word)[0], *span)]
         assert place
         pieces = split_text.timeline.pieces(word, self.position)
-        return split_text.timeline.tokenizer.locate(pieces, word, place[0].tracked, place[1][0])
+        splitter = split_text.timeline.tokenizer.splitter
+        return locate(splitter, pieces, word, place[0].tracked, place[1][0])

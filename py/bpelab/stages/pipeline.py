@@ -1,0 +1,78 @@
+"""The stages before the model, in order: added tokens, the normalizer and the splitter."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from bpelab.errors import BpeLabError
+from bpelab.stages import blocks
+from bpelab.stages.added import AddedToken, Finder
+from bpelab.stages.splitter import Run, Splitter
+from bpelab.stages.steps import Rewrite
+from bpelab.text.spans import TrackedText
+
+MAX_GROWTH = 100
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stages:
+    name: str
+    added: tuple[AddedToken, ...]
+    normalizer: tuple[Rewrite, ...]
+    splitter: Splitter
+
+    def runs(self, text: str, parse_special: bool) -> Iterator[Run]:
+        """All stages before the model, on well-formed text."""
+        for block in self.blocks(text, parse_special):
+            yield from self.runs_of(block, parse_special)
+
+    def blocks(self, text: str, parse_special: bool) -> Iterable[TrackedText]:
+        """A long text in parts that give the same words, as far as the stages allow."""
+        steps = (*self.normalizer, *self.splitter.steps)
+        if len(text) <= blocks.BLOCK or not all(map(blocks.is_local, steps)):
+            return (TrackedText(text),)
+        context = blocks.CONTEXT + max(map(len, self.added_spellings.values()), default=0)
+        return blocks.cut(
+            TrackedText(text), lambda part: self.runs_of(part, parse_special), context
+        )
+
+    def runs_of(self, block: TrackedText, parse_special: bool) -> Iterator[Run]:
+        raw, normalized = self._finders
+        for found in raw.cut(block, parse_special):
+            if isinstance(found, Run):
+                yield found
+                continue
+            for part in normalized.cut(self.normalize(found), parse_special):
+                yield from (part,) if isinstance(part, Run) else self.splitter.runs(part)
+
+    def normalize(self, tracked: TrackedText) -> TrackedText:
+        size = len(tracked.text)
+        for step in self.normalizer:
+            tracked = step.apply(tracked)
+            self.limit_growth("normalizer", size, len(tracked.text))
+        return tracked
+
+    @cached_property
+    def added_spellings(self) -> dict[int, str]:
+        return {
+            token.id: self.normalize(TrackedText(token.content)).text
+            if token.normalized
+            else token.content
+            for token in self.added
+        }
+
+    @cached_property
+    def _finders(self) -> tuple[Finder, Finder]:
+        spelled = self.added_spellings
+        return (
+            Finder({token.content: token for token in self.added if not token.normalized}),
+            Finder({spelled[token.id]: token for token in self.added if token.normalized}),
+        )
+
+    def limit_growth(self, stage: str, before: int, after: int) -> None:
+        """A few replacements in a row could otherwise fill all memory."""
+        if after > MAX_GROWTH * before + 10_000:
+            raise BpeLabError(
+                f"The {stage} of {self.name} makes this text more than {MAX_GROWTH} times as long, "
+                "which is the limit. Check the replacements in its file."
+            )
