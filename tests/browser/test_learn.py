@@ -106,6 +106,7 @@ def test_a_link_without_a_stage_opens_where_one_tries_it(lab):
     assert lab.ids() == GPT4O.encode(text)
     lab.slider.press("Home")
     assert len(lab.ids()) == len(text)
+    lab.expect(".tally").to_contain_text("with no merges yet")
 
     lab.open(view="learn", lesson="merges").expect("#headline").to_contain_text("→ es")
     lab.expect("#tie").to_be_visible()
@@ -125,6 +126,8 @@ def test_a_link_without_a_stage_opens_where_one_tries_it(lab):
     assert 1 < ratios[0] < ratios[1]
     lab.open(view="learn", lesson="cost", language="ell_monotonic")
     lab.expect(".measure b").to_have_text([f"{ratio:.1f} × English" for ratio in ratios])
+    turn(lab.open(view="learn", lesson="cost", stage="guess", guess=1), "Next")
+    expect(page.get_by_role("combobox", name="Language")).to_have_value("spa")
     lab.open(view="learn", lesson="cost", question="split")
     expect(lab.text).to_have_value(examples.ALTERNATIVES["split"]["indentation"]["text"])
 

@@ -53,6 +53,7 @@ def test_the_users_word_and_letter_go_through_every_screen(lab):
     lab.settle().expect(".guesses .right").to_have_count(0)
     lab.click("2").expect("#letters").to_contain_text("You see 4 s’s in 11 letters")
     assert ids_on(lab.click("Next"), ".card .ids") == GPT4O.encode(" Mississippi")
+    lab.expect("#letters").to_contain_text("gets “Mississippi” as")
 
     lab.click("Next")
     for turn in range(5):
@@ -60,6 +61,11 @@ def test_the_users_word_and_letter_go_through_every_screen(lab):
         word = GPT4O.decode(ids).strip()
         lab.expect(".asked").not_to_contain_text(word)
         lab.click(str(word.count("s"))).expect(".guesses .right[aria-pressed=true]").to_be_visible()
+        if turn == 4:
+            page.reload()
+            lab.ready().expect(".asked").to_contain_text(
+                re.compile("Word 5 of 5.*has 4 s", re.DOTALL)
+            )
         assert set(ids) <= set(ids_on(lab, ".told"))
         lab.click("Another word" if turn < 4 else "Next")
     assert word == "Mississippi"
@@ -67,21 +73,26 @@ def test_the_users_word_and_letter_go_through_every_screen(lab):
     result = bpelab.letter_experiment(bpelab.load("o200k_base").with_merges(1000), "s")
     lab.expect("#verdict").to_contain_text(f"“Mississippi” has {result.guess(word)} s")
     lab.expect("#accuracy").to_have_text(f"{result.accuracy:.0%}")
-    lab.click("Next").expect("#readout").to_contain_text("Of 4 s’s")
+    lab.click("Next").expect("#readout").to_contain_text("has 4 s’s, and we found about")
     lab.click("Next").expect(".spelled .lit").to_have_count(4)
     assert ids_on(lab.click("Next"), ".both-sides") == GPT4O.encode(" Mississippi")
     assert "Mississippi" not in page.url
 
     lab.open(**STORY, stage="experiment", word="café", letter="é")
-    expect(lab.alert).to_contain_text("from a to z")
-    expect(field(lab.click("Change the word or the letter"), "Letter")).to_have_value("é")
-    lab.open(**STORY, stage="inside", word="l'été", letter="é")
-    lab.expect("#readout").to_contain_text(re.compile("Left out.*no figure for", re.DOTALL))
+    lab.expect(".stand-in").to_contain_text("we count the c’s")
+    lab.expect("#verdict").to_contain_text(re.compile("“café” has . c"))
+    expect(lab.alert).to_have_count(0)
+    lab.open(**STORY, stage="inside", word="don't", letter="t")
+    lab.expect("#readout").to_contain_text("has 1 t, but we could not look for it.")
+    lab.open(**STORY, stage="game", word="café", letter="fé")
+    expect(field(lab.click("Change the word or the letter"), "Letter")).to_have_value("fé")
 
 
 def test_the_experiment_follows_its_sliders_which_stay_put_on_a_phone(lab):
     lab.page.set_viewport_size({"width": 360, "height": 740})
-    lab.open(**STORY, stage="experiment").expect("#verdict").to_contain_text("has 2 r’s")
+    lab.open(**STORY, stage="experiment").expect("#verdict").to_contain_text(
+        "has 2 r’s (1.59 rounds to 2)"
+    )
     lab.expect(".never-met .face").to_have_text(["str"])
     examples = lab.page.get_by_role("slider", name="Examples")
     places = [lab.slider.bounding_box(), examples.bounding_box()]

@@ -49,6 +49,10 @@ def test_the_first_screen_works_before_python(lab, size):
     lab.slider.press("End")
     shown = lab.click("What the model sees").page.locator("#tokens").inner_text()
     assert list(map(int, shown.split())) == O200K.encode(OPENING)
+    for merges in (3222, 300, 100, 10, 0, 199_742):
+        lab.merges.fill(str(merges))
+        assert lab.ids() == real.with_merges(merges).encode(OPENING)
+        assert lab.slider.bounding_box()["y"] == top
     assert lab.click("A small one, trained here").ids() == toy().encode(OPENING)
     lab.expect("html").to_have_attribute("data-engine", "loading")
 

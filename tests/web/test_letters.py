@@ -110,7 +110,7 @@ def test_gpt2_holds_the_letters_blurred():
         "any": {"embedding": 0.843, "length": 0.676},
         "several": {"embedding": 0.789, "length": 0.705},
     }
-    assert (found["scored_tokens"], found["unscored"]) == (46_893, [])
+    assert (found["scored_tokens"], found["left_out"]) == (46_893, [])
 
 
 def test_the_tables_rows_belong_to_their_tokens():
@@ -126,9 +126,40 @@ def test_the_tables_rows_belong_to_their_tokens():
         assert mean(scores[True]) > mean(scores[False]) + 0.3
 
 
-def test_the_readout_says_what_it_cannot_score():
-    found = ask("letter_readout", word="don't", letter="t")
-    assert (faces(found["unscored"]), found["sought"]["count"]) == (["'t"], 0)
-    found = ask("letter_readout", word="café", letter="é")
-    assert (found["sought"], found["aucs"]) == (None, None)
+@pytest.mark.parametrize(
+    ("word", "letter", "count", "missed", "left_out"),
+    [
+        ("don't", "t", 1, 1, ["'t"]),
+        ("that's", "t", 2, 0, ["'s"]),
+        ("she's", "s", 2, 1, ["'s"]),
+        ("cafe\u0301", "e", 0, 0, ["\u0301"]),
+        ("ılık", "l", 1, 0, ["ı", "ı"]),
+        ("red🍓", "r", 1, 0, ["🍓"]),
+        ("🍓", "r", 0, 0, ["🍓"]),
+    ],
+)
+def test_the_readout_counts_as_the_reader_does_and_says_what_it_skips(
+    word, letter, count, missed, left_out
+):
+    found = ask("letter_readout", word=word, letter=letter)
+    assert found["sought"]["count"] == count
+    assert (found["missed"], found["left_out"]) == (missed, left_out)
+    assert all(face.strip().isalpha() for face in faces(found["tokens"]))
+
+
+def test_a_letter_that_is_seldom_doubled_has_no_figure_for_that():
     assert ask("letter_readout", word="quiz", letter="q")["aucs"]["several"] is None
+
+
+@pytest.mark.parametrize(
+    ("word", "letter", "stand_in"),
+    [
+        ("café", "F", None),
+        ("ılık", "ı", {"word": "ılık", "letter": "l"}),
+        ("Ae\u0301e\u0301Tt", "é", {"word": "Ae\u0301e\u0301Tt", "letter": "t"}),
+        ("don't", "'", {"word": "don't", "letter": "d"}),
+        ("🍓🍓", "🍓", {"word": "strawberry", "letter": "r"}),
+    ],
+)
+def test_a_letter_that_english_lacks_has_a_stand_in(word, letter, stand_in):
+    assert ask("letters", GPT4O, word=word, letter=letter)["stand_in"] == stand_in

@@ -74,7 +74,7 @@ REQUESTS = {
     "slides": [{"tokenizer": each, "first": 1, "last": 2} for each in (BPE, WORDPIECE)],
     "letter_game": [{"tokenizer": RANKS, "word": "strawberry", "letter": "r"}],
     "letter_experiment": for_each_algorithm(word="strawberry", letter="r", examples=10),
-    "letter_readout": [{"word": "don't", "letter": letter} for letter in "té"],
+    "letter_readout": [{"word": "don't", "letter": letter} for letter in "tq"],
     "pipeline": for_each_algorithm(text=TEXT, parse_special=True),
     "decode": for_each_algorithm(ids="1 2 999999", whole=True),
     "vocabulary": for_each_algorithm(search="e", order="longest"),

@@ -155,3 +155,13 @@ def test_each_distinct_chip_crosses_once():
     reply = json.loads(web.handle(json.dumps(request)))
     assert reply["order"] == [0, 1, 2, 3, 0, 1]
     assert reply["result"] == whole | {"chips": whole["chips"][:4]}
+
+
+@pytest.mark.parametrize(
+    ("merges", "face"), [(None, " strawberry"), (50_000, " straw"), (1000, " str"), (0, "s")]
+)
+def test_the_first_selection_stays_on_its_letters_along_the_slider(merges, face):
+    request = {"text": "How many r's are in strawberry?", "merges": merges}
+    index = ask("inspect", GPT4O, **request)["index"]
+    tokens = faces(ask("tokens", GPT4O, **request)["chips"])
+    assert (tokens[index], "".join(tokens[index:]).strip()) == (face, "strawberry?")

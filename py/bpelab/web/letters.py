@@ -22,6 +22,7 @@ _tables: JobCache[readout.Table] = JobCache("Reading the table", capacity=1)
 
 class WordTokens(counting.Letters):
     about: loaded.About
+    stand_in: words.StandIn | None  # The screens that know only a to z count this instead.
 
 
 class Summand(TypedDict):
@@ -46,7 +47,8 @@ def letters(request: LettersRequest) -> WordTokens:
     chosen, position = loaded.at_position(request)
     word, letter = request.get("word", ""), request.get("letter", "")
     found = counting.count(chosen.timeline, position, word, letter)
-    return {**found, "about": chosen.about(position)}
+    stand_in = words.stand_in(found["word"], found["letter"])
+    return {**found, "about": chosen.about(position), "stand_in": stand_in}
 
 
 def letter_game(request: LettersRequest) -> game.LetterGame:
@@ -80,15 +82,14 @@ def letter_experiment(request: LetterExperimentRequest) -> LetterTrial:
 
 
 def letter_readout(request: LetterReadoutRequest) -> readout.Readout:
-    word = spelling.one_word(request.get("word", ""))
-    letter = spelling.one_letter(request.get("letter", ""))
+    word, letter = _word_and_english_letter(request)
     path = f"vocab/{readout.FILE}"
     table = _tables.get(path, lambda: readout.Table(jobs.supplied(path)))
     timeline = loaded.find({"name": readout.TOKENIZER}).timeline
-    return readout.read(table, timeline.labels(timeline.total), word, letter)
+    return readout.read(table, timeline, word, letter)
 
 
-def _word_and_english_letter(request: LettersRequest) -> tuple[str, str]:
+def _word_and_english_letter(request: LettersRequest | LetterReadoutRequest) -> tuple[str, str]:
     word = spelling.one_word(request.get("word", ""))
     return word, words.english_letter(request.get("letter", ""))
 

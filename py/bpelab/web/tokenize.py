@@ -89,7 +89,7 @@ def inspect(request: InspectRequest) -> inspection.Inspection | None:
             index, encoded_text_of(request, chosen.timeline.clamp(earlier)), encoded
         )
     else:
-        token = inspection.default_token(encoded)
+        token = inspection.default_token(encoded_text_of(request, chosen.timeline.total), encoded)
     return inspection.inspect(encoded, token, request.get("seed"))
 
 

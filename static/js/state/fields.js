@@ -109,6 +109,8 @@ const NO_TEXT = /** @type {string | null} */ (null);
 const PUBLIC_TEXT = { parse: anyText, isPublic: true };
 const PUBLIC_NUMBER = { parse: wholeNumber, isPublic: true };
 const PUBLIC_SWITCH = { parse: onOrOff, isPublic: true };
+/** The option taken, from 1, or "shown" for the answer alone. */
+const GUESS = { parse: matching(/^([1-9]\d?|shown)?$/), isPublic: true };
 const STORED = /** @type {const} */ ({ lasts: "browser" });
 const SETTING = { ...STORED, shapesTraining: true };
 const TYPED = { ...STORED, parse: anyText };
@@ -122,8 +124,8 @@ export const FIELDS = {
   lesson: field("", PUBLIC_TEXT),
   /** A name from the lesson's list, "first" or "last". Empty leaves the choice to the lesson. */
   stage: field("", PUBLIC_TEXT),
-  /** The option taken in a lesson's prediction, from 1, or "shown" for the answer alone. */
-  guess: field("", { parse: matching(/^([1-9]\d?|shown)?$/), isPublic: true }),
+  /** What the user answered to a lesson's prediction. */
+  guess: field("", GUESS),
   panel: field("", PUBLIC_TEXT),
 
   // What is tokenized, and by what.
@@ -188,6 +190,9 @@ export const FIELDS = {
   first: field(0, { lasts: "moment" }),
   word: field("strawberry", { ...TYPED, box: "word", isShown: inViews("tokenize", "learn") }),
   letter: field("r", { ...TYPED, box: "word", isShown: inViews("tokenize", "learn") }),
+  /** The word that the strawberry story's game has reached, from 1, and the answer to it. */
+  round: field(1, PUBLIC_NUMBER),
+  round_guess: field("", GUESS),
   /** The two sliders of the strawberry story's experiment. Here the tiny model says "two". */
   trial_merges: field(1000, PUBLIC_NUMBER),
   examples: field(1000, PUBLIC_NUMBER),

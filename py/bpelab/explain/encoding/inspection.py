@@ -50,10 +50,24 @@ class UnigramInspection(TokenFacts):
 Inspection: TypeAlias = AddedInspection | BpeInspection | WordPieceInspection | UnigramInspection
 
 
-def default_token(encoded: EncodedText) -> int:
-    """The token to show before any is chosen: the longest near the start, the later of equals."""
-    sizes = [len(encoded.labels.content(token_id).data.strip()) for token_id in encoded.ids(0, 60)]
-    return max(reversed(range(len(sizes))), key=sizes.__getitem__)
+def default_token(finished: EncodedText, encoded: EncodedText) -> int:
+    """The token to show before any is chosen.
+
+    At the slider's end it is the longest near the start, and the later of equals. Anywhere else it
+    is the token that holds that one's first letter.
+    """
+    sizes = [_visible_size(finished, token_id) for token_id in finished.ids(0, 60)]
+    longest = max(reversed(range(len(sizes))), key=sizes.__getitem__)
+    token = follow(longest, finished, encoded)
+    if sizes[longest]:
+        for offset, token_id in enumerate(encoded.ids(token, token + 60)):
+            if _visible_size(encoded, token_id):
+                return token + offset
+    return token
+
+
+def _visible_size(encoded: EncodedText, token_id: int) -> int:
+    return len(encoded.labels.content(token_id).data.strip())
 
 
 def follow(token: int, earlier: EncodedText, later: EncodedText) -> int:

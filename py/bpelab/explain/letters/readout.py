@@ -6,12 +6,14 @@ JSON, then a byte for each id that says whether the token is scored, then each l
 
 import json
 import zlib
+from itertools import groupby
 from string import ascii_lowercase
 from typing import TypedDict
 
 from bpelab.explain.display.chips import Chip
-from bpelab.explain.display.labels import Labels
+from bpelab.explain.encoding.timeline import Timeline
 from bpelab.explain.letters import spelling
+from bpelab.explain.letters.counting import chips_with_counts
 
 FILE = "gpt2-letters.bin"
 TOKENIZER = "r50k_base"
@@ -42,19 +44,20 @@ class Header(TypedDict):
 
 class LetterScore(TypedDict):
     letter: str
-    count: int
+    count: int  # This is for the whole word, as a reader counts.
     embedding: float
     length: float
 
 
 class Readout(TypedDict):
-    """The scores are summed over the word's tokens, but for those that are `unscored`."""
+    """The scores are summed over those of the word's tokens that have any."""
 
-    tokens: list[Chip]
-    unscored: list[Chip]
+    tokens: list[Chip]  # These have scores.
+    left_out: list[str]  # These parts of the word are in other tokens.
+    missed: int  # Those parts hold so many of the sought letter.
     alphabet: list[LetterScore]
-    sought: LetterScore | None  # The table has only the letters from a to z.
-    aucs: LetterAucs | None
+    sought: LetterScore
+    aucs: LetterAucs
     scored_tokens: int
 
 
@@ -84,25 +87,31 @@ class Table:
         return self.header["by_length"][letter][fold_of(letters)][min(len(letters), LONGEST) - 1]
 
 
-def read(table: Table, labels: Labels, word: str, letter: str) -> Readout:
-    ids = labels.tokenizer.encode(" " + word)
+def read(table: Table, timeline: Timeline, word: str, letter: str) -> Readout:
+    """`letter` is one of a to z."""
+    labels = timeline.labels(timeline.total)
+    chips = chips_with_counts(timeline, timeline.total, letter, " " + word)
+    ids = [chip["id"] for chip in chips]
     letters = {token_id: letters_of(labels.content(token_id).data) for token_id in ids}
     scored = [token_id for token_id in ids if letters[token_id]]
     scores = {
         each: LetterScore(
             letter=each,
-            count=sum(letters[token_id].count(each) for token_id in scored),
+            count=spelling.count(word, each),
             embedding=round(sum(table.embedding(token_id, each) for token_id in scored), 1),
             length=round(sum(table.length(letters[token_id], each) for token_id in scored), 1),
         )
         for each in ascii_lowercase
     }
-    chips = labels.chips(ids)
+    # Tokens that share a character are neighbours, so each run decodes to whole characters.
+    runs = groupby(ids, key=lambda token_id: token_id in scored)
+    rest = [labels.tokenizer.decode(list(run)).strip() for is_scored, run in runs if not is_scored]
     return {
-        "tokens": chips,
-        "unscored": [chip for chip in chips if not letters[chip["id"]]],
+        "tokens": [chip for chip in chips if chip["id"] in scored],
+        "left_out": [text for text in rest if text],
+        "missed": sum(chip["holds"] for chip in chips if chip["id"] not in scored),
         "alphabet": list(scores.values()),
-        "sought": scores.get(spelling.fold(letter)),
-        "aucs": table.header["aucs"].get(spelling.fold(letter)),
+        "sought": scores[letter],
+        "aucs": table.header["aucs"][letter],
         "scored_tokens": table.size,
     }

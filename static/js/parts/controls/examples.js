@@ -11,7 +11,7 @@ import { onValue, optionList } from "./controls.js";
 const OPENING = 24; // This many characters of a draft are enough to know it by.
 /** @type {Partial<Record<Box, string>>} */
 const NAMES = {
-  word: "your word",
+  word: "previous word",
   corpus: "your last corpus",
   answer: "your last answer",
   code: "your code",

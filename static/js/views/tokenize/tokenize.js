@@ -32,7 +32,9 @@ export function tokenize(state) {
   const { length } = shown.text;
   const total = asked.tokens.result?.total ?? length;
   const isShort = length <= SHORT && total <= SHORT;
-  const measures = isShort ? { "--length": length || 1, "--tokens": total } : {};
+  const ids = isShort && state.show === "ids" ? (asked.tokens.result?.chips ?? []) : [];
+  const digits = ids.map(({ id }) => id).join("").length;
+  const measures = isShort ? { "--length": Math.max(length, digits, 1), "--tokens": total } : {};
   return html`<div class="workbench first-screen ${isShort ? "short" : ""}"
       style=${styleMap(measures)}>
       <section class="bench" aria-labelledby="promise">

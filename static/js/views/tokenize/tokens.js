@@ -12,6 +12,7 @@ import { marked } from "../../parts/tokens/chips.js";
 import { holdStrip, strip } from "../../parts/tokens/strip.js";
 import { fading, status } from "../../parts/waiting.js";
 import { moveTo, openView } from "../../state/actions.js";
+import { textOf } from "../../state/catalog.js";
 import { set } from "../../state/store.js";
 import { turnControl } from "./turning.js";
 
@@ -73,11 +74,12 @@ function legend(state, about, summary) {
 function whoseIds(state, about) {
   if (about.trained) return "Each piece is a token. This is a toy: no real model uses these ids.";
   if (about.position < about.total) {
-    return `Rewound: ${about.title} itself applies every merge.`;
+    return `Each merge joins two pieces. For ${about.title}’s real ids, apply them all.`;
   }
   const markers = about.markers && !state.add_special ? ", with start and end markers" : "";
   if (state.show === "ids") return `This is all that ${about.title} gets${markers}. No letters.`;
-  return `Each piece is a token. ${about.title} gets only its number, or id${markers}.`;
+  const dot = textOf(state).includes(" ") ? " A dot (·) is a space." : "";
+  return `Each piece is a token. ${about.title} gets only its number, or id${markers}.${dot}`;
 }
 
 /** @param {State} state @param {About} about @param {Summary} [summary] */

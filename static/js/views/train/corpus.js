@@ -29,10 +29,8 @@ export function corpus({ corpus: { rows, reordered, more }, length, words, about
     <button class="link" @click=${showMore}>Show more</button>
   </p>`;
   // Books count BPE's vocabulary without its unknown token. Unigram's slider counts every token.
-  const vocabulary = about.stops
-    ? number(about.size)
-    : number(about.alphabet + about.made) + reservedTerms(about);
-  const size = `${counted(length, "token")}, vocabulary ${vocabulary}`;
+  const origins = `${number(about.alphabet)} starting tokens + ${number(about.made)} learned`;
+  const vocabulary = about.stops ? counted(about.size, "token") : origins + reservedTerms(about);
   const chips = sorted.flatMap((row) => row.chips);
   const motion = fusing(
     "corpus",
@@ -42,8 +40,9 @@ export function corpus({ corpus: { rows, reordered, more }, length, words, about
   );
   return html`<section class="corpus ${lit ? "" : "unlit"} ${rows.length <= 8 ? "few" : ""}"
     id="corpus">
-    <h2>The corpus <span class="muted">${size}</span></h2>
+    <h2>The corpus <span class="muted">${counted(length, "token")}</span></h2>
     <ul class="scrolls" tabindex="0" aria-label="The words of the corpus" ${motion}>${items}</ul>
     ${more ? rest : nothing}
+    <p class="note">Vocabulary: ${vocabulary}</p>
   </section>`;
 }

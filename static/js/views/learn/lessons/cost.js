@@ -20,7 +20,7 @@ import { textToTry } from "../trying.js";
 /** @import { State } from "../../../state/fields.js" */
 
 const BURMESE = "mya";
-const TOUR = ["eng", "spa", "hin", BURMESE];
+const TOUR = ["spa", "hin", BURMESE];
 const MULTIPLES = { "No, about the same": 1, "Twice as many": 2, "Four times as many": 4 };
 const OPENING_TOKENS = 18;
 const { indentation, UUID } = catalog.alternatives.split;

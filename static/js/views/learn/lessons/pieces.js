@@ -85,6 +85,7 @@ function fromLetters(state) {
 /** @param {About} about */
 function whose({ trained, title, position, total }) {
   if (trained) return "from a small tokenizer that no real model uses";
+  if (position === 0) return "with no merges yet";
   return position < total ? `with only some of ${title}’s merges` : `as ${title} gets them`;
 }
 

@@ -44,7 +44,7 @@ export function accuracyChart(stops, lines, chosen, trial) {
   const ticks = {
     0: "letters",
     [last / 2]: `${number(stops[last / 2])} merges`,
-    [last]: "GPT-4o",
+    [last]: "GPT-4o’s tokens",
   };
   const said = drawn
     .filter(({ accuracies }) => accuracies.length === stops.length)
@@ -53,14 +53,14 @@ export function accuracyChart(stops, lines, chosen, trial) {
         `With ${number(examples)} examples: ${percent(accuracies[0])} from letters, ` +
         `${percent(accuracies[last])} from GPT-4o’s tokens.`,
     );
-  return html`<div class="plot" role="img" aria-label="Accuracy by merges. ${said.join(" ")}">
+  return html`<div class="plot" role="img" aria-label="The tiny model’s accuracy, by merges. ${said.join(" ")}">
     <svg viewBox="0 0 100 100" preserveAspectRatio="none">
       ${ROWS.map((row) => svg`<path class="grid" d="M0 ${y(row)}H100" />`)}${drawn.map(path)}
     </svg>
     ${ROWS.map((row) => html`<span class="y" style=${styleMap({ top: `${y(row)}%` })}>${percent(row)}</span>`)}
     ${Object.entries(ticks).map(
       ([at, text]) =>
-        html`<span class="x" style=${styleMap({ left: `${x(Number(at))}%` })}>${text}</span>`,
+        html`<span class="x ${Number(at) === last ? "last" : ""}" style=${styleMap({ left: `${x(Number(at))}%` })}>${text}</span>`,
     )}
     ${drawn.map(label)}
     ${trial ? html`<span class="dot" style=${place(stops.indexOf(trial.merges), trial.accuracy)}></span>` : nothing}

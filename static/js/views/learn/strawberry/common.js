@@ -5,10 +5,12 @@ import { html, nothing } from "../../../lit.js";
 import { icon } from "../../../parts/controls/icons.js";
 import { counted } from "../../../parts/numbers.js";
 import { colourOf } from "../../../parts/tokens/chips.js";
+import { answered } from "../../../parts/waiting.js";
 import { set } from "../../../state/store.js";
 import { GPT4O } from "../figures.js";
+import { SHOWN } from "../prediction.js";
 
-/** @import { Chip, TokenizerChoice } from "../../../../generated/protocol.js" */
+/** @import { Chip, TokenizerChoice, WordTokens } from "../../../../generated/protocol.js" */
 /** @import { Reply } from "../../../engine/ask.js" */
 /** @import { State } from "../../../state/fields.js" */
 
@@ -45,20 +47,49 @@ export function wayToFields(reply) {
   </button></p>`;
 }
 
+/**
+ * Draws a screen that knows only the letters a to z. For any other, Python names a stand-in.
+ * @param {State} state
+ * @param {string} reason why the screen has no use for other letters
+ * @param {(state: State, found: WordTokens) => unknown} draw
+ */
+export function inEnglish(state, reason, draw) {
+  const reply = askWord(state, GPT4O, laneFor("word", state));
+  /** @param {WordTokens} found */
+  function screen(found) {
+    if (!found.stand_in) return draw(state, found);
+    const { word, letter } = found.stand_in;
+    return html`<p class="note stand-in">
+        ${reason}, so in place of “<bdi>${found.letter}</bdi>” we count the ${letterPlural(letter)}
+        in “<bdi>${word}</bdi>”.
+      </p>
+      ${draw({ ...state, word, letter }, found)}`;
+  }
+  return [answered(reply, screen), wayToFields(reply)];
+}
+
+export const ENGLISH_PRACTICE = "The practice words are English";
+
 /** A clicker asks for the answer without choosing one. */
-export const NO_GUESS = -1;
+const NO_GUESS = -1;
+
+/** A field numbers the options from 1, and the first is the count 0. @param {string} guess */
+export function guessedCount(guess) {
+  if (!guess) return undefined;
+  return guess === SHOWN ? NO_GUESS : Number(guess) - 1;
+}
 
 /**
  * A button for each count. Once there is a guess, the right one is ticked.
  * @param {{highest: number, right: number, guess?: number}} question
- * @param {(guess: number) => void} choose
+ * @param {(guess: string) => void} choose gets the guess as a field holds it
  */
 export function countButtons({ highest, right, guess }, choose) {
   const tick = html`${icon("check")}<span class="unseen">The answer:</span>`;
   const buttons = Array.from({ length: highest + 1 }, (_, count) => {
     const isTicked = guess !== undefined && count === right;
     return html`<button class=${isTicked ? "right" : ""} aria-pressed=${count === guess}
-      @click=${() => choose(count)}>${isTicked ? tick : nothing}${count}</button>`;
+      @click=${() => choose(String(count + 1))}>${isTicked ? tick : nothing}${count}</button>`;
   });
   return html`<div class="guesses of-counts ${guess === undefined ? "open" : ""}" role="group"
     aria-label="Your count">${buttons}</div>`;

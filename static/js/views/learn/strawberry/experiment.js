@@ -11,7 +11,7 @@ import { DEFAULTS, pick } from "../../../state/fields.js";
 import { localFor, set } from "../../../state/store.js";
 import { GPT4O } from "../figures.js";
 import { accuracyChart } from "./accuracy-chart.js";
-import { askWord, countOf, laneFor, letterPlural, sought, wayToFields } from "./common.js";
+import { countOf, ENGLISH_PRACTICE, inEnglish, laneFor, letterPlural, sought } from "./common.js";
 
 /** @import { LetterTrial, Summand } from "../../../../generated/protocol.js" */
 /** @import { State } from "../../../state/fields.js" */
@@ -31,8 +31,13 @@ const accuraciesFor = localFor();
 
 /** @param {State} state */
 export function experiment(state) {
-  const word = askWord(state);
-  return [answered(word, ({ about }) => bench(state, [...MERGES, about.total])), wayToFields(word)];
+  return inEnglish(state, ENGLISH_PRACTICE, (english, { about }) => [
+    html`<p class="lead">
+      From example words, it guesses how many ${letterPlural(english.letter)} each token holds, and
+      adds up its guesses. Merges join letters into bigger tokens.
+    </p>`,
+    bench(english, [...MERGES, about.total]),
+  ]);
 }
 
 /** @param {1 | -1} direction */
@@ -52,7 +57,9 @@ function tries({ trial_merges, examples }) {
   });
   const pills = TRIES.map(
     ({ label, place }, index) =>
-      html`<button aria-pressed=${index === at} @click=${() => set(place)}>${label}</button>`,
+      html`<button aria-pressed=${index === at} @click=${() => set(place)}>
+        ${label} <small>${number(place.examples ?? examples)} examples</small>
+      </button>`,
   );
   return html`<div class="examples">
     <span class="muted" aria-hidden="true">Try</span>
@@ -66,10 +73,10 @@ function bench(state, stops) {
   const examples = nearest(EXAMPLES, state.examples);
   const request = { ...GPT4O, ...sought(state), merges, examples };
   const reply = ask("letter_experiment", request, laneFor("experiment", state));
-  if (reply.error) return [answered(reply, () => nothing), wayToFields(reply)];
+  if (reply.error) return answered(reply, () => nothing);
   const trial = reply.result;
   const lines = linesSoFar(state, stops, examples, !reply.busy);
-  const ends = { 0: "letters", [stops[stops.length - 1]]: "GPT-4o" };
+  const ends = { 0: "letters", [stops[stops.length - 1]]: "all" };
   return html`<div class="experiment">
     <div class="dials">
       ${dial("Merges applied", stops, merges, (trial_merges) => set({ trial_merges }), ends[merges])}
@@ -143,9 +150,16 @@ function sum(trial, { word, letter }) {
       ${terms.map((term, at) => summand(term, at, isLong ? 1 : 2))}<span class="total"><i>=</i> ${rounded(total, 2)}</span>
     </p>
     <p class="its-answer" id="verdict" role="status">
-      <b>It says “<bdi>${word}</bdi>” has ${countOf(guess, letter)}.</b> ${answer}
+      <b>It says “<bdi>${word}</bdi>” has ${countOf(guess, letter)}</b>${rounding(total, guess)}. ${answer}
       ${guess === count ? nothing : cause(terms)}
     </p>`;
+}
+
+/** @param {number} total @param {number} guess */
+function rounding(total, guess) {
+  const shown = rounded(total, 2);
+  if (shown === rounded(guess, 2)) return "";
+  return total < 0 ? " (it never goes below 0)" : ` (${shown} rounds to ${guess})`;
 }
 
 /** @param {Summand} term @param {number} at @param {number} places */
@@ -169,11 +183,11 @@ const rounded = (value, places) =>
 /** @param {Summand[]} terms */
 function cause(terms) {
   const missed = terms.find(({ chip, number: learned }) => learned === null && chip.holds);
-  if (!missed) return "It met these tokens too seldom to learn their numbers well.";
+  if (!missed) return "It met these tokens too seldom to guess well.";
   return html`None of its examples had the token ${token(missed.chip)}.`;
 }
 
 /** @param {LetterTrial} trial @param {string} letter */
 const score = ({ accuracy, tested }, letter) =>
   html`It gets <strong id="accuracy">${percent(accuracy)}</strong> right, of
-    ${counted(tested, "untaught word")} with ${letterPlural(letter)}.`;
+    ${counted(tested, "new word")} with ${letterPlural(letter)}.`;

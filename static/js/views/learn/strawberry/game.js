@@ -6,72 +6,67 @@ import { onStep } from "../../../parts/controls/keys.js";
 import { number } from "../../../parts/numbers.js";
 import { parts } from "../../../parts/tokens/chips.js";
 import { answered } from "../../../parts/waiting.js";
-import { current, localFor } from "../../../state/store.js";
+import { set } from "../../../state/store.js";
 import { GPT4O } from "../figures.js";
+import { SHOWN } from "../prediction.js";
 import {
   countButtons,
   countOf,
+  ENGLISH_PRACTICE,
+  guessedCount,
   idChip,
+  inEnglish,
   laneFor,
   letterPlural,
-  NO_GUESS,
   sought,
-  wayToFields,
 } from "./common.js";
 
 /** @import { Chip, GameRound, LetterGame } from "../../../../generated/protocol.js" */
 /** @import { State } from "../../../state/fields.js" */
-/** @typedef {{round: number, guess?: number}} Turn */
 
-/** @type {import("../../../state/store.js").LocalFor<Turn>} */
-const turnFor = localFor();
+/** @param {number} round from 1 @param {string} guess */
+const turnTo = (round, guess = "") => set({ round, round_guess: guess });
 
-export function startGame() {
-  const [, setTurn] = turnFor(sought(current()));
-  setTurn({ round: 0 });
-}
+export const startGame = () => turnTo(1);
 
 /** @param {State} state */
-export function game(state) {
+export const game = (state) => inEnglish(state, ENGLISH_PRACTICE, play);
+
+/** @param {State} state */
+function play(state) {
   const reply = ask("letter_game", { ...GPT4O, ...sought(state) }, laneFor("game", state));
-  const [turn = { round: 0 }, setTurn] = turnFor(sought(state));
-  return [
-    answered(reply, (found) => board(found, state.letter, turn, setTurn)),
-    wayToFields(reply),
-  ];
+  return answered(reply, (found) => board(found, state));
 }
 
-/**
- * @param {LetterGame} found
- * @param {string} letter
- * @param {Turn} turn
- * @param {(turn: Turn) => void} setTurn
- */
-function board({ rounds, told, highest }, letter, { round, guess }, setTurn) {
-  const asked = rounds[round];
+/** @param {LetterGame} found @param {State} state */
+function board({ rounds, told, highest }, state) {
+  const { letter } = state;
+  const round = Math.min(Math.max(state.round, 1), rounds.length);
+  const [asked, next] = rounds.slice(round - 1);
+  const guess = guessedCount(state.round_guess);
   const isAnswered = guess !== undefined;
-  const isLast = round === rounds.length - 1;
+  const isLast = round === rounds.length;
   onStep((direction) => {
-    if (direction > 0 && !isAnswered) setTurn({ round, guess: NO_GUESS });
-    else if (direction > 0 && !isLast) setTurn({ round: round + 1 });
-    else if (direction < 0 && isAnswered) setTurn({ round });
-    else if (direction < 0 && round > 0) setTurn({ round: round - 1, guess: NO_GUESS });
+    if (direction > 0 && !isAnswered) turnTo(round, SHOWN);
+    else if (direction > 0 && !isLast) turnTo(round + 1);
+    else if (direction < 0 && isAnswered) turnTo(round);
+    else if (direction < 0 && round > 1) turnTo(round - 1, SHOWN);
     else return false;
     return true;
   });
-  /** @param {number} count */
-  function choose(count) {
-    if (!isAnswered) setTurn({ round, guess: count });
+  /** @param {string} chosen */
+  function choose(chosen) {
+    if (!isAnswered) turnTo(round, chosen);
   }
   const onward = html`<button class=${isLast ? "quiet" : "strong"} ?hidden=${!isAnswered}
-    @click=${() => setTurn({ round: isLast ? 0 : round + 1 })}>
+    @click=${() => turnTo(isLast ? 1 : round + 1)}>
     ${isLast ? "Play again" : "Another word"}
   </button>`;
-  const known = isAnswered ? (rounds[round + 1]?.told ?? told) : asked.told;
+  const known = isAnswered ? (next?.told ?? told) : asked.told;
   return html`<div class="game ${isLast && isAnswered ? "" : "unfinished"}">
     <div class="asked">
       <p class="note">
-        Word ${round + 1} of ${rounds.length}, as ids. How many ${letterPlural(letter)} does it have?
+        Word ${round} of ${rounds.length}, as ids. How many ${letterPlural(letter)} does it have?
         The table may help.
       </p>
       <p class="ids">${asked.chips.map(idChip)}</p>

@@ -5,61 +5,70 @@ import { html, nothing, styleMap } from "../../../lit.js";
 import { decimal, number, percent } from "../../../parts/numbers.js";
 import { row } from "../../../parts/tokens/chips.js";
 import { answered } from "../../../parts/waiting.js";
-import { countOf, laneFor, letterPlural, sought, wayToFields } from "./common.js";
+import { countOf, inEnglish, laneFor, letterPlural, sought } from "./common.js";
 
-/** @import { Auc, LetterAucs, LetterScore, Readout } from "../../../../generated/protocol.js" */
+/** @import { Auc, LetterScore, Readout } from "../../../../generated/protocol.js" */
 /** @import { State } from "../../../state/fields.js" */
 
 /** @param {State} state */
-export function readout(state) {
+export const readout = (state) => inEnglish(state, "We looked only for English letters", read);
+
+/** @param {State} state */
+function read(state) {
   const reply = ask("letter_readout", sought(state), laneFor("readout", state));
-  return [answered(reply, (found) => findings(found, state.letter)), wayToFields(reply)];
+  return answered(
+    reply,
+    (found) => html`<div class="readout" id="readout">
+      <p class="said">${finding(found, html`“<bdi>${state.word}</bdi>”`)}</p>
+      ${found.tokens.length > 0 ? alphabet(found) : nothing}${method(found)}
+    </div>`,
+  );
 }
 
-/** @param {Readout} found @param {string} letter */
-function findings(found, letter) {
-  const { tokens, unscored, sought: score, aucs } = found;
-  const isScored = unscored.length < tokens.length;
-  const none = html`<p>Only tokens made of the letters a to z were scored, so there is nothing to
-    show for ${row(tokens)}</p>`;
-  const noLetter = html`<p>Only the letters a to z were read, so there is no figure for
-    “<bdi>${letter}</bdi>”.</p>`;
-  return html`<div class="readout" id="readout">
-    ${isScored ? alphabet(found) : none}
-    ${score && aucs ? comparison(score, aucs, isScored, found.scored_tokens) : noLetter}
-  </div>`;
+/** @param {Readout} found @param {unknown} word */
+function finding({ tokens, left_out, missed, sought: score }, word) {
+  const { letter, count, embedding, length } = score;
+  const has = html`${word} has ${countOf(count, letter)}`;
+  const only = "We can read only tokens made of the letters a to z";
+  if (tokens.length === 0) return html`<b>${has}.</b> ${only}, and this word has no such token.`;
+  const skipped = left_out.map((text, at) => html`${at > 0 ? ", " : ""}“<bdi>${text}</bdi>”`);
+  const gap = left_out.length > 0 ? html`${only}, so we skipped ${skipped}` : undefined;
+  if (missed > 0 && missed === count) {
+    return html`<b>${has}, but we could not look for ${count === 1 ? "it" : "them"}.</b> ${gap}.`;
+  }
+  const held = missed > 0 ? `, with ${countOf(missed, letter)}` : "";
+  return html`<b>${has}, and we found about ${decimal(embedding, 1)}.</b>
+    A guess from length alone gives ${decimal(length, 1)}. ${gap ? html`${gap}${held}.` : nothing}`;
 }
 
 /** @param {Readout} found */
-function alphabet({ tokens, unscored, alphabet: scores, sought: score }) {
+function alphabet({ tokens, alphabet: scores, sought: score }) {
   const top = Math.max(2, ...scores.flatMap(({ count, embedding }) => [count, embedding]));
   /** @param {LetterScore} each */
   const column = ({ letter, count, embedding }) =>
-    html`<span class="column ${letter === score?.letter ? "chosen" : ""}"
+    html`<span class="column ${letter === score.letter ? "chosen" : ""}"
       style=${styleMap({ "--count": count / top, "--found": embedding / top })}>
       ${count > 0 ? html`<i class="true"></i>` : nothing}<i class="found"></i><b>${letter}</b>
     </span>`;
   const said = scores
     .filter(({ count }) => count > 0)
     .map(({ letter, count, embedding }) => `${letter}: ${decimal(embedding, 1)} of ${count}`);
-  const leftOut = html`Left out, as not all a to z: ${row(unscored)}`;
   return html`<figure>
     <figcaption>
       ${row(tokens)}
-      <span class="key"><i class="true"></i>really there <i class="found"></i>read out</span>
+      <span class="key"><i class="true"></i>really there <i class="found"></i>found</span>
     </figcaption>
-    <div class="columns" role="img" aria-label="Read out: ${said.join(", ")}">
+    <div class="columns" role="img" aria-label="Found: ${said.join(", ")}">
       ${scores.map(column)}
     </div>
     <p class="note" ?hidden=${tokens.length === 1}>
-      GPT-2 gets ${tokens.length} tokens here. Each is read alone, and the results are added.
-      ${unscored.length > 0 ? leftOut : nothing}
+      We read each token alone, and added the results.
     </p>
   </figure>`;
 }
 
-/** @param {LetterScore} score @param {LetterAucs} aucs @param {boolean} isScored @param {number} size */
-function comparison({ letter, count, embedding, length }, aucs, isScored, size) {
+/** @param {Readout} found */
+function method({ sought: { letter }, aucs, scored_tokens }) {
   const many = letterPlural(letter);
   /** @param {string} question @param {Auc | null} auc */
   const line = (question, auc) =>
@@ -67,19 +76,22 @@ function comparison({ letter, count, embedding, length }, aucs, isScored, size) 
       ? html`<tr><th scope="row">${question}</th>
           <td>${percent(auc.embedding)}</td><td>${percent(auc.length)}</td></tr>`
       : nothing;
-  return html`<div>
+  return html`<details>
+    <summary>How we read them, and how well</summary>
+    <p class="note">
+      A token’s list of numbers is called its embedding. A formula turns that into counts of
+      letters. It was fitted on other tokens, so it cannot just remember this one.
+    </p>
     <table>
-      <thead><tr><td></td><th>Read out</th><th>By length</th></tr></thead>
+      <thead><tr><td></td><th>Embedding</th><th>Length alone</th></tr></thead>
       <tbody>
-        <tr ?hidden=${!isScored}><th scope="row">Of ${countOf(count, letter)}, it finds</th>
-          <td>${decimal(embedding, 1)}</td><td>${decimal(length, 1)}</td></tr>
-        ${line(`Tells some ${many} from none`, aucs.any)}
-        ${line(`Tells several ${many} from one`, aucs.several)}
+        ${line(`Which token has any ${many}?`, aucs.any)}
+        ${line("Which has more than one?", aucs.several)}
       </tbody>
     </table>
     <p class="note">
-      “By length” knows only how long a token is. Each percentage (an AUC, over ${number(size)}
-      tokens) is how often it picks the right one of two. A coin gets 50%.
+      This is how often it picks the right one of two tokens (the AUC, over
+      ${number(scored_tokens)} tokens). A coin gets 50%.
     </p>
-  </div>`;
+  </details>`;
 }

@@ -34,16 +34,14 @@ export const STAGES = [
   {
     name: "experiment",
     title: "A tiny model plays the same game",
-    lead: `It learns a number for each id from examples, and adds them up. Merges join letters into
-      bigger tokens.`,
     draw: experiment,
     enter: enterExperiment,
   },
   {
     name: "inside",
     title: "In GPT-2, the letters are a blur",
-    lead: html`This real model turns each id into a list of numbers, its <dfn>embedding</dfn>. A
-      formula fitted on other tokens reads letters out of it.`,
+    lead: `GPT-2 is a real, older model. It turns each id into a list of numbers, and we tried to
+      read the spelling back out of them.`,
     draw: readout,
   },
   { name: "spelling", title: "What helps: spell the word out", draw: spelling },
@@ -93,7 +91,7 @@ function limits(state) {
         <h4>What this does not show</h4>
         <ul>
           <li>The tiny model is not a language model. Real ones read far more, and learn to spell.</li>
-          <li>Our test is hardest on whole-word tokens: an untaught word is then always a new id.</li>
+          <li>We tested it on new words. If a new word is one token, it has never seen that id, so it has nothing to go on.</li>
           <li>Tokens are one cause among others. Models can miscount a word that they can spell.</li>
         </ul>
       </section>

@@ -17,9 +17,9 @@ import {
   askWord,
   countButtons,
   countOf,
+  guessedCount,
   idChip,
   letterPlural,
-  NO_GUESS,
   wayToFields,
 } from "./common.js";
 
@@ -33,7 +33,7 @@ const [widget, setWidget] = local({ side: "letters" });
 /** The story's first screen. @param {State} state */
 export function youCount(state) {
   const reply = askWord(state);
-  const guess = guessOf(state);
+  const guess = guessedCount(state.guess);
   onStep((direction) => {
     const turns = direction > 0 ? guess === undefined : guess !== undefined;
     if (turns) set({ guess: direction > 0 ? SHOWN : "" });
@@ -44,16 +44,10 @@ export function youCount(state) {
     const buttons = { highest: Math.max(found.count + 1, 4), right: found.count, guess };
     const praise = guess === found.count ? html`<b>Right.</b> ` : nothing;
     const outcome = html`${praise}${whatYouSee(found)} You only had to look. Next, see what a model gets.`;
-    return html`${countButtons(buttons, (count) => set({ guess: `${count + 1}` }))}
+    return html`${countButtons(buttons, (chosen) => set({ guess: chosen }))}
       <p class="said" role="status">${guess === undefined ? nothing : outcome}</p>`;
   }
   return screen(state, reply, { isTurned: false, isMarked: guess !== undefined }, question);
-}
-
-/** The field numbers the options from 1, and the first is the count 0. @param {State} state */
-function guessOf({ guess }) {
-  if (!guess) return undefined;
-  return guess === SHOWN ? NO_GUESS : Number(guess) - 1;
 }
 
 /** The second screen has the same cards as the first, so going on turns them. @param {State} state */
@@ -146,10 +140,10 @@ function whatYouSee({ count, letter, length }) {
 }
 
 /** @param {WordTokens} found */
-function whatIsLeft({ letter, count, forms, about }) {
+function whatIsLeft({ word, letter, count, forms, about }) {
   const { length } = forms["mid-sentence"];
   const lost = `Where ${count === 1 ? `is the ${letter}` : `are the ${letterPlural(letter)}`} now?`;
-  return html`${nameOf(about)} gets this word as <b>${counted(length, "number")}</b> when it comes
+  return html`${nameOf(about)} gets “<bdi>${word}</bdi>” as <b>${counted(length, "number")}</b> when it comes
     mid-sentence. ${count > 0 ? lost : "Its letters are out of sight."}`;
 }
 
