@@ -40,7 +40,7 @@ def main() -> None:
         page.wait_for_selector("html[data-engine=ready]")
         page.set_viewport_size({"width": 1200, "height": 630})
         _picture(page).save(ROOT / "static/preview.png", optimize=True)
-        page.set_viewport_size({"width": 1200, "height": 530})
+        page.set_viewport_size({"width": 1200, "height": 548})
         _save_animation(list(_tour(page)))
         server.shutdown()
 
