@@ -167,6 +167,7 @@ def test_a_file_comes_before_a_models_name(tmp_path, monkeypatch):
         bpelab.load("gpt-5.json")
     TRAINED.save("gpt-5.json")
     assert bpelab.load("gpt-5.json").encode(TEXT) == TRAINED.encode(TEXT)
+    TRAINED.save("second.json")
     for wrong in (tmp_path, None, "", "a\0b", "x" * 5000):
         with pytest.raises(BpeLabError):
             bpelab.load(wrong)

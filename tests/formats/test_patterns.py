@@ -127,6 +127,19 @@ def test_real_patterns(source):
     check(source, random.Random(0), 300)
 
 
+@pytest.mark.parametrize(
+    "source", [r"\G\p{N}{2}", r"\Ga|b+", r"\s|\G\w\w|\G-", r"\G", r"\Ga*|1", r"b*|\G."]
+)
+def test_the_place_where_the_search_resumed(source):
+    check(source, random.Random(0), 600)
+
+
+@pytest.mark.parametrize("source", [r"a\G", r"(?:\Ga)+", r"(?<=\G..)"])
+def test_that_place_is_refused_inside_an_alternative(source):
+    with pytest.raises(BpeLabError, match="does not open an outermost alternative"):
+        Pattern(source)
+
+
 def test_random_patterns_are_refused_or_equal():
     compared = 0
     for seed in range(120):

@@ -30,14 +30,20 @@ _CLIP = (
 _DROP_SPACES = ("whitespace", "bert", "clip")
 
 
-def ask_split(answers: Answers) -> str:
+def splits_for(in_bytes: bool = True, has_word_ends: bool = False) -> tuple[str, ...]:
+    """The splits that can go with such a table."""
+    special = {"clip": in_bytes and has_word_ends, "metaspace": not in_bytes, "bert": not in_bytes}
+    return tuple(split for split in SPLITS if special.get(split, True))
+
+
+def ask_split(answers: Answers, splits: tuple[str, ...] = splits_for()) -> str:
     """One of SPLITS, or the user's own pattern between slashes."""
     if (pattern := answers.get("split_pattern")) is not None:
         if answers.get("split") is not None:
             raise BpeLabError("Give either a split or a split pattern, not both.")
         return cuts.own_split(pattern)
     prompt = "The file does not say how text is split into words. How should it be?"
-    return ask(answers, "split", prompt, SPLITS)
+    return ask(answers, "split", prompt, {split: SPLITS[split] for split in splits})
 
 
 def build(name: str, model: Bpe, split: str, in_bytes: bool = True) -> Tokenizer:
@@ -46,6 +52,8 @@ def build(name: str, model: Bpe, split: str, in_bytes: bool = True) -> Tokenizer
     if model.suffix:
         space = splitter.spell(" ") if split in _DROP_SPACES else ""
         decoder.append(decoders.WordEnds(model.suffix, space))
+    if model.prefix:
+        decoder.append(decoders.Continuations(model.prefix, cleanup=False))
     if in_bytes:
         decoder.append(decoders.FromBytes())
     if split == "metaspace":

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bpelab.errors import BpeLabError
 
 Answers = Mapping[str, object]
+_OWN_PATTERN = " Or give a regular expression as split_pattern."
 
 
 def damaged(what: str) -> BpeLabError:
@@ -37,6 +38,7 @@ class Question(BpeLabError):  # noqa: N818 - a caller answers it and tries again
         return (
             f'{self.prompt} Answer as in bpelab.load(FILE, {self.setting}="{example}"), or on the '
             f"command line as in -t FILE,{self.setting}={example}. The choices are {listed}."
+            f"{_OWN_PATTERN if self.setting == 'split' else ''}"
         )
 
 

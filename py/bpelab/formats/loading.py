@@ -2,11 +2,14 @@
 
 import os
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bpelab.errors import BpeLabError
 from bpelab.formats import bundled, catalog, limits, table
 from bpelab.formats.errors import Question
+from bpelab.formats.neighbours import by_content, exists, is_file, is_guest, with_companions
 from bpelab.formats.reading import read
 from bpelab.inputs.files import read_file
 from bpelab.tokenizer import Tokenizer
@@ -20,74 +23,86 @@ _PATH_ENDINGS = (
 )
 
 
-def load(name: str | os.PathLike[str], **answers: object) -> Tokenizer:
+def load(
+    name: str | os.PathLike[str] | Sequence[str | os.PathLike[str]], **answers: object
+) -> Tokenizer:
     """A bundled tokenizer, by its own name or a model's, or the one in a file or a folder.
 
     Some files leave a setting open. The error then names the keyword to answer with, which may
-    also follow the name, as in "vocab.txt,case=uncased".
+    also follow the name, as in "vocab.txt,case=uncased". Files that belong together are given as
+    a list, or with a comma between them.
     """
+    if isinstance(name, list | tuple) and all(isinstance(each, str | os.PathLike) for each in name):
+        return _from_disk([Path(os.fsdecode(each)) for each in name], answers)
     if not isinstance(name, str | os.PathLike):
         raise BpeLabError(f"Give a tokenizer's name or its path, not a {type(name).__name__}.")
     path, answers_in_name = _split_answers(os.fsdecode(name))
     answers = answers_in_name | answers
+    if not exists(path) and "," in path and any(map(is_file, path.split(","))):
+        return _from_disk([*map(Path, path.split(","))], answers)
     is_path = not isinstance(name, str) or path.lower().endswith(_PATH_ENDINGS)
-    if not is_path and not _is_file(path) and (entry := catalog.find(path)):
+    if not is_path and not is_file(path) and (entry := catalog.find(path)):
         if answers:
             raise BpeLabError(f"{path} is bundled and has no open setting. Give its name alone.")
         return bundled.load(entry.name)
-    if not is_path and not _exists(path):
+    if not is_path and not exists(path):
         names = ", ".join(entry.name for entry in catalog.BUNDLED)
         raise BpeLabError(f"No tokenizer or file is called {path!r}. Try one of {names}.")
-    given = Path(path)
-    main = _in_folder(given) if _exists(path) and not _is_file(path) else given
-    files = {file.name: _bytes(file) for file in _with_companions(main)}
+    return _from_disk([Path(path)], answers)
+
+
+def _from_disk(given: list[Path], answers: dict[str, object]) -> Tokenizer:
+    if not given:
+        raise BpeLabError("The list of files is empty. Name the tokenizer's files in it.")
+    is_folder = len(given) == 1 and exists(given[0]) and not is_file(given[0])
+    main, *others = _in_folder(given[0]) if is_folder else given
+    # A file that is named takes the place of a neighbour that is called the same.
+    paths = {file.name: file for file in (*with_companions(main), *others)}
+    if len({file.name for file in given}) < len(set(given)):
+        raise BpeLabError("Two of the files have the same name. Rename one, or leave it out.")
+    files = {name: _bytes(file) for name, file in paths.items()}
+    tokenizer = _read(files, given[0].name or main.name, answers)
+    if is_guest(main) and "tokenizer_config.json" not in files:
+        notice = (
+            "tokenizer_config.json was not used, since it goes with the tokenizer.json beside it. "
+            "To apply it to this file, name both."
+        )
+        return replace(tokenizer, notices=(*tokenizer.notices, notice))
+    return tokenizer
+
+
+def _read(files: dict[str, bytes], name: str, answers: dict[str, object]) -> Tokenizer:
     if "name" in answers or "files" in answers:
         raise BpeLabError("A tokenizer takes its name from its file. Leave that keyword out.")
-    return read(files, given.name or main.name, **answers)
+    return read(files, name, **answers)
 
 
 def _split_answers(path: str) -> tuple[str, dict[str, object]]:
     """Take each ",setting=choice" off the end, unless it is part of a file's name."""
     answers: dict[str, object] = {}
-    while not _exists(path) and (found := re.fullmatch(r"(.+),(\w+)=([\w-]+)", path)):
+    if not exists(path) and ",split_pattern=" in path:
+        # A pattern may hold commas, so it comes last and takes all the rest.
+        path, _, answers["split_pattern"] = path.partition(",split_pattern=")
+    while not exists(path) and (found := re.fullmatch(r"(.+),(\w+)=([\w-]+)", path)):
         path, setting, choice = found.groups()
         answers.setdefault(setting, choice)
     return path, answers
 
 
-def _in_folder(folder: Path) -> Path:
+def _in_folder(folder: Path) -> list[Path]:
     for names in table.USUAL_NAMES:
-        if all(_is_file(folder / name) for name in names):
-            return folder / names[0]
+        if all(is_file(folder / name) for name in names):
+            return [folder / names[0]]
     others = [file for extension in table.EXTENSIONS for file in folder.glob(f"*{extension}")]
-    if len(others) != 1:
+    found = others if len(others) == 1 else by_content(folder, _bytes)
+    if not found:
         raise BpeLabError(f"The folder {folder} has no tokenizer.json. Name the file to load.")
-    return others[0]
-
-
-def _with_companions(file: Path) -> list[Path]:
-    """Only a file with a usual name has any. They share its prefix, as in my-vocab.json."""
-    for names in table.USUAL_NAMES:
-        for name in names:
-            if file.name.endswith(name):
-                prefix = file.name.removesuffix(name)
-                beside = (file.with_name(prefix + other) for other in (*names, *table.COMPANIONS))
-                return [file, *(other for other in beside if other != file and _is_file(other))]
-    return [file]
+    return found
 
 
 def _bytes(file: Path) -> bytes:
-    if _exists(file):
+    if exists(file):
         limits.require_size(file.stat().st_size, file.name)
-    if _exists(file) and file.is_char_device():
+    if exists(file) and file.is_char_device():
         raise BpeLabError(f"{file} is a device. Name a tokenizer's file.")
     return read_file(file)
-
-
-# Unlike Path's methods, these never raise, whatever the name.
-def _exists(path: str | Path) -> bool:
-    return os.path.exists(path)  # noqa: PTH110
-
-
-def _is_file(path: str | Path) -> bool:
-    return _exists(path) and not os.path.isdir(path)  # noqa: PTH112

@@ -29,8 +29,8 @@ def is_rank_file(content: object) -> bool:
 
 def read_text(text: str, name: str, config: Config, answers: Answers) -> Tokenizer:
     tokenizer = read(_checked(text), name, bpe_pipeline.ask_split(answers), {})
-    if added := config.added({}):
-        return replace(tokenizer, added=added)
+    if config.listed_tokens():
+        return tokenizer
     return replace(tokenizer, notices=("A .tiktoken file holds no special tokens.",))
 
 

@@ -1,13 +1,14 @@
 """From some files to the tokenizer that they describe together."""
 
 import gc
+import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import merge_list, table
-from bpelab.formats.config import Config, is_chat_template, is_config
+from bpelab.formats import beside, merge_lines, table, unapplied, vocab_json
+from bpelab.formats.config import Config, is_chat_template, is_config, merged
 from bpelab.formats.errors import shown
 from bpelab.formats.recognition import File, blaming, recognize
 from bpelab.formats.word_boundaries import with_word_boundaries
@@ -15,10 +16,16 @@ from bpelab.models.model import Model
 from bpelab.tokenizer import Tokenizer
 
 SETTINGS = ("split", "split_pattern", "case", "alphabet", "word_end", "blank_lines")
+_MODEL_CONFIG = "config.json"
 # These kinds of file make no tokenizer by themselves.
 _INCOMPLETE: dict[table.Kind | None, str] = {
-    merge_list.is_vocabulary: (
-        "is a vocabulary without merges. Load it together with its merges.txt"
+    vocab_json.is_vocabulary: (
+        "is a vocabulary without merges. Load it together with its merges.txt, or with its "
+        "merges under any name: in Python as a list of the two, on the command line as -t A,B"
+    ),
+    merge_lines.is_piece_list: (
+        "is SentencePiece's list of pieces and scores, which lacks the rules for preparing text. "
+        "Load the .model that was saved with it"
     ),
     is_config: "holds only settings. Load it together with the model's tokenizer.json",
     is_chat_template: "is only a chat template. Load it together with the model's tokenizer.json",
@@ -27,21 +34,27 @@ _INCOMPLETE: dict[table.Kind | None, str] = {
 
 
 def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Tokenizer:
-    """`files` are by file name. Raises Question for a setting that they leave open."""
+    """`files` are by file name. Raises Question for a setting that they leave open.
+
+    With `lenient`, an answer that the files rule out gets a notice, not a refusal.
+    """
     for setting in answers:
-        if setting not in SETTINGS:
+        if setting not in (*SETTINGS, "lenient"):
             raise BpeLabError(f"There is no setting {setting!r}. There are {', '.join(SETTINGS)}.")
     with _without_garbage_collection():
-        found = [recognize(file, data) for file, data in files.items()]
-        row, used = _choose_format(found)
+        found = _recognized(files)
+        lists = [file for file in found if _is_added_tokens(file)]
+        row, used = _choose_format([file for file in found if not _is_added_tokens(file)] or found)
         configs = _of_kind(found, is_config)
         templates = _of_kind(found, is_chat_template)[:1]
-        config = Config({key: value for file in configs for key, value in file.content.items()})
-        with blaming(" with ".join(file.name for file in (*used, *configs))):
+        added_ids = {token: at for file in lists for token, at in file.content.items()}
+        config = Config(merged(file.content for file in configs), added_ids)
+        with blaming(" with ".join(file.name for file in (*used, *configs, *lists))):
             contents = [file.content for file in used]
             tokenizer = with_word_boundaries(row.read(*contents, name, config, answers))
+            tokenizer = _configured(tokenizer, row, config, used[0].name)
             chat = config.chat(templates[0].content.replace("\r\n", "\n") if templates else None)
-    names = {file.name for file in (*used, *configs, *templates)}
+    names = {file.name for file in (*used, *configs, *lists, *templates)}
     notices = (
         *(notice for file in found if file.name in names for notice in file.notices),
         *(f"{file.name} was not used." for file in found if file.name not in names),
@@ -49,6 +62,33 @@ def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Toke
         *_shared_ids(tokenizer.model),
     )
     return replace(tokenizer, chat=chat, notices=notices)
+
+
+def _recognized(files: Mapping[str, bytes | str]) -> list[File]:
+    """Any program may have a config.json. One that names no model is passed over."""
+    found = {name: recognize(name, data) for name, data in files.items() if name != _MODEL_CONFIG}
+    if _MODEL_CONFIG not in files:
+        return list(found.values())
+    if not any(file.kind in row.kinds for row in table.FORMATS for file in found.values()):
+        return [recognize(_MODEL_CONFIG, files[_MODEL_CONFIG]), *found.values()]
+    with suppress(BpeLabError):
+        if (config := recognize(_MODEL_CONFIG, files[_MODEL_CONFIG])).kind is is_config:
+            return [config, *found.values()]
+    return [*found.values(), File(_MODEL_CONFIG, None, None)]
+
+
+def _configured(tokenizer: Tokenizer, row: table.Format, config: Config, file: str) -> Tokenizer:
+    family = config.family(row.bare)
+    tokenizer = beside.applied(tokenizer, config, family, bool(row.bare))
+    notices = [*tokenizer.notices, *unapplied.settings(tokenizer, config)]
+    if row.bare:
+        notices += unapplied.code(config, family, file)
+    return replace(tokenizer, notices=tuple(notices))
+
+
+def _is_added_tokens(file: File) -> bool:
+    """Only its name tells an added_tokens.json from a vocab.json."""
+    return file.kind is vocab_json.is_vocabulary and bool(re.search("(?i)added.?tokens", file.name))
 
 
 def _choose_format(found: list[File]) -> tuple[table.Format, list[File]]:
@@ -64,9 +104,11 @@ def _choose_format(found: list[File]) -> tuple[table.Format, list[File]]:
             raise BpeLabError(
                 f"{first.name} and {second.name} are two tokenizers. Load one at a time."
             )
-        # An added_tokens.json looks like a vocab.json, but is smaller.
+        # An added_tokens.json under another name looks like a vocab.json, but is smaller.
         return row, [max(files, key=lambda file: len(file.content)) for files in candidates]
-    blamed = (_of_kind(found, merge_list.is_vocabulary) or found)[0]
+    blamed = (_of_kind(found, vocab_json.is_vocabulary) or found)[0]
+    if _is_added_tokens(blamed):
+        raise BpeLabError(f"{blamed.name} holds only added tokens. Load it with its tokenizer.")
     raise BpeLabError(f"{blamed.name} {_INCOMPLETE[blamed.kind]}.")
 
 

@@ -7,13 +7,14 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import config, limits, table
+from bpelab.formats import config, limits, merge_lines, table
 from bpelab.formats.errors import Question
 from bpelab.formats.tokenizer_json import json_fields
 from bpelab.inputs.decoding import read_text
 
 _KINDS = (
     *(kind for row in table.FORMATS for kind in row.kinds),
+    merge_lines.is_piece_list,
     config.is_config,
     config.is_chat_template,
 )
@@ -48,7 +49,9 @@ def is_surely_tokenizer(name: str, data: bytes) -> bool:
     """For a file that might as well be a text to tokenize. Word counts can look just like ranks,
     merges or a vocab.json, so those are known by their names."""
     usual = (*chain.from_iterable(table.USUAL_NAMES), *table.COMPANIONS, *table.EXTENSIONS)
-    if _COPY_MARK.sub("", name.lower()).endswith(usual):
+    plain = _COPY_MARK.sub("", name.lower())
+    # Any program may have a config.json, so that name proves nothing.
+    if plain.endswith(tuple(ending for ending in usual if ending != "config.json")):
         return True
     try:
         kind = recognize(name, data).kind

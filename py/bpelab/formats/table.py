@@ -6,7 +6,7 @@ To add a format, write a module that recognizes and reads it, and give it a row.
 from collections.abc import Callable
 from typing import NamedTuple, TypedDict
 
-from bpelab.formats import merge_list, ranks, vocab_txt
+from bpelab.formats import merge_lines, merge_list, ranks, vocab_json, vocab_txt
 from bpelab.formats.sentencepiece import read_proto
 from bpelab.formats.tokenizer_json import read_json
 from bpelab.tokenizer import Tokenizer
@@ -25,6 +25,7 @@ class Format(NamedTuple):
     usual_names: tuple[tuple[str, ...], ...] = ()
     extensions: tuple[str, ...] = ()  # Only a tokenizer's file ends in one of these.
     is_unmistakable: bool = False  # No text or count table could pass for this format.
+    bare: str = ""  # A format that leaves much to the configuration has a name for families.py.
 
 
 # Where files of several formats are given, the first format is read, as it says the most.
@@ -40,11 +41,13 @@ FORMATS = (
         title="a SentencePiece .model",
         kinds=(read_proto.is_model,),
         read=lambda data, name, config, answers: read_proto.read(data, name, config),
+        bare="model",
         usual_names=(
             ("tokenizer.model",),
             ("spiece.model",),
             ("sentencepiece.bpe.model",),
             ("spm.model",),
+            ("sentencepiece.model",),
         ),
         extensions=(".model",),
         is_unmistakable=True,
@@ -53,28 +56,34 @@ FORMATS = (
         title="a .tiktoken file",
         kinds=(ranks.is_rank_file,),
         read=ranks.read_text,
+        bare="ranks",
         extensions=(".tiktoken",),
     ),
     Format(
         title="a vocab.json with its merges.txt",
-        kinds=(merge_list.is_merge_list, merge_list.is_vocabulary),
-        read=merge_list.with_vocabulary,
+        kinds=(merge_lines.is_merge_list, vocab_json.is_vocabulary),
+        read=vocab_json.read,
+        bare="pair",
         usual_names=(("vocab.json", "merges.txt"), ("encoder.json", "vocab.bpe")),
     ),
     Format(
         title="BERT's vocab.txt",
         kinds=(vocab_txt.is_vocabulary,),
         read=vocab_txt.read,
+        bare="vocab",
         usual_names=(("vocab.txt",),),
     ),
     Format(
         title="a merge list",
-        kinds=(merge_list.is_merge_list,),
+        kinds=(merge_lines.is_merge_list,),
         read=lambda text, name, config, answers: merge_list.alone(text, name, answers),
+        bare="merges",
     ),
 )
-# These hold settings and chat templates, and are read with a tokenizer that has a usual name.
+# These hold settings, added tokens and chat templates, and are read with the tokenizer beside them.
 COMPANIONS = (
+    "config.json",
+    "added_tokens.json",
     "special_tokens_map.json",
     "tokenizer_config.json",
     "chat_template.json",

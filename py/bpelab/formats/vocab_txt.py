@@ -5,8 +5,10 @@ import re
 from bpelab.formats import limits
 from bpelab.formats.config import Config
 from bpelab.formats.errors import Answers, ask
+from bpelab.formats.families import BERT
 from bpelab.formats.tokenizer_json import read_stages
 from bpelab.models.wordpiece import WordPiece
+from bpelab.stages.added import AddedToken
 from bpelab.stages.cuts import BertWords
 from bpelab.stages.decoders import Continuations
 from bpelab.stages.splitter import Splitter
@@ -34,12 +36,15 @@ def read(text: str, name: str, config: Config, answers: Answers) -> Tokenizer:
         lower = ask(answers, "case", prompt, CASES) == "uncased"
     chinese = config.flag("tokenize_chinese_chars", True)
     accents = config.flag("strip_accents", lower)
-    named = {"cls_token": "[CLS]", "sep_token": "[SEP]"} | config.named_tokens()
+    named = BERT.tokens | config.named_tokens()
     start, end = named["cls_token"], named["sep_token"]
+    unknown = named["unk_token"] if named["unk_token"] in ids else "[UNK]"
+    usual = (named[role] for role in BERT.tokens if isinstance(config.data.get(role, ""), str))
+    special = {AddedToken(token, ids[token]) for token in usual if token and token in ids}
     return Tokenizer(
         name=name,
-        model=WordPiece(ids=ids),
-        added=config.added(ids, ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]")),
+        model=WordPiece(ids=ids, unknown=unknown),
+        added=tuple(sorted(special, key=lambda token: token.id)),
         normalizer=tuple(read_stages.bert_normalizer(True, chinese, accents, lower)),
         splitter=Splitter((BertWords(),)),
         markers=Markers((ids[start],) if start in ids else (), (ids[end],) if end in ids else ()),

@@ -25,6 +25,8 @@ ANCHORS = {
     r"\z": r"\Z",
     r"\Z": r"(?=\n?\Z)",
 }
+# This stands for \G, the place where the search resumed. To Python's `re` it is a comment.
+RESUMED = "(?#resumed)"
 # The long s and the Kelvin sign are the only other characters that fold to one ASCII letter.
 EXTRA_CASES = {"s": "\u017f", "k": "\u212a"}
 # Oniguruma also folds ligatures and the sharp s to these pairs; classes cannot say that.
@@ -111,7 +113,11 @@ class _Reader:
                 parts.append("|")
                 branches.append([])
                 continue
-            if flag := self.take(r"\(\?(-?)i\)"):
+            if self.take(r"\\G"):
+                if depth or branches[-1]:
+                    raise self.refusal(r"a \G that does not open an outermost alternative")
+                item = _Item([RESUMED], optional=True)
+            elif flag := self.take(r"\(\?(-?)i\)"):
                 # A bare flag makes a group of all that follows it, later alternatives too.
                 rest = self.alternatives(not flag[1], depth + 1)
                 item = rest._replace(parts=["(?:", *rest.parts, ")"])

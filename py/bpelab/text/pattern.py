@@ -19,6 +19,8 @@ BASIC_PLANE: Ranges = ((0, 0xD7FF), (0xE000, 0xFFFF))
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 FIRST_STAND_IN, STAND_INS = 0xD800, 0x800
 
+_Search = Callable[[str, int], re.Match[str] | None]
+
 
 class Pattern:
     """A pattern in Oniguruma's dialect, for well-formed text.
@@ -32,6 +34,7 @@ class Pattern:
         self.source = source
         self.text = ""  # all that it matches, if it was made by `literal`
         self._parts = oniguruma.parse(source) if parts is None else parts
+        self._resumes = oniguruma.RESUMED in self._parts
         self._classes = list({part for part in self._parts if not isinstance(part, str)})
         self._for_ascii = self._compile(lambda members: ranges.intersection(members, ASCII))
 
@@ -52,9 +55,11 @@ class Pattern:
         if self.text:
             return [match.span() for match in re.finditer(re.escape(self.text), text)]
         compiled, text = self._prepare(text)
+        if self._resumes:
+            return _find_one_by_one(_resuming_search(compiled), text)
         found = [match.span() for match in compiled.finditer(text)]
         if any(start == end for start, end in found):
-            return _find_with_empty_matches(compiled, text)
+            return _find_one_by_one(compiled.search, text)
         return found
 
     def matches_at(self, text: str, start: int) -> bool:
@@ -63,6 +68,7 @@ class Pattern:
 
     def tile(self, text: str) -> list[str] | None:
         """The matches, if they cover the whole text. Several times faster than `find`."""
+        # Matches that cover the text each start where the last one ended, so \G holds for all.
         compiled, searched = self._prepare(text)
         words: list[str] = compiled.findall(searched)
         if not all(words) or len("".join(words)) != len(text):
@@ -146,11 +152,17 @@ def _inside(members: Ranges) -> str:
 _NOT_LATIN = re.compile(f"[^{_inside(LATIN)}]")
 
 
-def _find_with_empty_matches(compiled: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+def _resuming_search(compiled: re.Pattern[str]) -> _Search:
+    """`re` has no \\G. So the alternatives that begin with it are tried only at the first place."""
+    further_on = re.compile(compiled.pattern.replace(oniguruma.RESUMED, "(?!)"))
+    return lambda text, at: compiled.match(text, at) or further_on.search(text, at)
+
+
+def _find_one_by_one(search: _Search, text: str) -> list[tuple[int, int]]:
     """Oniguruma skips an empty match that touches the last match; Python keeps it."""
     found: list[tuple[int, int]] = []
     at = 0
-    while at <= len(text) and (match := compiled.search(text, at)):
+    while at <= len(text) and (match := search(text, at)):
         if match.start() == match.end() and found and found[-1][1] == match.end():
             at += 1
         else:

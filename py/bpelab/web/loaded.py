@@ -117,5 +117,6 @@ def _open_bundled(entry: catalog.Bundled) -> LoadedTokenizer:
 def _open_files(description: FileTokenizer) -> LoadedTokenizer:
     title = description["title"]
     files = {name: jobs.supplied(key) for name, key in description["files"].items()}
-    tokenizer = loading.read(files, title, **description.get("answers", {}))
+    # A stored tokenizer must open, even with an answer that is no longer offered for its files.
+    tokenizer = loading.read(files, title, lenient=True, **description.get("answers", {}))
     return LoadedTokenizer(title, title, timeline.of(tokenizer))

@@ -4,7 +4,7 @@ import struct
 from math import copysign, isfinite
 from typing import NamedTuple
 
-from bpelab.formats import limits
+from bpelab.formats import families, limits
 from bpelab.formats.config import Config
 from bpelab.formats.errors import damaged, shown, unsupported
 from bpelab.formats.sentencepiece import protobuf
@@ -41,6 +41,8 @@ def is_model(data: object) -> bool:
 def read(data: bytes, name: str, config: Config) -> Tokenizer:
     pieces, specs = _parse(data)
     trainer, spec = specs[_TRAINER], specs[_NORMALIZER]
+    if config.family("model") is families.XLM_ROBERTA:
+        pieces = _numbered_as_in_fairseq(pieces)
     model = _model(pieces, trainer)
     kept = tuple(pieces.scores[USER_DEFINED])
     normalize = _normalize(spec, "end" if trainer.number(_SPACE_AS_SUFFIX) else "start", kept)
@@ -91,6 +93,15 @@ def _parse(data: bytes) -> tuple[Pieces, dict[int, Message]]:
     if _TRAINER not in specs or _NORMALIZER not in specs:  # They follow the pieces.
         raise protobuf.broken()
     return pieces, specs
+
+
+def _numbered_as_in_fairseq(pieces: Pieces) -> Pieces:
+    """XLM-R puts four tokens of its own in place of the first three, so the others move up."""
+    if list(pieces.ids)[:3] != ["<unk>", "<s>", "</s>"] or "<pad>" in pieces.ids:
+        raise unsupported("XLM-R's shift of a model that does not begin with <unk>, <s> and </s>")
+    ids = {piece: token_id + 1 for piece, token_id in pieces.ids.items()}
+    ids |= {"<s>": 0, "<pad>": 1, "</s>": 2, "<unk>": 3}
+    return Pieces(ids, pieces.scores | {CONTROL: pieces.scores[CONTROL] | {"<pad>": 0.0}})
 
 
 def _piece(piece: Message) -> tuple[str, float, int]:

@@ -1,0 +1,77 @@
+"""What the tokenizer classes of `transformers` do in code, which their files do not say.
+
+A class is known by the "tokenizer_class" of a configuration, or else by its "model_type".
+"""
+
+from typing import Literal, NamedTuple
+
+Files = Literal["pair", "model", "vocab"]  # vocab.json with merges.txt, a .model, or a vocab.txt
+
+
+class Family(NamedTuple):
+    files: Files
+    tokens: dict[str, str]  # These are the special tokens, unless the configuration names others.
+    split: str = ""
+    # A marker is a role, such as "bos_token", or a token itself.
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    obeys_flags: bool = False  # add_bos_token and add_eos_token decide on the markers.
+
+
+def _roles(**tokens: str) -> dict[str, str]:
+    return {f"{role}_token": token for role, token in tokens.items()}
+
+
+_END = "<|endoftext|>"
+_FAIRSEQ = _roles(
+    bos="<s>", eos="</s>", unk="<unk>", sep="</s>", pad="<pad>", cls="<s>", mask="<mask>"
+)
+_BOS, _EOS, _CLS, _SEP = ("bos_token",), ("eos_token",), ("cls_token",), ("sep_token",)
+
+BERT = Family(
+    "vocab",
+    _roles(unk="[UNK]", sep="[SEP]", pad="[PAD]", cls="[CLS]", mask="[MASK]"),
+    before=_CLS,
+    after=_SEP,
+)
+CLIP = Family("pair", _roles(bos="<|startoftext|>", eos=_END, unk=_END), "clip", _BOS, _EOS)
+T5 = Family("model", _roles(eos="</s>", unk="<unk>", pad="<pad>"), after=_EOS)
+XLM_ROBERTA = Family("model", _FAIRSEQ, before=_BOS, after=_EOS)
+_GPT2_TOKENS = _roles(bos=_END, eos=_END, unk=_END)
+_GEMMA_TOKENS = _roles(bos="<bos>", eos="<eos>", unk="<unk>", pad="<pad>")
+
+FAMILIES = {
+    **dict.fromkeys(("bert", "distilbert", "electra", "mobilebert", "convbert"), BERT),
+    "mpnet": BERT._replace(tokens=_FAIRSEQ | _roles(unk="[UNK]")),
+    # Models with other splits name this class too, SmolLM2 among them. So the split is asked for.
+    "gpt2": Family("pair", _GPT2_TOKENS, obeys_flags=True),
+    **dict.fromkeys(
+        ("roberta", "bart", "longformer"), Family("pair", _FAIRSEQ, "gpt2", _CLS, _SEP)
+    ),
+    "whisper": Family(
+        "pair", _GPT2_TOKENS, "gpt2", ("<|startoftranscript|>", "<|notimestamps|>"), _EOS
+    ),
+    "qwen2": Family("pair", _roles(eos=_END, unk=_END, pad=_END), "qwen", obeys_flags=True),
+    "clip": CLIP,
+    "t5": T5,
+    "xlmroberta": XLM_ROBERTA,
+    "llama": Family(
+        "model", _roles(bos="<s>", eos="</s>", unk="<unk>"), before=_BOS, obeys_flags=True
+    ),
+    "gemma": Family("model", _GEMMA_TOKENS, before=_BOS, obeys_flags=True),
+}
+# These take a tokenizer.json as it is, and add no code of their own.
+PLAIN = ("pretrained", "tokenizersbackend")
+# These renumber the pieces of a .model, each in its own way.
+RENUMBERING = (
+    *("barthez", "bartpho", "camembert", "layoutxlm", "m2m100", "marian", "mbart", "mbart50"),
+    *("mluke", "nllb", "pegasus", "plbart", "seamlessm4t", "speech2text", "xglm"),
+)
+# These have a vocab.json and a merges.txt, and split words with rules that no split matches.
+OWN_SPLIT = ("biogpt", "blenderbotsmall", "ctrl", "flaubert", "fsmt", "openaigpt", "xlm")
+
+
+def key(name: str) -> str:
+    """Both "XLMRobertaTokenizerFast" and "xlm-roberta" become "xlmroberta"."""
+    bare = name.removesuffix("Fast").removesuffix("Tokenizer")
+    return "".join(filter(str.isalnum, bare.lower()))

@@ -1,0 +1,96 @@
+"""Notices for the settings of a configuration that would change ids, and are not applied."""
+
+import json
+from collections.abc import Iterator
+
+from bpelab.formats import families
+from bpelab.formats.config import Config
+from bpelab.formats.families import Family
+from bpelab.tokenizer import Tokenizer
+
+# No stage does what these ask for. Each has the value that asks for nothing.
+_NEUTRAL: dict[str, object] = {
+    "do_basic_tokenize": True,
+    "never_split": [],
+    "split_by_punct": False,
+    "sp_model_kwargs": {},
+    "do_upper_case": False,
+    "normalization": False,
+    "fix_mistral_regex": False,
+    "predict_timestamps": False,
+    "src_lang": None,
+    "language": None,
+    "task": None,
+}
+
+
+def settings(tokenizer: Tokenizer, config: Config) -> Iterator[str]:
+    for setting, value in config.data.items():
+        if value is None:
+            continue
+        actual = _NEUTRAL[setting] if setting in _NEUTRAL else _does(tokenizer, config, setting)
+        if value != actual and (setting in _NEUTRAL or actual is not None):
+            written = json.dumps(value, ensure_ascii=False)[:60]
+            yield (
+                f"The configuration sets {setting} to {written}. That is not applied here, "
+                "so AutoTokenizer may give other ids."
+            )
+
+
+def code(config: Config, family: Family | None, file: str) -> Iterator[str]:
+    """For a bare file, whose class in `transformers` may do anything to the text and the ids."""
+    name, remedy = config.class_name[:60], "If the model has a tokenizer.json, load that."
+    if family and not config.has("auto_map"):
+        return
+    if families.key(name) in families.RENUMBERING:
+        yield (
+            f"{name} shifts the ids of this file, which is not applied here: these are "
+            f"SentencePiece's own ids, and not the model's. {remedy}"
+        )
+    elif name and families.key(name) not in families.PLAIN:
+        yield (
+            f"The configuration names {name}, whose own code may change the text, the ids or "
+            f"the markers. That is not applied here. {remedy}"
+        )
+    elif file.endswith("sentencepiece.bpe.model"):
+        yield (
+            "These are SentencePiece's own ids. XLM-R and other models with a file of this name "
+            f"shift them, and no configuration says which model this is. {remedy}"
+        )
+
+
+def _does(tokenizer: Tokenizer, config: Config, setting: str) -> bool | None:
+    """The value that describes this tokenizer, found by trying it. None if any value does."""
+
+    def words(text: str) -> list[str]:
+        return [
+            word for run in tokenizer.stages.runs(text, parse_special=True) for word in run.words
+        ]
+
+    def is_spaced(word: str) -> bool:
+        return word.startswith((" ", tokenizer.space or " "))
+
+    match setting:
+        case "do_lower_case":
+            return "Q" not in "".join(words("Q"))
+        case "strip_accents":
+            return words("é") == words("e")
+        case "keep_accents":
+            return words("é") != words("e")
+        case "tokenize_chinese_chars":
+            return len(words("草莓")) > 1
+        case "remove_space":
+            return words("q  q") == words("q q")
+        case "add_prefix_space" if tokenizer.space or tokenizer.byte_level:
+            return is_spaced("".join(words("q")))
+        case "legacy" if tokenizer.added:
+            # With legacy off, the text after an added token does not get a space in front.
+            after = "".join(words(tokenizer.added[0].content + "q")[1:])
+            return True if is_spaced(after) else None
+        case "add_bos_token" | "add_eos_token":
+            token = config.named_tokens().get(setting.removeprefix("add_"))
+            ids = [added.id for added in tokenizer.added if added.content == token]
+            before, after_text = tokenizer.markers
+            markers = before if setting == "add_bos_token" else after_text
+            return ids[0] in markers if ids else None
+    return None
