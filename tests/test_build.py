@@ -133,6 +133,14 @@ def test_the_browsers_wheel_is_bytecode_but_for_the_textbook():
     assert not any(name.startswith(("bpelab/cli/", "bpelab/site/")) for name in names)
 
 
+def check_types_of_a_users_script(folder, env):
+    """mypy takes what is on PYTHONPATH for installed, so it reads the types only with py.typed."""
+    (folder / "script.py").write_bytes((ROOT / "tests/library/typed_script.py").read_bytes())
+    command = [sys.executable, "-m", "mypy", "--strict", "script.py"]
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 @pytest.mark.skipif(os.name != "posix", reason="runs the command from bin/")
 def test_an_installed_copy_needs_neither_the_checkout_nor_node(tmp_path):
     offline = ["--no-build-isolation", "--no-index", "--no-deps"]
@@ -149,5 +157,6 @@ def test_an_installed_copy_needs_neither_the_checkout_nor_node(tmp_path):
     env = {"PYTHONPATH": str(tmp_path / "lib")}
     command = [sys.executable, "-S", "-c", program]
     assert subprocess.check_output(command, cwd=tmp_path, env=env) == b"1.0\n"
+    check_types_of_a_users_script(tmp_path, env)
     bpelab("site", "out")
     assert workspace.read_tree(tmp_path / "out") == workspace.read_tree(SITE)

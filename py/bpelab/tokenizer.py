@@ -4,23 +4,27 @@ text -> added tokens -> normalizer -> splitter -> model -> markers -> ids
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import chain
 from os import PathLike
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, SupportsIndex
 
-from bpelab.errors import BpeLabError, require_whole
+from bpelab.errors import require_whole
+from bpelab.inputs import arguments
 from bpelab.models.model import Model, Piece
+from bpelab.models.token_table import Content, TokenTable
 from bpelab.stages.added import AddedToken
 from bpelab.stages.decoders import Decoder
 from bpelab.stages.normalizers import ToBytes
 from bpelab.stages.pipeline import Stages
 from bpelab.stages.splitter import Splitter
 from bpelab.stages.steps import Rewrite
-from bpelab.text import byte_alphabet, unicode
+from bpelab.text import byte_alphabet
 from bpelab.text.memo import Memo
 from bpelab.text.spans import TrackedText
+
+if TYPE_CHECKING:
+    from bpelab.explain.notebook.tokens import ShownTokens
 
 
 class Token(NamedTuple):
@@ -47,6 +51,12 @@ class Chat(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Tokenizer:
+    """Turns text into ids and back. Get one from `bpelab.load` or `bpelab.train`.
+
+    Every method is public, as are `name`, `notices`, `vocab_size` and `special_tokens`. The other
+    attributes are the engine's own, and may change.
+    """
+
     name: str
     model: Model
     added: tuple[AddedToken, ...] = ()
@@ -60,6 +70,20 @@ class Tokenizer:
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}: {self.model.algorithm}>"
 
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle or a copy leaves out the caches, which hold words of the texts seen so far."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @property
+    def vocab_size(self) -> int:
+        """The highest id plus one. Some lower ids may have no token."""
+        return self.table.size
+
+    @property
+    def special_tokens(self) -> dict[str, int]:
+        """The tokens that only `parse_special` reads, such as <|endoftext|>, with their ids."""
+        return {token.content: token.id for token in self.added if token.special}
+
     def encode(
         self, text: str, parse_special: bool = False, add_special: bool = False
     ) -> list[int]:
@@ -68,9 +92,10 @@ class Tokenizer:
         `parse_special` reads text such as <|endoftext|> as that special token.
         `add_special` puts the model's start and end markers around the result.
         """
+        arguments.switches(parse_special=parse_special, add_special=add_special)
         ids: list[int] = []
         word_ids = self.word_ids
-        for run in self.stages.runs(unicode.well_formed(text), parse_special):
+        for run in self.stages.runs(arguments.one_text(text), parse_special):
             if run.added_id is None:
                 for word in run.words:
                     ids += word_ids[word]
@@ -78,10 +103,19 @@ class Tokenizer:
                 ids.append(run.added_id)
         return [*self.markers.before, *ids, *self.markers.after] if add_special else ids
 
+    def encode_batch(
+        self, texts: Iterable[str], parse_special: bool = False, add_special: bool = False
+    ) -> list[list[int]]:
+        """The ids of each text, in order and without padding."""
+        arguments.switches(parse_special=parse_special, add_special=add_special)
+        each = arguments.several_texts(texts)
+        return [self.encode(text, parse_special, add_special) for text in each]
+
     def tokens(self, text: str, parse_special: bool = False) -> list[Token]:
         """As `encode`, with each token's place in the text."""
+        arguments.switches(parse_special=parse_special)
         tokens: list[Token] = []
-        for run in self.stages.runs(unicode.well_formed(text), parse_special):
+        for run in self.stages.runs(arguments.one_text(text), parse_special):
             for word, (start, end) in zip(run.words, run.spans(), strict=True):
                 if run.added_id is None:
                     pieces = self.model.pieces(self.splitter.spell(word))
@@ -90,17 +124,35 @@ class Tokenizer:
                     tokens.append(Token(run.added_id, *run.tracked.source(start, end)))
         return tokens
 
-    def decode(self, ids: Iterable[int]) -> str:
-        if isinstance(ids, str | bytes) or not isinstance(ids, Iterable):
-            raise BpeLabError(f"Ids must be a list of whole numbers, not {type(ids).__name__}.")
-        tokens = [self.spelling(require_whole(token_id, "An id")) for token_id in ids]
-        size = sum(map(len, tokens)) + len(tokens)
-        for step in self.decoder:
-            tokens = step.decode(tokens)
-            self.stages.limit_growth("decoder", size, sum(map(len, tokens)))
-        return "".join(tokens)
+    def show(
+        self, text: str, parse_special: bool = False, add_special: bool = False
+    ) -> "ShownTokens":
+        """The tokens to look at: coloured in a notebook, and in plain text anywhere else."""
+        from bpelab.explain.notebook.tokens import show  # Only a notebook should pay for this.
 
-    def with_merges(self, count: int) -> "Tokenizer":
+        return show(self, arguments.one_text(text), parse_special, add_special)
+
+    def decode(self, ids: Iterable[SupportsIndex]) -> str:
+        """The text of some ids. Bytes that are no whole character become U+FFFD."""
+        return self._decode(ids, keep_bytes=False)
+
+    def decode_bytes(self, ids: Iterable[SupportsIndex]) -> bytes:
+        """As `decode`, in UTF-8, keeping the bytes that are no whole character."""
+        return self._decode(ids, keep_bytes=True).encode(errors="surrogateescape")
+
+    def token_bytes(self, token_id: SupportsIndex) -> bytes:
+        """What one token holds. A space is a space, not Ġ or ▁, but ## and </w> stay."""
+        return self.table.content(require_whole(token_id, "An id")).marked()
+
+    def token_id(self, token: bytes | str) -> int | None:
+        """The id of the token that holds exactly this, as `token_bytes` gives it, or None."""
+        data = arguments.token_data(token)
+        found = self.table.ids_by_bytes.get(data)
+        if found is None:  # Two special tokens may share an id, and the table has only one.
+            return self.special_tokens.get(data.decode(errors="surrogateescape"))
+        return found
+
+    def with_merges(self, count: SupportsIndex) -> "Tokenizer":
         """The same tokenizer as it stood after `count` merges. No id is renumbered."""
         model = self.model.with_merges(require_whole(count, "The number of merges"))
         rewound = replace(self, model=model)
@@ -115,12 +167,7 @@ class Tokenizer:
         save(self, path)
 
     def spelling(self, token_id: int) -> str:
-        spelling = self.added_spellings.get(token_id)
-        if spelling is None:
-            spelling = self.model.spelling(token_id)
-        if spelling is None:
-            raise BpeLabError(self._why_missing(token_id))
-        return spelling
+        return self.table.spelling(token_id)
 
     @cached_property
     def id_count(self) -> int:
@@ -153,14 +200,27 @@ class Tokenizer:
     def stages(self) -> Stages:
         return Stages(self.name, self.added, self.normalizer, self.splitter)
 
-    def _why_missing(self, token_id: int) -> str:
-        if token_id in self.model.spellings:
-            return f"Id {token_id} is made by a merge that is not applied. Apply more merges."
-        last = max(chain(self.model.spellings, self.added_spellings), default=0)
-        where = f"past the last id of {self.name}, {last}"
-        if token_id < last:
-            where = f"in a gap of {self.name}: no token has it"
-        return f"Id {token_id} is {where}. Check that the ids came from this tokenizer."
+    @cached_property
+    def table(self) -> TokenTable:
+        return TokenTable(
+            name=self.name,
+            model=self.model,
+            added_spellings=self.added_spellings,
+            added_contents={
+                token.id: Content(token.content.encode(), "special" if token.special else "added")
+                for token in self.added
+            },
+            byte_level=self.byte_level,
+            space=self.space,
+        )
+
+    def _decode(self, ids: object, keep_bytes: bool) -> str:
+        tokens = list(map(self.table.spelling, arguments.id_list(ids)))
+        size = sum(map(len, tokens)) + len(tokens)
+        for step in self.decoder:
+            tokens = step.decode_keeping_bytes(tokens) if keep_bytes else step.decode(tokens)
+            self.stages.limit_growth("decoder", size, sum(map(len, tokens)))
+        return "".join(tokens)
 
 
 def locate(

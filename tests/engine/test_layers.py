@@ -22,8 +22,13 @@ ROWS = [
     {"text"},
     {"errors", "work"},
 ]
-# `tok.save(path)` is a method, so it has to reach up. It does so only once it is called.
-UPWARD = {("tokenizer", "bpelab.formats.saving.save")}
+# Saving and drawing are methods, so they have to reach up. They do so only once they are called.
+UPWARD = {
+    ("tokenizer", "bpelab.formats.saving.save"),
+    ("tokenizer", "bpelab.explain.notebook.tokens.show"),
+    ("tokenizer", "bpelab.explain.notebook.tokens.ShownTokens"),
+    ("training", "bpelab.explain.notebook.runs.draw"),
+}
 LIBRARIES = {("inputs", "chardet")}
 SOURCES = sorted(PACKAGE.rglob("*.py"))
 

@@ -51,7 +51,7 @@ def test_equals_the_textbook_at_every_step(letters, ties):
             vocabulary.add(textbook.join(pair))
             rewound = run.tokenizer.with_merges(done)
             for word in random_counts(-done, letters):
-                tokens = tuple(rewound.spelling(id_).encode() for id_ in rewound.encode(word))
+                tokens = tuple(rewound.table.spelling(id_).encode() for id_ in rewound.encode(word))
                 assert tokens == textbook.encode(word, vocabulary)
 
 

@@ -54,7 +54,7 @@ def test_a_slider_position_equals_a_shorter_training(algorithm):
     for position, length in zip([0, *curve["changes"]], curve["lengths"], strict=True):
         short = bpelab.train(corpus, position, algorithm=algorithm).tokenizer
         chips = ask("tokens", tokenizer, text=text, merges=position)["chips"]
-        known = [token for token in short.encode(text) if short.spelling(token) != "[UNK]"]
+        known = [token for token in short.encode(text) if short.table.spelling(token) != "[UNK]"]
         assert ids_of(chip for chip in chips if "kind" not in chip) == known
         assert len(chips) == length
 

@@ -25,6 +25,10 @@ class Decoder(StageStep):
     @abstractmethod
     def decode(self, tokens: list[str]) -> list[str]: ...
 
+    def decode_keeping_bytes(self, tokens: list[str]) -> list[str]:
+        """As `decode`, but a byte that is part of no character becomes a surrogate escape."""
+        return self.decode(tokens)
+
 
 @dataclass(frozen=True)
 class FromBytes(Decoder):
@@ -34,6 +38,9 @@ class FromBytes(Decoder):
 
     def decode(self, tokens: list[str]) -> list[str]:
         return [b"".join(map(byte_alphabet.unspell, tokens)).decode(errors="replace")]
+
+    def decode_keeping_bytes(self, tokens: list[str]) -> list[str]:
+        return [b"".join(map(byte_alphabet.unspell, tokens)).decode(errors="surrogateescape")]
 
 
 @dataclass(frozen=True)
@@ -103,7 +110,7 @@ class FromByteTokens(Decoder):
 
     title = "read byte tokens as UTF-8"
 
-    def decode(self, tokens: list[str]) -> list[str]:
+    def decode(self, tokens: list[str], errors: str = "strict") -> list[str]:
         decoded: list[str] = []
         for are_bytes, run in groupby(tokens, lambda token: bool(BYTE_TOKEN.fullmatch(token))):
             if not are_bytes:
@@ -111,10 +118,13 @@ class FromByteTokens(Decoder):
                 continue
             data = bytes(int(token[3:5], 16) for token in run)
             try:
-                decoded.append(data.decode())
+                decoded.append(data.decode(errors=errors))
             except UnicodeDecodeError:
                 decoded += "\ufffd" * len(data)
         return decoded
+
+    def decode_keeping_bytes(self, tokens: list[str]) -> list[str]:
+        return self.decode(tokens, "surrogateescape")
 
 
 @dataclass(frozen=True)

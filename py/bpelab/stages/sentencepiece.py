@@ -14,6 +14,7 @@ from bpelab.text.memo import Memo
 from bpelab.text.spans import Edit, Span, TrackedText
 
 MARK = "▁"
+_STRAY_BYTE = re.compile("([\udc80-\udcff])")
 
 
 @dataclass(frozen=True)
@@ -73,14 +74,11 @@ class Normalize(Rewrite):
 
     @cached_property
     def _by_start(self) -> Memo[str | None]:
+        return Memo(self._alone)
+
+    def _alone(self, pair: str) -> str | None:
         """What the first of two characters becomes, if no rule begins with both."""
-
-        def alone(pair: str) -> str | None:
-            return (
-                None if self.rules and self.rules.begins(pair) else self._longest_rule(pair, 0)[1]
-            )
-
-        return Memo(alone)
+        return None if self.rules and self.rules.begins(pair) else self._longest_rule(pair, 0)[1]
 
     @cached_property
     def _kept(self) -> Longest:
@@ -126,6 +124,15 @@ class FromPieces(Decoder):
     denormalizer: Normalize | None
 
     def decode(self, tokens: list[str]) -> list[str]:
+        """Each byte that is not part of a character becomes a U+FFFD of its own."""
+        return [self._denormalize(_STRAY_BYTE.sub("\ufffd", self._join(tokens)))]
+
+    def decode_keeping_bytes(self, tokens: list[str]) -> list[str]:
+        parts = _STRAY_BYTE.split(self._join(tokens))
+        parts[::2] = map(self._denormalize, parts[::2])  # Its rules are for whole characters.
+        return ["".join(parts)]
+
+    def _join(self, tokens: list[str]) -> str:
         surfaces = dict(self.surfaces)
         parts: list[str] = []
         opening = self.padded or self.squeezed  # a mark here stands for no space
@@ -137,14 +144,14 @@ class FromPieces(Decoder):
                     parts.append(token.removeprefix(MARK * opening).replace(MARK, " "))
                     opening = opening and self.squeezed
                 opening = opening and not parts[-1]
-        text = "".join(parts)
-        return [self.denormalizer.apply(TrackedText(text)).text if self.denormalizer else text]
+        return "".join(parts)
+
+    def _denormalize(self, text: str) -> str:
+        return self.denormalizer.apply(TrackedText(text)).text if self.denormalizer else text
 
     def _is_byte(self, token: str) -> bool:
         return self.byte_fallback and bool(BYTE_TOKEN.fullmatch(token))
 
 
 def _from_bytes(tokens: Iterator[str]) -> str:
-    """Each byte that is not part of a character becomes a U+FFFD of its own."""
-    text = bytes(int(token[3:5], 16) for token in tokens).decode(errors="surrogateescape")
-    return re.sub("[\udc80-\udcff]", "\ufffd", text)
+    return bytes(int(token[3:5], 16) for token in tokens).decode(errors="surrogateescape")

@@ -32,4 +32,4 @@ def unspell(spelling: str) -> bytes:
     try:
         return codecs.charmap_encode(spelling, "strict", _BYTES)[0]
     except UnicodeEncodeError:
-        return spelling.encode()
+        return spelling.encode(errors="surrogateescape")

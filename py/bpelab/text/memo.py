@@ -17,6 +17,10 @@ class Memo(dict[str, Value]):
         self._capacity = capacity
         self._used = 0
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle starts empty, so that it holds nothing of the texts seen."""
+        return Memo, (self._compute, self._capacity)
+
     def __missing__(self, word: str) -> Value:
         self._used += len(word)
         if self._used > self._capacity:

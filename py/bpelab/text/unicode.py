@@ -72,7 +72,9 @@ def lowercase() -> dict[str, str]:
 def well_formed(text: object) -> str:
     """Join split surrogate pairs and turn a lone half into U+FFFD, as tiktoken does."""
     if not isinstance(text, str):
-        raise BpeLabError(f"Text must be a str, not {type(text).__name__}. Decode bytes first.")
+        is_data = isinstance(text, bytes | bytearray)
+        remedy = "Decode bytes first." if is_data else "Convert it, or leave it out."
+        raise BpeLabError(f"Text must be a str, not {type(text).__name__}. {remedy}")
     if text.isascii():
         return text
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

@@ -7,7 +7,7 @@ from typing import Any
 from bpelab.tokenizer import Tokenizer
 from bpelab.training.corpus import AnyCorpus
 from bpelab.training.recipe import Recipe, Run
-from bpelab.training.unigram import DROP
+from bpelab.training.unigram import DROP, UnigramTrainer
 from bpelab.work import finish
 
 Progress = Callable[[int, int], None]
@@ -15,9 +15,18 @@ Progress = Callable[[int, int], None]
 
 @dataclass(frozen=True)
 class Training:
+    """What `train` did and what it made. In a notebook it draws itself as a table."""
+
     # Each is a Step, or for Unigram a Round. A union would make every caller narrow it.
     steps: Sequence[Any] = field(repr=False)
     tokenizer: Tokenizer
+    # For each merge, these are the ids of its two halves and of the token that it made.
+    _merged_ids: Sequence[tuple[int, int, int]] = field(default=(), repr=False)
+
+    def _repr_html_(self) -> str:
+        from bpelab.explain.notebook.runs import draw  # Only a notebook should pay for this.
+
+        return draw(self)
 
 
 def train(
@@ -76,4 +85,8 @@ def train(
         while progress and reported < done:
             reported += 1
             progress(reported, total)
-    return Training(run.trainer.steps, run.trainer.tokenizer())
+    trainer = run.trainer
+    if isinstance(trainer, UnigramTrainer):
+        return Training(trainer.steps, trainer.tokenizer())
+    merged_ids = [(*pair, made) for made, pair in enumerate(trainer.merged, trainer.alphabet_size)]
+    return Training(trainer.steps, trainer.tokenizer(), merged_ids)

@@ -71,7 +71,7 @@ def decode(request: DecodeRequest) -> Decoded:
     problems: dict[int, str] = {}
     for token_id in dict.fromkeys(ids):
         try:
-            tokenizer.spelling(token_id)
+            tokenizer.table.spelling(token_id)
         except BpeLabError as error:
             problems[token_id] = str(error)
     known = [token_id for token_id in ids if token_id not in problems]

@@ -118,7 +118,8 @@ def report(found: Migration, misread: Misreading | None = None) -> Swap:
 def misreading(old: Side, new: Side, ids: list[int]) -> Misreading:
     """What ids that the old tokenizer made say under the new one."""
     shown = ids[:MOST_CHIPS]
-    texts = [old.tokenizer.decode(shown), new.tokenizer.decode(filter(new.has, shown))]
+    known = list(filter(new.has, shown))
+    texts = [old.tokenizer.decode(shown), new.tokenizer.decode(known)]
     alike = {each: new.has(each) and _meaning(old, each) == _meaning(new, each) for each in {*ids}}
     return {
         "count": len(ids),

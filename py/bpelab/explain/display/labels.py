@@ -3,31 +3,19 @@
 from collections.abc import Mapping, Sequence
 from encodings import utf_8
 from functools import lru_cache
-from typing import NamedTuple
 
 from bpelab.explain.display import marks
-from bpelab.explain.display.chips import Chip, ChipCharacter, ChipKind
-from bpelab.models.model import BYTE_TOKENS, WORD_END
-from bpelab.text import byte_alphabet
+from bpelab.explain.display.chips import Chip, ChipCharacter
 from bpelab.tokenizer import Tokenizer
 
-_BYTE_VALUES = {spelling: byte for byte, spelling in enumerate(BYTE_TOKENS)}
 _MOST_LABEL_BYTES = 400
-
-
-class Content(NamedTuple):
-    """A token apart from how its vocabulary spells it."""
-
-    data: bytes
-    kind: ChipKind | None = None
-    prefix: str = ""
-    suffix: str = ""
 
 
 class Labels:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
-        self._added = {token.id: token for token in tokenizer.added}
+        self.read = tokenizer.table.read
+        self.content_of = tokenizer.table.content  # Unlike `content`, this fills no cache.
         self.content = lru_cache(maxsize=50_000)(self.content_of)
         self.chip = lru_cache(maxsize=50_000)(self._chip)
 
@@ -67,31 +55,6 @@ class Labels:
         if data.endswith(b"\n"):
             chip["breaks"] = True
         return chip
-
-    def content_of(self, token_id: int) -> Content:
-        """This gives the same as `content`, without filling its cache."""
-        tokenizer, model = self.tokenizer, self.tokenizer.model
-        spelling = tokenizer.spelling(token_id)
-        if spelling == model.unknown:
-            return Content(spelling.encode(), "unknown")
-        if added := self._added.get(token_id):
-            return Content(added.content.encode(), "special" if added.special else "added")
-        if model.byte_fallback and spelling in _BYTE_VALUES:
-            return Content(bytes([_BYTE_VALUES[spelling]]))
-        return self.read(spelling)
-
-    def read(self, spelling: str) -> Content:
-        """The content of any spelling, in the vocabulary or not."""
-        tokenizer, model = self.tokenizer, self.tokenizer.model
-        prefix = model.prefix if spelling.startswith(model.prefix) else ""
-        prefix = "" if spelling == prefix else prefix
-        suffix = model.suffix if spelling.endswith(model.suffix) else ""
-        core = spelling.removeprefix(prefix).removesuffix(suffix)
-        if tokenizer.byte_level:
-            data = byte_alphabet.unspell(core)
-        else:
-            data = core.replace(tokenizer.space or " ", " ").encode()
-        return Content(data, None, prefix, suffix.replace(WORD_END, "</w>"))
 
 
 def _bracket_shared_characters(chips: list[Chip], data: list[bytes]) -> None:

@@ -118,7 +118,7 @@ def _facts(encoded: EncodedText, token: int) -> TokenFacts:
         data = encoded.split_text.text[start:end].encode()
     else:
         data = encoded.labels.content(token_id).data
-    spelling = encoded.labels.tokenizer.spelling(token_id).replace(WORD_END, "</w>")
+    spelling = encoded.labels.tokenizer.table.spelling(token_id).replace(WORD_END, "</w>")
     return {
         "index": token,
         "chip": chip,

@@ -116,7 +116,7 @@ def _with_local_cause(
     for token_id, start, end in tokenizer.tokens(text, parse_special):
         if start > loss.at:
             break
-        if tokenizer.spelling(token_id) == unknown and text[start:end] != unknown:
+        if tokenizer.table.spelling(token_id) == unknown and text[start:end] != unknown:
             # A lost "[" seems to come back, as the start of "[UNK]".
             became = text[start : loss.at] + loss.became
             return Outcome("lossy", "unknown", start, text[start:][:EXCERPT], became[:EXCERPT])

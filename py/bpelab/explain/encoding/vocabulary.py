@@ -5,10 +5,11 @@ from functools import cache
 from typing import TypedDict
 
 from bpelab.explain.display.chips import Chip
-from bpelab.explain.display.labels import Content, Labels
+from bpelab.explain.display.labels import Labels
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import NEVER
 from bpelab.models.model import BYTE_TOKENS, WORD_END
+from bpelab.models.token_table import Content
 from bpelab.text import unicode
 from bpelab.work import Work
 
