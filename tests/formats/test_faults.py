@@ -158,7 +158,7 @@ def model(**parts):
         (b"<!DOCTYPE html><title>404 Not Found</title>", "HTML error page"),
         (b"<!doctype html><title>tokenizer.json at main</title>", "HTML page"),
         (b"%PDF-1.7", "PDF"),
-        (b"GGUF\x03\0\0\0", "weights"),
+        (b'\x40\0\0\0\0\0\0\0{"__metadata__"', "weights"),
         (b"Dear reader, this is a letter.", "not a tokenizer file"),
         (b"Not Found", "not a tokenizer file"),
         (b'{"error": "Invalid username or password."}', "not a tokenizer file"),

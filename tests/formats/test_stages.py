@@ -210,7 +210,7 @@ def test_model(name):
         ({"pre_tokenizer": split({"String": "a"}, "Swapped")}, "Swapped"),
         ({"post_processor": typed("TemplateProcessing", single=[])}, "exactly once"),
         ({"decoder": typed("CTC")}, "CTC"),
-        ({"model": typed("WordLevel", vocab={}, unk_token="a")}, "WordLevel"),
+        ({"model": typed("Sentence", vocab={}, unk_token="a")}, "Sentence"),
         ({"model": bpe(dropout=0.1)}, "dropout"),
         ({"version": "2.0"}, "2.0"),
     ],

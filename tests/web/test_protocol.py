@@ -92,6 +92,7 @@ REQUESTS = {
         for code in ("", "1 / 0", "def train_bpe(*_): return {}, []")
     ],
     "read_text": [{"key": "test/vocab", "name": "vocab.txt"}],
+    "needed": [{"key": "test/vocab", "name": "vocab.txt", "size": 100}],
     "is_tokenizer_file": [{"key": "test/vocab", "name": "vocab.txt"}],
     "identify": choices(BPE, BERT_FILE),
     "save": [{"tokenizer": BPE, "extension": ".json"}],

@@ -1,14 +1,15 @@
 """A short name for what a tokenizer does, so that two people can tell that they have the same."""
 
 import json
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from hashlib import sha256
 
 from bpelab.formats.as_saved import as_saved
 from bpelab.formats.tokenizer_json import write_json, write_stages
 from bpelab.models.bpe import Bpe
 from bpelab.models.unigram import Unigram
-from bpelab.stages.sentencepiece import FromPieces
+from bpelab.stages.normalizers import BaseLetters
+from bpelab.stages.sentencepiece import FromPieces, Normalize
 from bpelab.tokenizer import Tokenizer
 
 
@@ -32,7 +33,12 @@ def fingerprint(tokenizer: Tokenizer) -> str:
 
 def _stages(tokenizer: Tokenizer) -> object:
     decoder = tokenizer.decoder[0] if tokenizer.decoder else None
-    if not isinstance(decoder, FromPieces):
+    if isinstance(decoder, FromPieces):
+        steps = (tokenizer.normalizer[0], decoder)  # SentencePiece's steps have no JSON form.
+        return [ascii(steps), tokenizer.markers]
+    # Nor have these, which a GGUF may bring.
+    apart = [step for step in tokenizer.normalizer if isinstance(step, Normalize | BaseLetters)]
+    if not apart:
         return write_stages.stages(tokenizer)
-    steps = (tokenizer.normalizer[0], decoder)  # SentencePiece's steps have no JSON form.
-    return [ascii(steps), tokenizer.markers]
+    others = tuple(step for step in tokenizer.normalizer if step not in apart)
+    return [ascii(apart), write_stages.stages(replace(tokenizer, normalizer=others))]

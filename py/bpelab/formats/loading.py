@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import bundled, catalog, limits, table
+from bpelab.formats import bundled, catalog, table
 from bpelab.formats.errors import Question
+from bpelab.formats.needed import read_needed
 from bpelab.formats.neighbours import by_content, exists, is_file, is_guest, with_companions
 from bpelab.formats.reading import read
 from bpelab.inputs.files import read_file
@@ -21,6 +22,8 @@ _PATH_ENDINGS = (
     *table.EXTENSIONS,
     *(Path(name).suffix for names in table.USUAL_NAMES for name in names),
 )
+# An image projector and the later parts of a split model often stand beside the main GGUF.
+_WITHOUT_TOKENIZER = re.compile(r"(?:mmproj.*|-(?!00001)\d{5}-of-\d{5})\.gguf$")
 
 
 def load(
@@ -94,6 +97,7 @@ def _in_folder(folder: Path) -> list[Path]:
         if all(is_file(folder / name) for name in names):
             return [folder / names[0]]
     others = [file for extension in table.EXTENSIONS for file in folder.glob(f"*{extension}")]
+    others = [file for file in others if not _WITHOUT_TOKENIZER.search(file.name)]
     found = others if len(others) == 1 else by_content(folder, _bytes)
     if not found:
         raise BpeLabError(f"The folder {folder} has no tokenizer.json. Name the file to load.")
@@ -101,8 +105,8 @@ def _in_folder(folder: Path) -> list[Path]:
 
 
 def _bytes(file: Path) -> bytes:
-    if exists(file):
-        limits.require_size(file.stat().st_size, file.name)
+    if exists(file) and file.is_file():
+        return read_needed(file)
     if exists(file) and file.is_char_device():
         raise BpeLabError(f"{file} is a device. Name a tokenizer's file.")
     return read_file(file)

@@ -54,6 +54,8 @@ def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Toke
             tokenizer = with_word_boundaries(row.read(*contents, name, config, answers))
             tokenizer = _configured(tokenizer, row, config, used[0].name)
             chat = config.chat(templates[0].content.replace("\r\n", "\n") if templates else None)
+    if chat and tokenizer.chat:  # A template that is given beside a GGUF still needs its tokens.
+        chat = chat._replace(tokens=tokenizer.chat.tokens | chat.tokens)
     names = {file.name for file in (*used, *configs, *lists, *templates)}
     notices = (
         *(notice for file in found if file.name in names for notice in file.notices),
@@ -61,7 +63,7 @@ def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Toke
         *tokenizer.notices,
         *_shared_ids(tokenizer.model),
     )
-    return replace(tokenizer, chat=chat, notices=notices)
+    return replace(tokenizer, chat=chat or tokenizer.chat, notices=notices)
 
 
 def _recognized(files: Mapping[str, bytes | str]) -> list[File]:

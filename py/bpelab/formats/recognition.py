@@ -18,7 +18,7 @@ _KINDS = (
     config.is_config,
     config.is_chat_template,
 )
-_WEIGHTS = re.compile(rb'GGUF[\x01-\x09]\0\0\0|.{4}\0{4}\{"', re.DOTALL)
+_WEIGHTS = re.compile(rb'.{4}\0{4}\{"', re.DOTALL)
 # A vocabulary's first token may be { too, so this asks for a key, or for a file that is cut short.
 _JSON_OBJECT = re.compile(r'\s*\{\s*(?:"[^\r\n]*"\s*:|"[^\r\n"]+\Z|\}\s*\Z|\Z)')
 # Browsers and file managers put these in the name of a second copy: "vocab (1).txt".

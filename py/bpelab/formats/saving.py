@@ -12,6 +12,7 @@ from bpelab.formats.tokenizer_json import write_json
 from bpelab.inputs.files import write_atomically
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges
+from bpelab.models.sentencepiece import SentencePieceBpe
 from bpelab.stages.sentencepiece import FromPieces
 from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work
@@ -65,9 +66,10 @@ def _prepared(tokenizer: Tokenizer, extension: str) -> tuple[Tokenizer, str]:
     extension = "." + extension.lower().removeprefix(".")
     if extension not in EXTENSIONS:
         raise BpeLabError("End the file's name in .json, .tiktoken or .txt: that picks the format.")
-    if any(isinstance(step, FromPieces) for step in tokenizer.decoder):
+    decodes_pieces = any(isinstance(step, FromPieces) for step in tokenizer.decoder)
+    if decodes_pieces or isinstance(tokenizer.model, SentencePieceBpe):
         raise BpeLabError(
             "No other format normalizes and scores text exactly as a SentencePiece model does. "
-            "Keep its .model file."
+            "Keep its .model or .gguf file."
         )
     return as_saved(tokenizer), extension

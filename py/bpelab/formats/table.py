@@ -6,7 +6,8 @@ To add a format, write a module that recognizes and reads it, and give it a row.
 from collections.abc import Callable
 from typing import NamedTuple, TypedDict
 
-from bpelab.formats import merge_lines, merge_list, ranks, vocab_json, vocab_txt
+from bpelab.formats import merge_lines, merge_list, minbpe, ranks, vocab_json, vocab_txt
+from bpelab.formats.gguf import header, read_gguf
 from bpelab.formats.sentencepiece import read_proto
 from bpelab.formats.tokenizer_json import read_json
 from bpelab.tokenizer import Tokenizer
@@ -50,6 +51,19 @@ FORMATS = (
             ("sentencepiece.model",),
         ),
         extensions=(".model",),
+        is_unmistakable=True,
+    ),
+    Format(
+        title="a GGUF model",
+        kinds=(header.is_gguf,),
+        read=lambda data, name, config, answers: read_gguf.read(data, name),
+        extensions=(".gguf",),
+        is_unmistakable=True,
+    ),
+    Format(
+        title="minbpe's .model",
+        kinds=(minbpe.is_model,),
+        read=lambda text, name, config, answers: minbpe.read(text, name),
         is_unmistakable=True,
     ),
     Format(

@@ -13,9 +13,20 @@ MOST_MEGABYTES = 256
 
 
 def read_file(path: str | os.PathLike[str]) -> bytes:
+    with _reading(path) as file:
+        return read_all(file, str(path))
+
+
+def read_start(path: str | os.PathLike[str], length: int) -> bytes:
+    with _reading(path) as file:
+        return file.read(length)
+
+
+@contextmanager
+def _reading(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     try:
         with Path(path).open("rb") as file:
-            return read_all(file, str(path))
+            yield file
     except FileNotFoundError:
         raise BpeLabError(f"There is no file {path}. Check its name and folder.") from None
     except (OSError, ValueError) as error:

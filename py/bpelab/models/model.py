@@ -1,4 +1,4 @@
-"""What BPE, WordPiece and Unigram have in common.
+"""What BPE, WordPiece, Unigram and WordLevel have in common.
 
 A model works on spellings, which are strings. In a byte-level tokenizer each character of a
 spelling stands for one byte (see text/byte_alphabet.py).
@@ -17,7 +17,7 @@ WORD_END = "\ud801"
 BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
 
 
-Algorithm: TypeAlias = Literal["BPE", "WordPiece", "Unigram"]
+Algorithm: TypeAlias = Literal["BPE", "WordPiece", "Unigram", "WordLevel"]
 
 
 class Piece(NamedTuple):

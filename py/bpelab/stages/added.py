@@ -1,5 +1,6 @@
 """Added tokens: strings that are found before splitting and stand for one id each."""
 
+import string
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -20,6 +21,17 @@ class AddedToken:
     single_word: bool = False
     lstrip: bool = False  # takes the whitespace before it
     rstrip: bool = False
+
+    def is_space(self, character: str) -> bool:
+        """Whether `lstrip` and `rstrip` take this character."""
+        return unicode.has("White_Space", character)
+
+
+class GgufToken(AddedToken):
+    """llama.cpp strips only ASCII whitespace."""
+
+    def is_space(self, character: str) -> bool:
+        return character in string.whitespace
 
 
 class Finder:
@@ -42,9 +54,9 @@ class Finder:
                 continue
             if token.single_word and _touches_a_word(text, start, end):
                 continue
-            while token.lstrip and start > done and unicode.has("White_Space", text[start - 1]):
+            while token.lstrip and start > done and token.is_space(text[start - 1]):
                 start -= 1
-            while token.rstrip and end < len(text) and unicode.has("White_Space", text[end]):
+            while token.rstrip and end < len(text) and token.is_space(text[end]):
                 end += 1
             if token.lstrip and (start := max(start, done)) >= end:
                 continue  # it lay in the whitespace that the last token took

@@ -1,4 +1,4 @@
-"""Rewrites, each equal to its namesake in `tokenizers`.
+"""Rewrites, each equal to its namesake in `tokenizers` unless it says otherwise.
 
 >>> UnicodeForm("NFKC").apply(TrackedText("ﬁ²")).text
 'fi2'
@@ -86,6 +86,16 @@ class StripAccents(ByUnit):
     def convert(self, unit: str) -> str:
         parts = _normalized("NFD", unit)
         return "".join(part for part in parts if not unicode.has("hf:Nonspacing", part))
+
+
+@dataclass(frozen=True)
+class BaseLetters(ByUnit):
+    """llama.cpp's way to strip accents: each character becomes the first one of its NFD."""
+
+    title = "keep only the base of each letter"
+
+    def convert(self, unit: str) -> str:
+        return unicodedata.normalize("NFD", unit)[0]
 
 
 @dataclass(frozen=True)

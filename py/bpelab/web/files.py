@@ -5,10 +5,12 @@ from typing import Literal, TypedDict
 from bpelab.formats import recognition, saving
 from bpelab.formats.fingerprint import fingerprint as fingerprint_of
 from bpelab.formats.loading import Question
+from bpelab.formats.needed import Needed
+from bpelab.formats.needed import needed as needed_of
 from bpelab.inputs import decoding
 from bpelab.web import jobs, loaded
 from bpelab.web.jobs import JobCache
-from bpelab.web.protocol import ReadTextRequest, SaveRequest, TokenizerChoice
+from bpelab.web.protocol import NeededRequest, ReadTextRequest, SaveRequest, TokenizerChoice
 
 _fingerprints: JobCache[str] = JobCache("Taking the fingerprint", capacity=20)
 _saved: JobCache[str] = JobCache("Writing the file", capacity=1)
@@ -47,6 +49,10 @@ def read_text(request: ReadTextRequest) -> FileText:
 
 def is_tokenizer_file(request: ReadTextRequest) -> bool:
     return recognition.is_surely_tokenizer(request["name"], jobs.supplied(request["key"]))
+
+
+def needed(request: NeededRequest) -> Needed:
+    return needed_of(jobs.supplied(request["key"]), request["size"], request["name"])
 
 
 def identify(request: TokenizerChoice) -> Identified | Unidentified:

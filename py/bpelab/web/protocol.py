@@ -20,7 +20,7 @@ OPS = {
     "train": ("step", "merge_table", "side_by_side"),
     "own_corpus": ("corpus_reading",),
     "slides": ("slides",),
-    "files": ("read_text", "is_tokenizer_file", "identify", "save"),
+    "files": ("read_text", "is_tokenizer_file", "needed", "identify", "save"),
     "compare": ("split", "diverge", "languages", "language", "swap", "fit", "stop"),
     "compare_audit": ("audit", "audit_export", "vocabulary_size"),
     "homework": ("check", "exercise"),
@@ -176,6 +176,12 @@ class EmptyRequest(TypedDict):
 class ReadTextRequest(TypedDict):
     key: str
     name: str
+
+
+class NeededRequest(ReadTextRequest):
+    """The key stands for the start of a file, which may be empty."""
+
+    size: int  # It is that of the whole file.
 
 
 class SaveRequest(TokenizerChoice):

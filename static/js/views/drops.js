@@ -5,6 +5,8 @@ import { keyOf } from "../engine/transfer.js";
 import { isWithinLimit, takerOf } from "../parts/controls/files.js";
 import { showMessage } from "../state/actions.js";
 
+const START = 4096; // A file too large to send may be a model, which shows in its first bytes.
+
 export function listenForDrops() {
   addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
@@ -26,8 +28,9 @@ async function open(files, takeText) {
 
 /** @param {File[]} files */
 async function holdTokenizer(files) {
-  for (const file of files.filter((each) => isWithinLimit(each, "tokenizer"))) {
-    if (await askOnce("is_tokenizer_file", { key: keyOf(file), name: file.name })) return true;
+  for (const file of files) {
+    const sent = isWithinLimit(file, "tokenizer") ? file : file.slice(0, START);
+    if (await askOnce("is_tokenizer_file", { key: keyOf(sent), name: file.name })) return true;
   }
   return false;
 }

@@ -13,6 +13,7 @@ from bpelab.explain.display.wording import listed, percent
 from bpelab.models.bpe import Bpe
 from bpelab.models.model import BYTE_TOKENS
 from bpelab.models.unigram import Unigram
+from bpelab.models.word_level import WordLevel
 from bpelab.text.unicode import well_formed
 from bpelab.work import Work
 
@@ -20,6 +21,10 @@ DIMENSION = 4096
 POINTS = 24
 PRUNED_POINTS = 10  # Each takes a new model and a new encoding.
 GIVEN = "The text that this tokenizer was trained on is not known, so the curve is for yours."
+WHOLE_WORDS = (
+    "A WordLevel tokenizer makes one token of each word, whatever its size. A smaller vocabulary "
+    "would only have more unknown words."
+)
 PRUNED = (
     "The file does not record its training, so each smaller vocabulary is an estimate: its single "
     "characters and its {} tokens. A tokenizer trained for that size would do a little better."
@@ -96,6 +101,9 @@ def curves(side: Side, series: Sequence[Series], notes: Sequence[str]) -> Work[C
     if timeline.total or isinstance(model, Bpe):
         steps = _steps(timeline.total, POINTS)
         stages: Iterator[Side] = (side._replace(position=position) for position in steps)
+    elif isinstance(model, WordLevel):
+        steps, stages = [0], iter([side])
+        notes = [*notes, WHOLE_WORDS]
     else:
         steps, stages = _pruned(side)
         notes = [*notes, PRUNED.format("likeliest" if isinstance(model, Unigram) else "lowest-id")]
@@ -146,6 +154,8 @@ def _growth(answer: Curves) -> str:
     if not answer["series"]:
         return "There is no text to measure, so no tokens are counted"
     if small is large:
+        if WHOLE_WORDS in answer["notes"]:
+            return "The size of this vocabulary does not change the token count"
         return "This vocabulary never grew past its alphabet"
     savings = [
         f"{percent(ratio(before - after, before))} on {_TEXTS[each['key']]}"

@@ -10,6 +10,7 @@ from bpelab.explain.encoding.timeline import BpeTimeline
 from bpelab.explain.encoding.trees import Frame, Tree, WordMerges
 from bpelab.models.model import WORD_END
 from bpelab.models.unigram import Unigram
+from bpelab.models.word_level import WordLevel
 from bpelab.models.wordpiece import WordPiece
 
 SHOWN_BYTES = 64
@@ -47,7 +48,13 @@ class UnigramInspection(TokenFacts):
     sample: lattice.Segmentation | None
 
 
-Inspection: TypeAlias = AddedInspection | BpeInspection | WordPieceInspection | UnigramInspection
+class WordLevelInspection(TokenFacts):
+    kind: Literal["WordLevel"]
+
+
+Inspection: TypeAlias = (
+    AddedInspection | BpeInspection | WordPieceInspection | UnigramInspection | WordLevelInspection
+)
 
 
 def default_token(finished: EncodedText, encoded: EncodedText) -> int:
@@ -97,6 +104,8 @@ def inspect(encoded: EncodedText, token: int, seed: int | None = None) -> Inspec
         return BpeInspection(**facts, kind="BPE", tree=tree, replay=replay)
     model, spelled = timeline.at(encoded.position).model, timeline.tokenizer.splitter.spell(word)
     at = timeline.pieces(word, encoded.position)[within].start
+    if isinstance(model, WordLevel):
+        return WordLevelInspection(**facts, kind="WordLevel")
     if isinstance(model, WordPiece):
         matching = longest_match.replay(encoded.labels, model, spelled, at)
         return WordPieceInspection(**facts, kind="WordPiece", matching=matching)

@@ -6,21 +6,26 @@ that fails goes back to look for the entry to blame.
 
 from itertools import chain, filterfalse, repeat
 from operator import add, contains, itemgetter
-from typing import Any
+from typing import Any, get_args
 
 from bpelab.formats import limits
 from bpelab.formats.errors import damaged, shown, unsupported
 from bpelab.formats.tokenizer_json.json_fields import Fields, token_id
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges
-from bpelab.models.model import Model
+from bpelab.models.model import Algorithm, Model
 from bpelab.models.unigram import Unigram
+from bpelab.models.word_level import WordLevel
 from bpelab.models.wordpiece import WordPiece
 
 
 def model(fields: Fields, own: bool) -> Model:
     """`own` says that the file is in BPE Lab's format, which has one more setting."""
-    kind = fields.choice("type", ("BPE", "WordPiece", "Unigram"), _kind_by_shape(fields))
+    kind = fields.choice("type", get_args(Algorithm), _kind_by_shape(fields))
+    if kind == "WordLevel":
+        return WordLevel(
+            ids=vocabulary(fields.get("vocab", dict)), unknown=fields.text("unk_token")
+        )
     if kind == "BPE":
         return _bpe(fields, own and fields.flag("separate_suffix", False))
     return _wordpiece(fields) if kind == "WordPiece" else _unigram(fields)

@@ -11,6 +11,7 @@ from bpelab.formats.tokenizer_json.write_stages import Json
 from bpelab.models.bpe import Bpe
 from bpelab.models.model import Model
 from bpelab.models.unigram import Unigram
+from bpelab.models.word_level import WordLevel
 from bpelab.models.wordpiece import WordPiece
 from bpelab.stages.added import AddedToken
 from bpelab.text.spans import TrackedText
@@ -55,6 +56,8 @@ def model_settings(model: Model) -> Json:
             "continuing_subword_prefix": model.prefix,
             "max_input_chars_per_word": model.longest_word,
         }
+    if isinstance(model, WordLevel):
+        return {"type": "WordLevel", "unk_token": model.unknown}
     unknown = None if model.unknown is None else model.ids[model.unknown]
     return {"type": "Unigram", "unk_id": unknown, "byte_fallback": model.byte_fallback}
 

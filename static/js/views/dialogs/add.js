@@ -2,6 +2,7 @@
 
 import { askOnce, restart } from "../../engine/ask.js";
 import { filesOf } from "../../engine/requests.js";
+import { keyOf } from "../../engine/transfer.js";
 import { html, live } from "../../lit.js";
 import { onValue } from "../../parts/controls/controls.js";
 import { checkSize, fileButton } from "../../parts/controls/files.js";
@@ -31,14 +32,25 @@ export function addFiles(files) {
 
 /** @param {TokenizerFiles} source @param {File[]} files to go with those that it has */
 export async function addTo(source, files) {
-  for (const file of files) checkSize(file, "tokenizer");
   if (current().dialog !== "picker") pickTokenizer();
   await attempt(async () => {
     const all = { ...source.files };
-    // These are copies, since a File can no longer be read once the one on disk has changed.
-    for (const file of files) all[file.name] = new Blob([await file.arrayBuffer()]);
+    for (const file of files) all[file.name] = await neededPart(file);
     return { ...source, files: all };
   });
+}
+
+/** Python says how much it needs: of a model of many gigabytes, only the header.
+ * @param {File} file */
+async function neededPart(file) {
+  const { name, size } = file;
+  let needed = { length: 0, is_enough: false };
+  while (!needed.is_enough) {
+    needed = await askOnce("needed", { key: keyOf(file.slice(0, needed.length)), name, size });
+  }
+  checkSize({ name, size: needed.length }, "tokenizer");
+  // This is a copy, since a File can no longer be read once the one on disk has changed.
+  return new Blob([await file.slice(0, needed.length).arrayBuffer()]);
 }
 
 export function addition() {

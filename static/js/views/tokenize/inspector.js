@@ -93,6 +93,7 @@ function origin(found, about) {
     return `no merge: it is ${found.chip.kind === "added" ? "an added" : "a special"} token`;
   }
   if (found.kind === "Unigram") return "the likeliest path";
+  if (found.kind === "WordLevel") return "looking up the whole word";
   if (found.kind === "WordPiece") return "the longest match";
   if (found.tree.lookup) return "looking up the whole word; the merges alone stop short";
   if (found.tree.merge) return `merge ${number(found.tree.merge)} of ${number(about.total)}`;

@@ -36,7 +36,7 @@ export function vocabulary(state) {
   ]);
   const unreached = html`<p class="note">
     Merging these tokens’ own symbols never arrives at them. A text gets one only if the tokenizer
-    looks whole words up first. WordPiece and Unigram have no merges to miss.
+    looks whole words up first. Only BPE has merges to miss.
   </p>`;
   return html`<div class="fields">
       ${textField("Find", search, (typed) => set({ search: typed }), FIND)}

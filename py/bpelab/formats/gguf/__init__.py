@@ -1,0 +1,1 @@
+"""GGUF, the model file of llama.cpp and Ollama. Its header holds the tokenizer."""

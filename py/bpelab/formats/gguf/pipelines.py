@@ -1,0 +1,214 @@
+"""A pipeline for each kind of tokenizer in llama.cpp, by the name in `tokenizer.ggml.model`."""
+
+from collections.abc import Callable
+from itertools import chain
+
+from bpelab.formats import limits
+from bpelab.formats.errors import damaged, shown, unsupported
+from bpelab.formats.gguf import pre_tokenizers
+from bpelab.formats.gguf.vocabulary import Vocabulary
+from bpelab.formats.sentencepiece.read_proto import NORMAL, UNUSED, USER_DEFINED
+from bpelab.formats.tokenizer_json import read_models
+from bpelab.models.bpe import Bpe
+from bpelab.models.merges import Merges
+from bpelab.models.sentencepiece import SentencePieceBpe
+from bpelab.models.unigram import Unigram
+from bpelab.models.wordpiece import WordPiece
+from bpelab.stages import cuts, decoders, normalizers
+from bpelab.stages.sentencepiece import MARK, Normalize
+from bpelab.stages.splitter import Splitter
+from bpelab.stages.steps import Rewrite
+from bpelab.text import byte_alphabet
+from bpelab.text.pattern import Pattern, built_in
+from bpelab.tokenizer import Markers, Tokenizer
+
+_MARK_SPACES = normalizers.Replace(Pattern.literal(" "), MARK)
+_UNMARK = (
+    decoders.ReplaceInTokens(normalizers.Replace(Pattern.literal(MARK), " ")),
+    decoders.FromByteTokens(),
+    decoders.Fuse(),
+)
+_DROP_FIRST_SPACE = decoders.Trim(" ", 1, 0)
+_BERT_SIGNS = r"\p{P}!-/:-@\[-`{-~"
+_LONGEST_CHECKED = 512  # No merge makes a longer token, and trying its halves would be slow.
+
+
+def _byte_level(vocabulary: Vocabulary, name: str) -> Tokenizer:
+    family = pre_tokenizers.find(vocabulary.text("pre") or "default")
+    patterns = list(family.patterns)
+    # A byte that has no token is dropped, but it still keeps its neighbours from merging.
+    spellings = enumerate(byte_alphabet.CHARACTERS[:0x80])
+    if lacking := [byte for byte, spelling in spellings if spelling not in vocabulary.ids]:
+        patterns.append("[" + "".join(rf"\x{{{byte:x}}}" for byte in lacking) + "]")
+    merges = _listed_merges(vocabulary)
+    return Tokenizer(
+        name=name,
+        model=Bpe(ids=vocabulary.ids, merges=merges, whole_words=family.whole_words),
+        splitter=Splitter(tuple(cuts.Split(built_in(source)) for source in patterns), True),
+        markers=Markers(
+            _marker(vocabulary, "bos", family.adds_start, 11), _marker(vocabulary, "eos", False, 11)
+        ),
+        decoder=(decoders.FromBytes(),),
+        notices=(family.notice,) if family.notice else (),
+    )
+
+
+def _sentencepiece_bpe(vocabulary: Vocabulary, name: str) -> Tokenizer:
+    """Llama 2, Mistral 7B, Phi-3 and Gemma 1 to 3. The space is added after each special token."""
+    is_padded = vocabulary.get("add_space_prefix", bool, True)
+    model = SentencePieceBpe(
+        ids=vocabulary.ids,
+        merges=_scored_merges(vocabulary),
+        user_defined=frozenset(),  # They are added tokens here, which are found before all else.
+        unknown=_unknown(vocabulary, 0),
+        byte_fallback=True,
+    )
+    return Tokenizer(
+        name=name,
+        model=model,
+        normalizer=(normalizers.Prepend(MARK), _MARK_SPACES) if is_padded else (_MARK_SPACES,),
+        markers=Markers(_marker(vocabulary, "bos", True, 1), _marker(vocabulary, "eos", False, 2)),
+        decoder=(*_UNMARK, _DROP_FIRST_SPACE) if is_padded else _UNMARK,
+    )
+
+
+def _gemma4(vocabulary: Vocabulary, name: str) -> Tokenizer:
+    model = SentencePieceBpe(
+        ids=vocabulary.ids,
+        merges=_listed_merges(vocabulary),
+        user_defined=frozenset(token for token in vocabulary.tokens if not token.strip("\n")),
+        unknown=_unknown(vocabulary, None),
+        byte_fallback=True,
+    )
+    start = vocabulary.role("bos")  # It is added whatever the file says.
+    return Tokenizer(
+        name=name,
+        model=model,
+        normalizer=(_MARK_SPACES,),
+        splitter=Splitter((cuts.Split(built_in(r"\n+")),)),
+        markers=Markers(() if start is None else (start,), _marker(vocabulary, "eos", False, None)),
+        decoder=_UNMARK,
+    )
+
+
+def _wordpiece(vocabulary: Vocabulary, name: str) -> Tokenizer:
+    """A GGUF marks the tokens that start a word, and BERT marks those that continue one."""
+
+    def respelled(token: str) -> str:
+        if token.startswith(MARK):
+            return token.removeprefix(MARK)
+        return token if token.startswith("[") and token.endswith("]") else "##" + token
+
+    spellings = [
+        respelled(token) if kind == NORMAL else token
+        for token, kind in zip(vocabulary.ids, vocabulary.types, strict=True)
+    ]
+    unknown = vocabulary.role("unknown", 100)
+    model = WordPiece(
+        ids=dict(zip(spellings, range(len(spellings)), strict=True)),
+        unknown=None if unknown is None else spellings[unknown],
+        longest_word=limits.LAST_ID,  # llama.cpp has no limit.
+    )
+    lowercase = vocabulary.get("tokenizer.ggml.normalizer.lowercase", bool, True)
+    unseen = built_in(r"[\p{Cc}\p{Cf}\p{Co}\ufffd&&\S]")
+    steps: list[Rewrite] = [normalizers.Replace(unseen, "")]
+    if vocabulary.get("tokenizer.ggml.normalizer.strip_accents", bool, lowercase):
+        steps.append(normalizers.BaseLetters())
+    if lowercase:
+        steps.append(normalizers.Lowercase())
+    words = cuts.Split(built_in(rf"[^\s{_BERT_SIGNS}]+|\S"), "Removed", invert=True)
+    start = vocabulary.role("bos", 101)
+    end = vocabulary.role("seperator", 102)  # GGUF spells the key in this way.
+    return Tokenizer(
+        name=name,
+        model=model,
+        normalizer=(*steps, normalizers.SpaceChinese()),
+        splitter=Splitter((words,)),
+        markers=Markers(() if start is None else (start,), () if end is None else (end,)),
+        decoder=(decoders.Continuations(),),
+    )
+
+
+def _unigram(vocabulary: Vocabulary, name: str) -> Tokenizer:
+    """T5 and XLM-R."""
+    listed = zip(vocabulary.tokens, vocabulary.scores, vocabulary.types, strict=True)
+    scores = {
+        token: 0.0 if kind == USER_DEFINED else float(score)
+        for token, score, kind in listed
+        if kind in (NORMAL, USER_DEFINED, UNUSED)
+    }
+    squeeze = vocabulary.get("remove_extra_whitespaces", bool, False)
+    is_padded = squeeze or vocabulary.get("add_space_prefix", bool, False)
+    blob = bytes(byte % 256 for byte in vocabulary.array("precompiled_charsmap", int))
+    rules = Normalize(blob, squeeze, "start" if squeeze else "", " ")
+    _ = rules.rules  # Parsing the rules now reports any damage while the file is loaded.
+    steps: list[Rewrite] = [rules]
+    if is_padded and not squeeze:
+        steps.append(normalizers.Replace(built_in(r"\A(?= *[^ ])"), " "))
+    return Tokenizer(
+        name=name,
+        model=Unigram(ids=vocabulary.ids, scores=scores, unknown=_unknown(vocabulary, 2)),
+        normalizer=(*steps, _MARK_SPACES),
+        markers=Markers(
+            _marker(vocabulary, "bos", False, None), _marker(vocabulary, "eos", True, 1)
+        ),
+        decoder=(*_UNMARK, _DROP_FIRST_SPACE) if is_padded else _UNMARK,
+    )
+
+
+BY_NAME: dict[str, Callable[[Vocabulary, str], Tokenizer]] = {
+    "gpt2": _byte_level,
+    "llama": _sentencepiece_bpe,
+    "gemma4": _gemma4,
+    "bert": _wordpiece,
+    "t5": _unigram,
+}
+
+
+def _marker(vocabulary: Vocabulary, role: str, usual: bool, default: int | None) -> tuple[int, ...]:
+    token_id = vocabulary.role(role, default)
+    is_added = vocabulary.get(f"add_{role}_token", bool, usual)
+    return (token_id,) if is_added and token_id is not None else ()
+
+
+def _unknown(vocabulary: Vocabulary, default: int | None) -> str | None:
+    token_id = vocabulary.role("unknown", default)
+    return None if token_id is None else vocabulary.tokens[token_id]
+
+
+def _listed_merges(vocabulary: Vocabulary) -> Merges:
+    """Of a merge that is listed twice, the first counts."""
+    lines = dict.fromkeys(vocabulary.texts("merges"))
+    if not lines:
+        raise damaged("Its GGUF header lists no merges")
+    if wrong := [line for line in lines if " " not in line]:
+        raise damaged(f"The merge {shown(wrong[0])} is not two tokens with a space between them")
+    halves = list(chain.from_iterable(line.split(" ", 1) for line in lines))
+    return read_models.merge_table(halves, vocabulary.ids)
+
+
+def _scored_merges(vocabulary: Vocabulary) -> Merges:
+    """Neighbours that spell a token of any type join, the highest score first."""
+    ids = vocabulary.ids
+
+    def can_be_made(token: str) -> bool:
+        cuts_at = range(1, min(len(token), _LONGEST_CHECKED))
+        halves = ((token[:at], token[at:]) for at in cuts_at)
+        return any(all(len(half) == 1 or half in ids for half in pair) for pair in halves)
+
+    listed = zip(vocabulary.tokens, vocabulary.scores, vocabulary.types, strict=True)
+    scores = {
+        token: score
+        for token, score, kind in listed
+        # No token with a plain space in it is ever made, since the spaces have become marks.
+        if len(token) > 1 and " " not in token and (kind == NORMAL or can_be_made(token))
+    }
+    if lacking := set("".join(scores)) - ids.keys():
+        for token in scores:
+            if not lacking.isdisjoint(token) and can_be_made(token):
+                raise unsupported(f"A token with a character that is no token, {shown(token)},")
+    ranks: dict[float, int] = {}  # Equal scores share a rank, so that the leftmost wins.
+    ordered = enumerate(sorted(scores, key=scores.__getitem__, reverse=True))
+    return Merges(
+        {token: ranks.setdefault(scores[token], at) for at, token in ordered}, len(scores)
+    )
