@@ -8,6 +8,7 @@ import tokenizers
 from playwright.sync_api import expect
 from tokenizers import models, pre_tokenizers, processors, trainers
 
+import gguf_files
 from bpelab import presets
 
 TEXT = "my private berries"
@@ -73,6 +74,27 @@ def test_a_dropped_file_is_kept_explained_and_removed(lab, model):
     lab.click("Remove tokenizer.json").click("Close").expect("#picker").to_contain_text("Trained")
     lab.follow(link).reload()
     expect(lab.alert.first).to_contain_text("not in this browser")
+
+
+def test_only_the_header_of_a_large_gguf_is_kept(lab, model, tmp_path):
+    template = {"tokenizer.chat_template": TEMPLATE}
+    header = gguf_files.from_bpe(json.loads(model.to_str()), "gpt-2", template, bos_token_id=0)
+    with (tmp_path / "model.gguf").open("wb") as file:
+        file.write(header)
+        file.truncate(2**28)
+    page = lab.open(text=TEXT).page
+    page.locator("#picker").click()
+    page.get_by_label("Open its files…").set_input_files(tmp_path / "model.gguf")
+    lab.expect("#picker").to_contain_text("model.gguf")
+    stored = """() => new Promise((done) => {
+        indexedDB.open("bpelab").onsuccess = ({ target }) => {
+            const all = target.result.transaction("tokenizers").objectStore("tokenizers").getAll();
+            all.onsuccess = () => done(all.result.map(({ files }) => files["model.gguf"].size));
+        };
+    })"""
+    assert page.evaluate(stored) == [len(header)]
+    assert lab.reload().ids() == model.encode(TEXT, add_special_tokens=False).ids
+    lab.click("Chat").expect("#chat .id >> nth=0").to_have_text("0")
 
 
 def test_a_file_that_is_unclear_or_wrong(lab):

@@ -9,7 +9,7 @@ const FORMAT = 1;
 /**
  * @typedef {object} TokenizerFiles
  * @property {string} title
- * @property {Record<string, Blob>} files as they were opened, by name
+ * @property {Record<string, Blob>} files as they were opened, by name; of a GGUF, only the header
  * @property {Record<string, string>} answers to what the files do not say
  */
 

@@ -33,9 +33,9 @@ export function addFiles(files) {
 /** @param {TokenizerFiles} source @param {File[]} files to go with those that it has */
 export async function addTo(source, files) {
   if (current().dialog !== "picker") pickTokenizer();
-  await attempt(async () => {
+  await attempt(async (signal) => {
     const all = { ...source.files };
-    for (const file of files) all[file.name] = await neededPart(file);
+    for (const file of files) all[file.name] = await reading(file.name, signal, neededPart(file));
     return { ...source, files: all };
   });
 }
@@ -119,7 +119,9 @@ async function attempt(obtain) {
   setAdding({ stop, doing: "Opening…", asked: undefined });
   showMessage("");
   try {
-    await identify(await obtain(stop.signal), stop.signal);
+    const source = await obtain(stop.signal);
+    stop.signal.throwIfAborted();
+    await reading(source.title, stop.signal, identify(source, stop.signal));
   } catch (error) {
     if (!stop.signal.aborted) showMessage(error);
   }
@@ -127,20 +129,27 @@ async function attempt(obtain) {
   stop.abort(); // When one download has failed, the one beside it is still running.
 }
 
-/** @param {TokenizerFiles} source @param {AbortSignal} signal */
-async function identify(source, signal) {
-  setAdding({ doing: `Reading ${source.title}…` });
+/** Waits for Python's work on a file. Only a restart can stop that, so Cancel makes one.
+ * @template T @param {string} title @param {AbortSignal} signal @param {Promise<T>} work */
+async function reading(title, signal, work) {
+  setAdding({ doing: `Reading ${title}…` });
   signal.addEventListener("abort", restart);
   try {
-    const found = await askOnce("identify", { tokenizer: filesOf(source) });
+    const result = await work;
     signal.throwIfAborted();
-    if (found.kind === "question")
-      return setAdding({ asked: { question: found.question, source } });
-    finishPicking(await add({ ...source, fingerprint: found.fingerprint }));
-    setAdding({ id: "" });
+    return result;
   } finally {
     signal.removeEventListener("abort", restart);
   }
+}
+
+/** @param {TokenizerFiles} source @param {AbortSignal} signal */
+async function identify(source, signal) {
+  const found = await askOnce("identify", { tokenizer: filesOf(source) });
+  signal.throwIfAborted();
+  if (found.kind === "question") return setAdding({ asked: { question: found.question, source } });
+  finishPicking(await add({ ...source, fingerprint: found.fingerprint }));
+  setAdding({ id: "" });
 }
 
 /** A fingerprint leaves out the chat template, so a known tokenizer may come with another or none.
