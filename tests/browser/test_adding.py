@@ -94,7 +94,7 @@ def test_only_the_header_of_a_large_gguf_is_kept(lab, model, tmp_path):
     })"""
     assert page.evaluate(stored) == [len(header)]
     assert lab.reload().ids() == model.encode(TEXT, add_special_tokens=False).ids
-    lab.click("Chat").expect("#chat .id >> nth=0").to_have_text("0")
+    lab.click("Look closer").click("Chat").expect("#chat .id >> nth=0").to_have_text("0")
 
 
 def test_a_file_that_is_unclear_or_wrong(lab):
