@@ -44,7 +44,7 @@ def test_a_dropped_file_is_kept_explained_and_removed(lab, model):
         }""",
         {"tokenizer.json": model.to_str()},
     )
-    lab.expect("#picker code").to_have_text(re.compile(r"^\w{4}-\w{4}-\w{4}$"))
+    lab.expect("#picker").to_contain_text("tokenizer.json")
     lab.expect("dialog").to_have_count(0)
     assert lab.ids() == model.encode(TEXT, add_special_tokens=False).ids
     page.get_by_label("start and end markers").check()
@@ -55,6 +55,7 @@ def test_a_dropped_file_is_kept_explained_and_removed(lab, model):
     lab.expect("#chat").to_be_visible()
     lab.expect("dialog").to_have_count(0)
     page.locator("#picker").click()
+    lab.expect("dialog").to_contain_text(re.compile(r"Fingerprint \w{4}-\w{4}-\w{4}"))
     lab.upload("Open its files…", {"again.json": model.to_str(pretty=True).encode()})
     lab.expect("dialog").to_have_count(0)
     page.get_by_label("Message 1", exact=True).fill("user")

@@ -9,7 +9,7 @@ BERT = "bert-base-uncased"
 
 def test_the_size_curve_measures_the_text_in_the_box(lab):
     lab.open(view="compare", question="size", among="trained", sample="zzzz")
-    lab.expect("#sentence").to_contain_text("0% of the tokens on this text")
+    lab.expect("#sentence").to_contain_text(" 0% on this text")
     lab.expect(".chart >> nth=0 >> figcaption .series-2").to_have_text("this text: 100 to 100")
     lab.text.fill("")
     lab.expect("#sentence").not_to_contain_text("this text")
