@@ -76,24 +76,6 @@ def test_an_own_corpus_is_trained_saved_and_marked(lab):
     expect(page.get_by_label("Your corpus")).to_have_value("low five")
 
 
-def test_an_exercise_prints_apart_from_its_key(lab):
-    page = lab.open(view="train", panel="exercise", seed=7).page
-    page.evaluate("() => { window.print = () => {} }")
-    lab.click("Print the answer key").expect("#printed .key-step").to_have_count(5)
-    key = re.findall(r"\d\. (.+?) → ", page.locator("#printed").text_content())
-    lab.click("Print the exercise").page.emulate_media(media="print")
-    lab.expect("#app").to_be_hidden()
-    lab.expect("#printed .blanks tr").to_have_count(6)
-    lab.expect("#printed").not_to_contain_text("→")
-    page.emulate_media(media="screen")
-    lab.click("Use it as the corpus").page.get_by_label("Your merges").fill("\n".join(key[:2]))
-    lab.expect("#marking").to_contain_text("3 more are asked for")
-    page.get_by_label("Your merges").fill("\n".join(key))
-    lab.expect("#marking").to_have_text("All 5 merges are right.")
-    lab.reload().expect("#details").to_contain_text("No step had a tie.")
-    lab.expect("#marking").to_be_in_viewport()
-
-
 def test_wordpiece_and_unigram_are_trained_and_explained(lab):
     page = lab.open(view="train", corpus="hug", algorithm="wordpiece", merges=0).page
     lab.expect("#score").to_contain_text("5 ÷ (20 × 5) = 1/20")

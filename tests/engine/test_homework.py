@@ -18,7 +18,8 @@ LOW_TEXT = " ".join(Counter(LOW).elements())
 
 
 def check(answer, corpus=LOW, convention="sennrich", fixed=CHOICES, **settings):
-    return finish(homework.check(corpus, choose(convention, **settings), answer, fixed))
+    task = homework.Homework(corpus, choose(convention, **settings), fixed)
+    return finish(homework.check(task, answer))
 
 
 def lines(pairs):

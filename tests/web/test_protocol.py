@@ -114,6 +114,13 @@ REQUESTS = {
     "vocabulary_size": [{"tokenizer": BPE}, {"tokenizer": SENNRICH, "untied": True}],
     "check": [{"tokenizer": SENNRICH, "answer": each} for each in ("e s", "s t", "l o", "q z")],
     "exercise": [{"seed": 3}],
+    "class_list": [{"students": "Ada\nBo", "link": "#"}],
+    "worksheet": [{"code": "7-5-S64"}],
+    "sheet": [{"code": "7-5-S64", "answer": "Ada\na d 15\n??"}, {"code": "7-5-S64"}],
+    "mark_class": [
+        {"files": [{"name": "Ada.txt", "text": "e s\nl o", "problem": ""}], **against}
+        for against in ({"tokenizer": SENNRICH}, {"students": "Ada\nBo"})
+    ],
     "run": [
         {"tokenizer": SENNRICH, "code": code}
         for code in (source(), "1 / 0", "def train(words, merges): return []")

@@ -1,10 +1,12 @@
 """Makes a BPE exercise that has one right answer, whatever the tie rule, and its answer key."""
 
+from itertools import permutations
 from random import Random
-from typing import TypedDict
+from typing import TypedDict, cast
 
+from bpelab.classroom.codes import SheetCode
 from bpelab.errors import BpeLabError, require_whole
-from bpelab.explain.display.chips import CountedWord
+from bpelab.explain.display.chips import Chip, CountedWord
 from bpelab.explain.display.labels import Labels
 from bpelab.explain.display.wording import chips_name, counted, name, times
 from bpelab.explain.training.history import TrainingHistory
@@ -13,7 +15,7 @@ from bpelab.explain.training.standings import Standing, Winner, arithmetic
 from bpelab.explain.training.step import StepView
 from bpelab.textbook import bpe as textbook
 from bpelab.training.bpe import BpeTrainer
-from bpelab.training.settings import Settings
+from bpelab.training.settings import choose
 from bpelab.work import Work
 
 MOST_MERGES = 12
@@ -53,28 +55,51 @@ class KeyStep(TypedDict):
     sentence: str
 
 
-class AnswerKey(TypedDict):
-    corpus: list[CountedWord]
-    key: list[KeyStep]
+class Question(TypedDict):
+    """All that a student may see."""
 
-
-class Worksheet(AnswerKey):
+    code: str
     seed: int
     merges: int
+    convention: str
     settings: TrainingSettings
     words: list[ExerciseWord]
     table: str
     sentence: str
+    unseen: str  # This word is to be tokenized with the merges.
+    word_sentence: str
 
 
-def make(seed: int, merges: int, settings: Settings) -> Work[Worksheet]:
-    random = Random(require_whole(seed, "The seed"))
-    if require_whole(merges, "The number of merges", least=1) > MOST_MERGES:
+class Worksheet(Question):
+    corpus: list[CountedWord]
+    key: list[KeyStep]
+    unseen_tokens: list[Chip]
+
+
+def checked(code: SheetCode) -> SheetCode:
+    require_whole(code.seed, "The seed")
+    choose(code.convention)
+    if code.seed >= 10**15:
+        raise BpeLabError("A seed has at most 15 digits. Choose a shorter one.")
+    if require_whole(code.merges, "The number of merges", least=1) > MOST_MERGES:
         raise BpeLabError(f"An exercise has at most {MOST_MERGES} merges. Ask for fewer.")
-    words = yield from _search(random, merges, settings.word_end)
+    return code
+
+
+def make(code: SheetCode) -> Work[Worksheet]:
+    seed, merges, convention = checked(code)
+    settings = choose(convention)
+    words = yield from _search(Random(seed), merges, settings.word_end)
+    trainer = BpeTrainer(words, settings)
+    for _ in range(merges):
+        trainer.advance()
+    labels, unseen = Labels(trainer.tokenizer()), _unseen_word(trainer)
+    history = TrainingHistory(trainer)
     return {
+        "code": str(code),
         "seed": seed,
         "merges": merges,
+        "convention": convention,
         "settings": describe_settings(settings),
         "words": [{"word": word, "count": count} for word, count in words.items()],
         "table": "".join(f"{word} {count}\n" for word, count in words.items()),
@@ -83,8 +108,16 @@ def make(seed: int, merges: int, settings: Settings) -> Work[Worksheet]:
             f"{counted(merges, 'merge').removeprefix('1 ')} of BPE, and give each pair with its "
             "count. No step has a tie."
         ),
-        **_key(words, merges, settings),
+        "unseen": unseen,
+        "word_sentence": f"Then use your merges to cut the new word “{unseen}” into tokens.",
+        "corpus": corpus_at(history, labels, 0),
+        "key": [_key_step(history, labels, done) for done in range(merges)],
+        "unseen_tokens": labels.chips(trainer.tokenizer().encode(unseen)),
     }
+
+
+def question_of(sheet: Worksheet) -> Question:
+    return cast(Question, {key: sheet.get(key) for key in Question.__annotations__})
 
 
 def _search(random: Random, merges: int, word_end: str) -> Work[dict[str, int]]:
@@ -121,7 +154,7 @@ def _search(random: Random, merges: int, word_end: str) -> Work[dict[str, int]]:
 
 def _steps_without_tie(counts: dict[str, int], merges: int, word_end: str) -> int:
     """A step needs a runner-up too, or there is nothing to compare."""
-    words = {_symbols(word, word_end): count for word, count in counts.items()}
+    words = {unmerged(word, word_end): count for word, count in counts.items()}
     for done in range(merges):
         leaders = textbook.count_pairs(words).most_common(2)
         if len(leaders) < 2 or leaders[0][1] == leaders[1][1]:
@@ -130,43 +163,58 @@ def _steps_without_tie(counts: dict[str, int], merges: int, word_end: str) -> in
     return merges
 
 
-def _symbols(word: str, word_end: str) -> textbook.Word:
+def unmerged(word: str, word_end: str) -> textbook.Word:
     letters = [letter.encode() for letter in word]
     if word_end == "fused":
         letters[-1] += b"</w>"
     return (*letters, b"</w>") if word_end == "separate" else tuple(letters)
 
 
-def _key(words: dict[str, int], merges: int, settings: Settings) -> AnswerKey:
-    trainer = BpeTrainer(words, settings)
-    for _ in range(merges):
-        trainer.advance()
-    history, labels = TrainingHistory(trainer), Labels(trainer.tokenizer())
+def _unseen_word(trainer: BpeTrainer) -> str:
+    """A word in the corpus's letters that no token can spell, on which the merges do the most.
 
-    def corpus(step: int) -> list[CountedWord]:
-        """Nothing is highlighted, since that would give the next merge away."""
-        spans = map(history.word_span, range(len(words)))
-        return [
-            {"chips": labels.chips([id_ for _, id_ in history.tokens(*span, step)]), "count": count}
-            for span, count in zip(spans, words.values(), strict=True)
-        ]
+    A sheet's code stands for this word too, so the choice must stay as it is.
+    """
+    corpus, learned = " ".join(trainer.words), [(step.left, step.right) for step in trainer.steps]
 
-    key: list[KeyStep] = []
-    for done in range(merges):
-        view = StepView(history, labels, done)
-        winner = view.arithmetic()
-        assert winner
-        token = name(labels.chip(trainer.alphabet_size + done)["parts"])
-        key.append(
-            {
-                "step": done + 1,
-                "winner": winner,
-                "leaders": view.leaders(),
-                "corpus": corpus(done + 1),
-                "sentence": (
-                    f"{chips_name(winner['pair'])} → {token}, seen {times(winner['count'])} "
-                    f"({arithmetic(winner)})."
-                ),
-            }
-        )
-    return {"corpus": corpus(0), "key": key}
+    def is_unseen(word: str) -> bool:
+        return word not in corpus and set(word) <= set(corpus)
+
+    def merges_used(word: str) -> int:
+        symbols = unmerged(word, trainer.settings.word_end)
+        return len(symbols) - len(textbook.encode(symbols, learned))
+
+    real = [word for family in FAMILIES for word in family if is_unseen(word)]
+    if any(map(merges_used, real)):
+        return max(real, key=merges_used)
+    return max(
+        (first + second for first, second in permutations(trainer.words, 2)), key=merges_used
+    )
+
+
+def corpus_at(history: TrainingHistory, labels: Labels, step: int) -> list[CountedWord]:
+    """Nothing is highlighted, since that would give the next merge away."""
+    return [
+        {
+            "chips": labels.chips([id_ for _, id_ in history.tokens(*history.word_span(at), step)]),
+            "count": count,
+        }
+        for at, count in enumerate(history.trainer.words.values())
+    ]
+
+
+def _key_step(history: TrainingHistory, labels: Labels, done: int) -> KeyStep:
+    view = StepView(history, labels, done)
+    winner = view.arithmetic()
+    assert winner
+    token = name(labels.chip(history.trainer.alphabet_size + done)["parts"])
+    return {
+        "step": done + 1,
+        "winner": winner,
+        "leaders": view.leaders(),
+        "corpus": corpus_at(history, labels, done + 1),
+        "sentence": (
+            f"{chips_name(winner['pair'])} → {token}, seen {times(winner['count'])} "
+            f"({arithmetic(winner)})."
+        ),
+    }

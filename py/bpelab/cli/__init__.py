@@ -9,11 +9,11 @@ from argparse import ArgumentParser
 from io import TextIOWrapper
 from typing import NoReturn
 
-from bpelab.cli import audit, check, compare, decode, encode, grade, serve, site, train
+from bpelab.cli import audit, check, compare, decode, encode, exercise, grade, serve, site, train
 from bpelab.cli.terminal import note
 from bpelab.errors import BpeLabError
 
-COMMANDS = (serve, site, encode, decode, train, compare, audit, check, grade)
+COMMANDS = (serve, site, encode, decode, train, compare, audit, exercise, check, grade)
 
 
 class _Parser(ArgumentParser):

@@ -1,21 +1,31 @@
 """Mark hand-computed BPE merges. Exits with 0 if right, 1 if wrong, and 2 on bad input."""
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
 from typing import TypedDict
 
-from bpelab.classroom.marking import homework
+from bpelab.classroom import codes
+from bpelab.classroom.marking import class_marks
+from bpelab.classroom.marking.class_marks import Assignment, HandedIn, Mark, Marked
+from bpelab.classroom.marking.homework import Homework
 from bpelab.classroom.marking.report import Report, Verdict
 from bpelab.cli import inputs
+from bpelab.cli.exercise import read_class_list
 from bpelab.cli.terminal import escaped, note
 from bpelab.cli.train import add_settings
 from bpelab.errors import BpeLabError
 from bpelab.explain.display.wording import chips_name
 from bpelab.explain.training.settings import TrainingSettings
+from bpelab.inputs.files import require_writable, write_atomically
 from bpelab.training import settings
 from bpelab.work import finish
 
 WRONG, BAD_INPUT = 1, 2
+_STATUSES = {"right": 0, "tie": 0, "absent": 0, "unreadable": BAD_INPUT}
+_CLUTTER = {"Thumbs.db", "desktop.ini", "__MACOSX"}  # Systems leave these in folders.
 
 
 class PairCount(TypedDict):
@@ -36,46 +46,146 @@ class CheckSummary(TypedDict):
     step: int | None
     line: int | None
     counts: list[PairCount]
+    passed_over: list[int]
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("corpus", metavar="CORPUS", help="the corpus, or - for standard input")
-    add("answer", metavar="ANSWER", help="a file of merges, such as `e s` or `1. (e, s) -> es`")
+    about = "the corpus, a sheet's code, or the keys from `bpelab exercise`; - is standard input"
+    add("corpus", metavar="CORPUS", help=about)
+    about = "a file of merges, such as `e s` or `1. (e, s) -> es`, or a folder of them"
+    add("answers", metavar="ANSWER", nargs="+", help=about)
     add("--counts", action="store_true", help="CORPUS is a table of words and their counts")
-    add("--json", action="store_true", help="print an object with the verdict")
+    add("--merges", type=int, metavar="N", help="an answer with fewer is incomplete")
+    add("--csv", metavar="FILE", help="write a row of marks for each answer")
+    add("--json", action="store_true", help="print an object with the verdict, or a list of them")
+    add("--split-pattern", metavar="REGEX", help="words were cut by this pattern")
     add_settings(parser, settings.CHOICES, "any that fits the answer")
 
 
 def run(options: Namespace) -> int:
     try:
-        report = _mark(options)
+        return _run(options)
     except BpeLabError as error:  # Other commands exit with 1 here, which would read as "wrong".
         note(f"bpelab: {error}")
         return BAD_INPUT
-    summary = _summary(report)
-    if options.json:
-        print(json.dumps(summary))
+
+
+def _run(options: Namespace) -> int:
+    if [options.corpus, *options.answers].count("-") > 1:
+        raise BpeLabError("Only one of the corpus and the answers can come from standard input.")
+    assignment, paths = _assignment(options), _answer_paths(options)
+    if options.csv is not None:
+        require_writable(options.csv)
+    files = list(map(_handed_in, paths))
+    is_one = options.answers == paths and len(paths) == 1
+    marked = finish(assignment.mark_all(files))
+    if is_one:
+        del marked[1:]  # The rest of the class is not absent, but was not asked about.
+    marks = [each.mark for each in marked]
+    if options.csv is not None:
+        write_atomically(options.csv, class_marks.as_csv(marks).encode())
+    if is_one:
+        _print_one(marked[0], options.json)
+    elif options.json:
+        print(json.dumps([_summary_of_one(each) for each in marked]))
     else:
-        print(escaped(summary["sentence"]))
-        if summary["counts"] and summary["verdict"] != "unreadable":
-            print(f"\nThe commonest pairs at step {summary['step']}:")
-            for row in summary["counts"]:
-                print(escaped(f"{row['count']:>8,}  {row['pair']}"))
-    if report["verdict"] == "unreadable":
-        return BAD_INPUT
-    return 0 if report["right"] else WRONG
+        _print_class(marks)
+    return max(_STATUSES.get(mark["verdict"], WRONG) for mark in marks)
 
 
-def _mark(options: Namespace) -> Report:
-    if options.corpus == options.answer == "-":
-        raise BpeLabError("Only one of the corpus and the answer can come from standard input.")
-    text, answer = inputs.file_text(options.corpus), inputs.file_text(options.answer)
+def _assignment(options: Namespace) -> Assignment:
     given = {name: value for name in settings.CHOICES if (value := getattr(options, name))}
-    chosen = settings.choose(options.convention or "gpt2", **given)
-    fixed = settings.CHOICES if options.convention else given
-    corpus = inputs.counts(text) if options.counts else text
-    return finish(homework.check(corpus, chosen, answer, fixed))
+    is_folder = options.corpus != "-" and os.path.isdir(options.corpus)  # noqa: PTH112
+    is_code = codes.CODE.fullmatch(options.corpus) and not Path(options.corpus).exists()
+    if is_folder or is_code:
+        roster = read_class_list(Path(options.corpus)) if is_folder else {}
+        if given or options.convention or options.split_pattern or options.merges is not None:
+            raise BpeLabError("A sheet has its own length and convention. Leave those flags out.")
+        return Assignment(codes.parse(options.corpus) if is_code else roster.pop("", None), roster)
+    text, pattern = inputs.file_text(options.corpus), options.split_pattern
+    fixed = [*given, "split"] if pattern is not None else list(given)
+    homework = Homework(
+        corpus=inputs.counts(text) if options.counts else text,
+        settings=settings.choose(options.convention or "gpt2", split_pattern=pattern, **given),
+        fixed=settings.CHOICES if options.convention else fixed,
+        merges=options.merges,
+    )
+    if not text.strip():
+        raise BpeLabError("The corpus is empty. Give the words that the merges came from.")
+    return Assignment(homework)
+
+
+def _answer_paths(options: Namespace) -> list[str]:
+    """A folder may also hold the corpus, and the marks of an earlier run."""
+    corpus = os.path.realpath(options.corpus)
+    marks = None if options.csv is None else os.path.realpath(options.csv)
+    paths = []
+    for answer in options.answers:
+        if os.path.isdir(answer):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+            found = [path for path in _files_in(Path(answer)) if os.path.realpath(path) != corpus]
+            paths += [path for path in found if not _is_marks(path)]
+        else:
+            paths.append(answer)
+    if marks in {corpus, *map(os.path.realpath, paths)}:
+        raise BpeLabError(f"The marks would replace {options.csv}. Give --csv another name.")
+    if not paths:
+        raise BpeLabError(f"There are no answers in {options.answers[0]}. Check the folder's name.")
+    return list(dict.fromkeys(paths))
+
+
+def _files_in(folder: Path) -> list[str]:
+    def is_clutter(path: Path) -> bool:
+        names = path.relative_to(folder).parts
+        return any(name.startswith((".", "~$")) or name in _CLUTTER for name in names)
+
+    return [
+        str(path) for path in sorted(folder.rglob("*")) if path.is_file() and not is_clutter(path)
+    ]
+
+
+def _is_marks(path: str) -> bool:
+    header = ",".join(Mark.__annotations__).encode()
+    with suppress(OSError), Path(path).open("rb") as file:
+        return header in file.readline(200)
+    return False
+
+
+def _handed_in(path: str) -> HandedIn:
+    try:
+        return HandedIn(path, inputs.file_text(path))
+    except BpeLabError as error:
+        return HandedIn(path, "", str(error))
+
+
+def _print_one(marked: Marked, as_json: bool) -> None:
+    if marked.report is None:
+        raise BpeLabError(marked.mark["sentence"])
+    summary = _summary(marked.report)
+    if as_json:
+        print(json.dumps(summary))
+        return
+    print(escaped(summary["sentence"]))
+    if summary["counts"] and summary["verdict"] != "unreadable":
+        print(f"\nThe commonest pairs at step {summary['step']}:")
+        for row in summary["counts"]:
+            print(escaped(f"{row['count']:>8,}  {row['pair']}"))
+
+
+def _print_class(marks: list[Mark]) -> None:
+    for mark in marks:
+        score = "" if mark["marks"] is None else str(mark["marks"])
+        if score and mark["out_of"]:
+            score += f"/{mark['out_of']}"
+        print(escaped(f"{mark['verdict']:<11}{score:>6}  {mark['file'] or mark['student']}"))
+        if mark["verdict"] not in ("right", "tie", "absent"):
+            print(escaped(f"{'':19}{mark['sentence']}"))
+    print(f"\n{class_marks.summary(marks)}")
+
+
+def _summary_of_one(marked: Marked) -> dict[str, object]:
+    """A file that could not be read has no report, and so no settings or counts."""
+    return {"right": False, **(_summary(marked.report) if marked.report else {}), **marked.mark}
 
 
 def _summary(report: Report) -> CheckSummary:
@@ -92,4 +202,5 @@ def _summary(report: Report) -> CheckSummary:
         "step": fault["step"] if fault else None,
         "line": fault["line"] if fault else None,
         "counts": [{"pair": chips_name(row["pair"]), "count": row["count"]} for row in leaders],
+        "passed_over": report["passed_over"],
     }

@@ -23,7 +23,7 @@ OPS = {
     "files": ("read_text", "is_tokenizer_file", "needed", "identify", "save"),
     "compare": ("split", "diverge", "languages", "language", "swap", "fit", "stop"),
     "compare_audit": ("audit", "audit_export", "vocabulary_size"),
-    "homework": ("check", "exercise"),
+    "homework": ("check", "exercise", "class_list", "worksheet", "sheet", "mark_class"),
     "starters": ("starters",),
     "student": ("run", "grade"),
 }
@@ -270,6 +270,29 @@ class ExerciseRequest(TypedDict):
     seed: NotRequired[int]
     merges: NotRequired[int]
     convention: NotRequired[str]
+
+
+class ClassRequest(ExerciseRequest):
+    students: NotRequired[CarriedText]
+    link: NotRequired[str]  # A student's link is this and their sheet's code.
+
+
+class SheetRequest(TypedDict):
+    code: str
+    answer: NotRequired[CarriedText]
+
+
+class HandedInFile(TypedDict):
+    name: str
+    text: str
+    problem: str  # It says why the file could not be read, or is empty.
+
+
+class MarkClassRequest(ClassRequest):
+    """An answer with no sheet's code is for the `tokenizer`'s corpus, or else for the exercise."""
+
+    files: list[HandedInFile]
+    tokenizer: NotRequired[TokenizerDescription]
 
 
 class RunRequest(TokenizerRequest):

@@ -74,7 +74,7 @@ export function ask(op, fields, name = op) {
  * @param {Request<keyof Ops>} request @returns {string} */
 function whoseTokens(request) {
   if ("tokenizers" in request) return request.tokenizers.map(whoseTokens).join();
-  if (!("tokenizer" in request)) return "";
+  if (!("tokenizer" in request) || !request.tokenizer) return "";
   const { tokenizer } = request;
   if (!("train" in tokenizer)) return canonical(tokenizer);
   return canonical([tokenizer.train.corpus, tokenizer.train.algorithm]);

@@ -8,7 +8,7 @@
 /**
  * A box is a place where the user puts something of their own. drafts.js keeps it from being lost.
  * @typedef {"text" | "word" | "corpus" | "answer" | "code" | "messages" | "ids" | "sample"
- *   | "pair" | "stop" | "files" | "minbpe_code" | "cs336_code"} Box
+ *   | "pair" | "stop" | "files" | "students" | "minbpe_code" | "cs336_code"} Box
  */
 
 /**
@@ -228,7 +228,17 @@ export const FIELDS = {
   code: field(NO_TEXT, { ...STORED, box: "code" }),
   minbpe_code: field(NO_TEXT, { ...STORED, box: "minbpe_code" }),
   cs336_code: field(NO_TEXT, { ...STORED, box: "cs336_code" }),
-  answer: field("", { ...TYPED, box: "answer", outlivesLinks: true, isShown: inPanel("homework") }),
+  answer: field("", {
+    ...TYPED,
+    box: "answer",
+    outlivesLinks: true,
+    isShown: ({ panel }) => panel === "homework" || panel === "sheet",
+  }),
+  /** The code of the sheet that a student is answering. */
+  sheet: field("", PUBLIC_TEXT),
+  /** A class list, and the files that the class handed in, as JSON. No link may carry either. */
+  students: field("", { ...STORED, box: "students" }),
+  handedIn: field(""),
   /** An exercise's seed, number of merges and convention. */
   seed: field(1, PUBLIC_NUMBER),
   steps: field(5, PUBLIC_NUMBER),

@@ -15,7 +15,8 @@ export function listenForDrops() {
     const files = [...(event.dataTransfer?.files ?? [])];
     if (files.length === 0) return;
     event.preventDefault(); // The browser would leave the page to show the file.
-    open(files, takerOf(event)).catch(showMessage);
+    const { one, all } = takerOf(event);
+    (all ? all(files) : open(files, one)).catch(showMessage);
   });
 }
 

@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from bpelab.classroom.marking.lines import as_typed, typed_parts
 from bpelab.classroom.marking.walk import Fault, FaultKind, Walk
 from bpelab.explain.display import marks
 from bpelab.explain.display.labels import Labels
@@ -9,8 +10,6 @@ from bpelab.explain.display.wording import chips_name, counted, name, times
 from bpelab.explain.training.history import TrainingHistory
 from bpelab.explain.training.standings import Standing, Winner, arithmetic
 from bpelab.explain.training.step import CorpusExcerpt, StepView
-
-MOST_CHARACTERS = 80
 
 
 class WrongStep(TypedDict):
@@ -41,9 +40,9 @@ def describe(walk: Walk) -> WrongStep:
         "kind": fault.kind,
         "step": done + 1,
         "line": fault.line.number,
-        "text": _parts(fault.line.text),
-        "written": list(map(_parts, fault.reading.symbols)),
-        "stated": fault.stated,
+        "text": typed_parts(fault.line.text),
+        "written": list(map(typed_parts, fault.merge.symbols)),
+        "stated": fault.merge.count,
         "taken": taken,
         "leaders": leaders,
         "best": best,
@@ -55,8 +54,8 @@ def describe(walk: Walk) -> WrongStep:
 def _explain(walk: Walk, fault: Fault, taken: Winner | None, best: Winner | None) -> str:
     if fault.kind == "unreadable":
         return (
-            f"Line {fault.line.number}, “{_as_typed(fault.line.text)}”, cannot be read as a merge. "
-            "Write its two symbols, such as: e s. Put quotes around any that is punctuation."
+            f"Line {fault.line.number}, “{as_typed(fault.line.text)}”, cannot be read as a merge. "
+            + fault.line.advice
         )
     opening = f"Step {len(walk.lines) + 1} (line {fault.line.number})"
     commonest = f" The commonest pair is {chips_name(best['pair'])}, {_seen(best)}." if best else ""
@@ -66,9 +65,9 @@ def _explain(walk: Walk, fault: Fault, taken: Winner | None, best: Winner | None
     pair = chips_name(taken["pair"])
     if fault.kind == "result":
         joined = "".join(name(chip["parts"]) for chip in taken["pair"])
-        written = _as_typed(fault.reading.result or "")
+        written = as_typed(fault.merge.result or "")
         return f"{opening} has the right pair, but {pair} makes {joined}, not {written}."
-    stated = "" if fault.stated in (None, taken["count"]) else f", not {fault.stated:,}"
+    stated = "" if fault.merge.count in (None, taken["count"]) else f", not {fault.merge.count:,}"
     miscounted = taken if fault.kind == "count" else best
     overlap = " Pairs that overlap all count." if miscounted["joins"] < miscounted["count"] else ""
     if fault.kind == "count":
@@ -81,33 +80,19 @@ def _seen(pair: Winner) -> str:
 
 
 def _why_missing(walk: Walk, fault: Fault) -> str:
-    symbols, written = walk.symbols, fault.reading.symbols
+    symbols, written = walk.symbols, fault.merge.symbols
     if not walk.trainer.pairs.counts:
         return f"no pair is left after {counted(len(walk.lines), 'merge')}"
     if len(written) == 1:
-        return f"no two neighbouring symbols make {_as_typed(written[0])}"
+        return f"no two neighbouring symbols make {as_typed(written[0])}"
     for symbol in written:
         if not symbols.ids(symbol):
-            return f"there is no symbol “{_as_typed(symbol)}” at this step"
-    pair = " + ".join(map(_as_typed, written))
+            return f"there is no symbol “{as_typed(symbol)}” at this step"
+    pair = " + ".join(map(as_typed, written))
     for step, (left, right) in enumerate(walk.trainer.merged, 1):
         if left in symbols.ids(written[0]) and right in symbols.ids(written[1]):
             return f"{pair} was already merged in step {step}"
-    turned = symbols.pair(fault.reading._replace(symbols=written[::-1]))
+    turned = symbols.pair(written[::-1])
     return f"the pair {pair} is nowhere in the corpus at this step" + (
         ", though it is the other way round" if turned else ""
-    )
-
-
-def _parts(text: str) -> list[marks.Part]:
-    parts = marks.of_bytes(text[:MOST_CHARACTERS].encode(errors="backslashreplace"))
-    if len(text) > MOST_CHARACTERS:
-        parts.append(marks.ELLIPSIS)
-    return parts
-
-
-def _as_typed(text: str) -> str:
-    spaces = " " if text == text.strip() else "·"
-    return "".join(
-        spaces * len(part[1]) if part[0] == "space" else name([part]) for part in _parts(text)
     )

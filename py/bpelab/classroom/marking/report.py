@@ -1,17 +1,21 @@
 """What a walk through a student's merges found, as JSON and as a few plain sentences."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Literal, TypeAlias, TypedDict
 
 from bpelab.classroom.marking.fault import WrongStep
 from bpelab.classroom.marking.fault import describe as describe_fault
-from bpelab.classroom.marking.walk import FaultKind, Walk
+from bpelab.classroom.marking.lines import ReadLine, about_passed_over, describe_lines
+from bpelab.classroom.marking.walk import FaultKind, Outcome, Walk, steps_of
+from bpelab.classroom.reading.merge import Line
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.labels import Labels
-from bpelab.explain.display.wording import chips_name, listed
+from bpelab.explain.display.wording import chips_name, counted, listed
 from bpelab.explain.training.settings import TrainingSettings, describe_settings
+from bpelab.training.settings import Settings
 
 MOST_STEPS = 200  # Only the last steps are reported.
+NO_MERGES = "The answer holds no merges. Write one on each line, such as: e s."
 
 _RULES = {
     "first": "the pair met first",
@@ -30,7 +34,7 @@ _SETTINGS = {
 }
 
 
-Verdict: TypeAlias = Literal["right", "tie", "convention"] | FaultKind
+Verdict: TypeAlias = Literal["right", "tie", "convention", "incomplete", "word"] | FaultKind
 
 
 class MadeMerge(TypedDict):
@@ -59,8 +63,12 @@ class Report(TypedDict):
     sentence: str
     headline: str
     details: str
-    legal: int
+    legal: int  # So many steps come before the first wrong one.
+    credit: int  # So many are legal in all, each judged on the student's own earlier steps.
+    missing: int  # So many more merges are asked for.
     steps: list[MarkedStep]
+    lines: list[ReadLine]
+    passed_over: list[int]
     fault: WrongStep | None
     tie: TieChoice | None
     settings: TrainingSettings
@@ -69,51 +77,93 @@ class Report(TypedDict):
     conventions: list[str]
 
 
-def report(walk: Walk, asked: Walk, conventions: list[str], allowed: bool) -> Report:
-    """`asked` is the walk under the given settings; `allowed` says that `walk` may replace it."""
-    rule = _tie_rule(walk, asked)
-    steps, tie = _steps(walk), _tie(walk, rule)
+@dataclass(frozen=True)
+class Findings:
+    lines: list[Line]
+    asked: Settings
+    walk: Walk  # It keeps to the fixed settings, and has stopped at its first fault.
+    outcomes: list[Outcome]  # These go on past that fault.
+    other: Walk | None  # The answer seems to follow these settings, which were ruled out.
+    conventions: list[str]
+    merges_asked: int | None
+
+
+def report(found: Findings) -> Report:
+    walk, shown = found.walk, found.other or found.walk
+    rule = _tie_rule(shown, found.asked)
+    steps, tie = _steps(walk), _tie(shown, rule)
+    has_pairs_left = bool(walk.trainer.pairs.counts)
+    missing = max((found.merges_asked or 0) - len(found.outcomes), 0) if has_pairs_left else 0
     fault = describe_fault(walk) if walk.fault else None
     verdict: Verdict
     details: list[str] = []
     if fault:
         verdict, headline = fault["kind"], [*_right_so_far(walk), fault["sentence"]]
-    elif allowed:
-        verdict, headline = "tie" if tie else "right", [_all_right(walk)]
-        details = _about_ties(walk, tie) + _fitting(conventions)
+        details = _after_fault(found.outcomes[len(walk.lines) + 1 :])
+    elif not walk.lines:
+        verdict, headline = "incomplete", [NO_MERGES]
+    elif missing:
+        more = f"{missing:,} more {'is' if missing == 1 else 'are'} asked for."
+        verdict, headline = "incomplete", [*_right_so_far(walk), more]
     else:
-        verdict, headline = "convention", ["That way it is right.", *_fitting(conventions)]
-    if walk is not asked and allowed:
-        headline.insert(0, f"The answer is worked with {_differences(walk, asked)}.")
-    elif walk is not asked:
-        steps_as_given, fault_as_given = _steps(asked), describe_fault(asked)
-        other = f"But the answer seems to be worked with {_differences(walk, asked)}."
-        if fault:
-            headline.insert(0, "Read that way:")
+        verdict, headline = "tie" if tie else "right", [_all_right(walk)]
+        details = _about_ties(walk, tie) + _fitting(found.conventions)
+    if differences := _differences(walk, found.asked):
+        headline.insert(0, f"The answer is worked with {differences}.")
+    if found.other and fault:
+        seems = f"But the answer seems to be worked with {_differences(shown, found.asked)}."
+        headline, details = [fault["sentence"], seems], []
+        if shown.fault:
+            steps, fault = _steps(shown), describe_fault(shown)
+            verdict = fault["kind"]
+            headline += ["Read that way:", *_right_so_far(shown), fault["sentence"]]
         else:
-            steps, fault = steps_as_given, fault_as_given
-        headline = [fault_as_given["sentence"], other, *headline]
+            verdict = "convention"
+            headline += ["That way it is right.", *_fitting(found.conventions)]
+    passed_over = [line for line in found.lines if line.kind == "passed over"]
+    details += about_passed_over(passed_over) + _about_surplus(found)
     return {
         "verdict": verdict,
-        "right": allowed and not fault,
+        "right": verdict in ("right", "tie"),
         "sentence": " ".join(headline + details),
         "headline": " ".join(headline),
         "details": " ".join(details),
-        "legal": len(walk.lines),
+        "legal": len(shown.lines),
+        "credit": found.outcomes.count("legal"),
+        "missing": missing,
         "steps": steps,
+        "lines": describe_lines(found.lines, found.outcomes),
+        "passed_over": [line.number for line in passed_over],
         "fault": fault,
         "tie": tie,
-        "settings": describe_settings(walk.trainer.settings) | {"ties": rule},
-        "other_settings": walk is not asked,
-        "tie_rules": walk.rules,
-        "conventions": conventions,
+        "settings": describe_settings(shown.trainer.settings) | {"ties": rule},
+        "other_settings": shown.trainer.settings != found.asked,
+        "tie_rules": shown.rules,
+        "conventions": found.conventions,
     }
 
 
-def _tie_rule(walk: Walk, asked: Walk) -> str:
+def _tie_rule(walk: Walk, asked: Settings) -> str:
     """Under other settings, it is whichever the answer keeps to."""
-    rule = asked.trainer.settings.ties
-    return rule if walk is asked or rule in walk.rules else next(iter(walk.rules), rule)
+    if walk.trainer.settings == asked or asked.ties in walk.rules:
+        return asked.ties
+    return next(iter(walk.rules), asked.ties)
+
+
+def _after_fault(later: list[Outcome]) -> list[str]:
+    judged = [outcome for outcome in later if outcome != "unreadable"]
+    if not judged:
+        return []
+    legal = judged.count("legal")
+    steps = counted(len(judged), "later step")
+    return [f"Going on from there, {legal} of {steps} {'is' if legal == 1 else 'are'} right."]
+
+
+def _about_surplus(found: Findings) -> list[str]:
+    asked = found.merges_asked
+    if asked is None or len(steps_of(found.lines)) <= asked:
+        return []
+    return [f"What comes after the {counted(asked, 'merge')} asked for is not marked."]
 
 
 def _steps(walk: Walk) -> list[MarkedStep]:
@@ -180,8 +230,8 @@ def _fitting(conventions: list[str]) -> list[str]:
     return [f"The answer fits the {noun} {listed(conventions)}."]
 
 
-def _differences(walk: Walk, asked: Walk) -> str:
-    changes = asdict(walk.trainer.settings).items() - asdict(asked.trainer.settings).items()
+def _differences(walk: Walk, asked: Settings) -> str:
+    changes = asdict(walk.trainer.settings).items() - asdict(asked).items()
     if all(map(str.isascii, walk.trainer.words)):
         changes = {change for change in changes if change[0] != "alphabet"}
     described = [

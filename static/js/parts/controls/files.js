@@ -51,12 +51,20 @@ export function fileButton(label, open, { multiple = false, look = "quiet" } = {
   </label>`;
 }
 
-/** @type {WeakMap<Event, (file: File) => Promise<void>>} */
+/** @typedef {{one?: (file: File) => Promise<void>, all?: (files: File[]) => Promise<void>}} Taker */
+
+/** @type {WeakMap<Event, Taker>} */
 const takers = new WeakMap();
 
 /** A box's listener for `drop`. The page decides whether the file is a text or a tokenizer.
- * @param {(file: File) => Promise<void>} take */
-export const takesText = (take) => (/** @type {DragEvent} */ event) => takers.set(event, take);
+ * @param {Taker["one"]} one */
+export const takesText = (one) => (/** @type {DragEvent} */ event) => takers.set(event, { one });
 
-/** What the box under a drop would do with a text. @param {DragEvent} event */
-export const takerOf = (event) => takers.get(event);
+/** The listener of a place that takes any files, but for a single one that lands on a box in it.
+ * @param {Taker["all"]} all */
+export const takesFiles = (all) => (/** @type {DragEvent} */ event) => {
+  if (!takers.has(event) || event.dataTransfer?.files.length !== 1) takers.set(event, { all });
+};
+
+/** What the place under a drop would do with it. @param {DragEvent} event */
+export const takerOf = (event) => takers.get(event) ?? {};

@@ -5,8 +5,8 @@ import { lazy } from "../../parts/lazy.js";
 
 const withSideBySide = lazy(() => import("./panels/side-by-side.js"));
 const withCode = lazy(() => import("./panels/code.js"));
-const withHomework = lazy(() => import("./panels/homework.js"));
-const withExercise = lazy(() => import("./panels/exercise.js"));
+const withHomework = lazy(() => import("./homework/check.js"));
+const withExercise = lazy(() => import("./homework/exercise.js"));
 const withSave = lazy(() => import("../../parts/export/save-tokenizer.js"));
 const withSlides = lazy(() => import("./panels/slides.js"));
 

@@ -5,6 +5,7 @@ import { ask } from "../../engine/ask.js";
 import { addAnswers } from "../../engine/precomputed.js";
 import { atSlider, textAtSlider } from "../../engine/requests.js";
 import { html, nothing } from "../../lit.js";
+import { lazy } from "../../parts/lazy.js";
 import { counted } from "../../parts/numbers.js";
 import { strip } from "../../parts/tokens/strip.js";
 import { answered, fading, status } from "../../parts/waiting.js";
@@ -30,10 +31,12 @@ const METHODS = {
 
 addAnswers(firstTraining);
 
+const withSheet = lazy(() => import("./homework/sheet.js"));
 const [shown, showMore] = local({ room: 160, ties: 8 });
 
 /** @param {State} state */
 export function train(state) {
+  if (state.panel === "sheet") return withSheet(({ sheet }) => sheet(state));
   if (state.tokenizer !== "trained") return [realMerges(state), yourText(state, false)];
   const reply = askStep(state);
   return [

@@ -69,7 +69,7 @@ WHOLE_LINES = [
 
 
 def check(answer, corpus=LOW, convention="sennrich", **settings):
-    return finish(homework.check(corpus, choose(convention, **settings), answer))
+    return finish(homework.check(homework.Homework(corpus, choose(convention, **settings)), answer))
 
 
 def written(form, merges=SENNRICH):

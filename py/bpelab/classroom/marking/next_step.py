@@ -1,0 +1,55 @@
+"""The pairs that a student can tap for their next step. Nothing here hints at which is right."""
+
+import heapq
+import re
+from typing import TypedDict
+
+from bpelab.classroom.exercise import corpus_at
+from bpelab.classroom.marking.walk import MOST_AFTER_FAULT, Walk
+from bpelab.explain.display.chips import Chip, CountedWord
+from bpelab.explain.display.labels import Labels
+from bpelab.explain.display.wording import name
+from bpelab.explain.training.history import TrainingHistory
+from bpelab.explain.training.step import SMALL_CORPUS
+
+MOST_PAIRS = 48
+
+
+class PairToTap(TypedDict):
+    pair: list[Chip]
+    line: str  # A tap adds this to the answer.
+
+
+class NextStep(TypedDict):
+    step: int
+    corpus: list[CountedWord]  # It is empty for a corpus that is too large to count by eye.
+    pairs: list[PairToTap]
+
+
+def next_step(walk: Walk, merges_asked: int | None) -> NextStep | None:
+    """There is none after the last step, or after one that could not be followed."""
+    trainer, done = walk.trainer, len(walk.outcomes)
+    is_followed = len(trainer.merged) == done <= len(walk.lines) + MOST_AFTER_FAULT
+    if not is_followed or not trainer.pairs.counts or done == merges_asked:
+        return None
+    labels = Labels(trainer.tokenizer())
+
+    def written(token: int) -> str:
+        shown = name(labels.chip(token)["parts"])
+        is_plain = (
+            re.fullmatch(r"·*[^\W\d_]*(</w>)?", shown) and "·".encode() not in trainer.raw[token]
+        )
+        return shown if is_plain else repr(trainer.raw[token])
+
+    counts = trainer.pairs.counts
+    pairs = heapq.nlargest(MOST_PAIRS, counts, key=counts.__getitem__)
+    pairs.sort(key=lambda pair: [trainer.raw[half] for half in pair])
+    is_small = len(trainer.pairs.symbols) <= SMALL_CORPUS
+    return {
+        "step": done + 1,
+        "corpus": corpus_at(TrainingHistory(trainer), labels, done) if is_small else [],
+        "pairs": [
+            {"pair": list(map(labels.chip, pair)), "line": " + ".join(map(written, pair))}
+            for pair in pairs
+        ],
+    }

@@ -1,0 +1,71 @@
+"""Write a sheet of BPE by hand for each student, with the answer keys in a folder apart."""
+
+import csv
+from argparse import ArgumentParser, Namespace
+from io import StringIO
+from pathlib import Path
+
+from bpelab.classroom import codes, exercise, handouts, roster
+from bpelab.classroom.codes import SheetCode
+from bpelab.classroom.marking.class_marks import as_csv
+from bpelab.cli import inputs
+from bpelab.cli.terminal import escaped
+from bpelab.errors import BpeLabError
+from bpelab.explain.display.wording import counted
+from bpelab.inputs.files import write_atomically
+from bpelab.training.settings import CONVENTIONS
+from bpelab.work import finish
+
+CLASS_LIST = "students.csv"
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    about = "a file with a name on each line, or a table with a column of names; default: one sheet"
+    add("students", metavar="STUDENTS", nargs="?", help=about)
+    add("-o", "--output", metavar="FOLDER", required=True, help="it gets sheets/ and keys/")
+    add("--seed", type=int, default=1, metavar="N", help="another gives other words (default: 1)")
+    add("--merges", type=int, default=5, metavar="N", help="how many to work out (default: 5)")
+    add("--convention", choices=CONVENTIONS, default="sennrich", help="default: sennrich")
+
+
+def run(options: Namespace) -> None:
+    common = exercise.checked(SheetCode(options.seed, options.merges, options.convention))
+    students = {"": common}
+    if options.students is not None:
+        students = roster.assign(roster.read_names(inputs.file_text(options.students)), common)
+        if not students:
+            raise BpeLabError(f"{options.students} names nobody. Put one student on each line.")
+    folder = Path(options.output)
+    files = {}
+    for student, code in students.items():
+        made, name = finish(exercise.make(code)), handouts.file_name(student, str(code))
+        files[folder / "sheets" / name] = handouts.sheet(made, student)
+        files[folder / "keys" / name] = handouts.key(made, student)
+    _require_no_other_files(folder, files)
+    rows = [{"student": student, "sheet": str(code)} for student, code in students.items()]
+    files[folder / "keys" / CLASS_LIST] = as_csv(rows)
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text.encode())
+    print(escaped(f"Wrote {counted(len(students), 'sheet')} to {folder / 'sheets'}."))
+    print(escaped(f"To mark the answers: bpelab check {folder / 'keys'} ANSWERS --csv marks.csv"))
+
+
+def _require_no_other_files(folder: Path, files: dict[Path, str]) -> None:
+    """A longer class list may be written again, but a filled-in sheet must not be lost."""
+    for path in (*folder.glob("sheets/[!.]*"), *folder.glob("keys/[!.]*.txt")):
+        if path not in files or path.read_bytes() != files[path].encode():
+            raise BpeLabError(f"{path} is not part of this exercise. Use another folder.")
+
+
+def read_class_list(folder: Path) -> roster.Roster:
+    """`folder` is one that this command wrote, or its keys. One sheet for all has the name ""."""
+    path = next(filter(Path.is_file, (folder / CLASS_LIST, folder / "keys" / CLASS_LIST)), None)
+    if path is None:
+        raise BpeLabError(
+            f"{folder} is a folder, but not one of keys from `bpelab exercise`. "
+            "Name the corpus first, and then the answers."
+        )
+    rows = list(csv.reader(StringIO(inputs.file_text(str(path)))))[1:]
+    return {",".join(row[:-1]).removeprefix("'"): codes.parse(row[-1]) for row in rows if row}

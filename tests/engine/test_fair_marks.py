@@ -1,0 +1,143 @@
+"""No right answer fails and every slip is found at its step, however the answer is written."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from bpelab.classroom import exercise
+from bpelab.classroom.marking import homework
+from bpelab.classroom.reading.answer import read
+from bpelab.cli import main
+from bpelab.textbook import bpe as textbook
+from bpelab.training.settings import CHOICES, choose
+from bpelab.work import finish
+from references import ROOT
+
+CASES = json.loads((ROOT / "tests/cases/answers.json").read_text("utf-8"))["cases"]
+LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
+
+LABELS = ["", "", "{i}. ", "{i}) ", "({i}) ", "Step {i}: ", "{letter}) ", "- ", "#{i} ", "{i}\t"]
+LABELS += ["Merge {i}: ", "Iteration {i} - ", "## Step {i}\n", "merge {i}/9: "]
+PAIRS = ["{a} {b}", "{a}+{b}", "{a} + {b}", "({a}, {b})", "('{a}', '{b}')", "“{a}” + “{b}”"]
+PAIRS += ["[{a}, {b}]", "merge {a} and {b}", "Merged '{a} {b}'", "I join {a} + {b}", "{a},{b}"]
+PAIRS += ["The most frequent pair is ({a}, {b})", "`{a}` `{b}`", "We then pick {a}+{b}"]
+RESULTS = ["", "", " -> {ab}", " → {ab}", " = {ab}", " => '{ab}'", " into {ab}", " gives {ab}"]
+TOKEN_FIRST = ["{ab} ({a}+{b})", "{ab} = {a} + {b}", "{ab} <- ({a}, {b})", "{ab}: {a}+{b}"]
+COUNTS = [" ({n})", " {n}", ": {n}", ", count {n}", " (count: {n})", ", seen {n} times", " x{n}"]
+COUNTS += [" [freq={n}]", ": {terms} = {n}", " ({n} = {terms})", " with frequency {n}", " ×{n}"]
+COUNTS += [", which occurs {n} times", " ({n}, tied with {other})", " had {n} occurrences"]
+COUNTS += [" has the highest count, {n}"]
+REMARKS = ["", "", " (tie)", " (tie, picked first)", " ({words})", ", tied with {other}", "."]
+REMARKS += ["  # the commonest", " (beats {other}, which has 1)", " - found in {words}", " ✓"]
+REMARKS += [" (in 2 words)", ", ahead of {other} at 1", " because it is the most common"]
+REMARKS += [" (3-way tie)", " (vocabulary size is now 14)"]
+TITLES = ["", "", "Tuesday Group", "Homework 3", "Name: Ada Tan", "Week two,,,", "25/12/2026"]
+TITLES += ["BPE exercise, part 2\n====", "my answers", "Student ID 20261225", "李明", "Merges:"]
+ENDINGS = ["", "", "", "Ada Tan", "Note: ties go to the first pair", "(I checked this twice)"]
+
+
+def symbols(word, word_end):
+    letters = [letter.encode() for letter in word]
+    ends = {"none": letters[-1:], "separate": [letters[-1], b"_"], "fused": [letters[-1] + b"_"]}
+    return (*letters[:-1], *ends[word_end])
+
+
+def worked_answer(dice, corpus, word_end, slip):
+    """Steps by the textbook's BPE, with any choice in a tie. One may have the given slip."""
+    words = {symbols(word, word_end): count for word, count in corpus.items()}
+    length = dice.randint(2, 6)
+    slip_at, slipped, steps = dice.randrange(length), None, []
+    while len(steps) < length and len(counts := textbook.count_pairs(words)) > 1:
+        highest = max(counts.values())
+        pair = dice.choice([each for each, count in counts.items() if count == highest])
+        rarer = [each for each, count in counts.items() if count < highest]
+        count, result = highest, pair[0] + pair[1]
+        if len(steps) == slip_at:
+            if slip == "miscount" and rarer:
+                pair = dice.choice(rarer)
+                count, result, slipped = counts[pair], pair[0] + pair[1], slip_at + 1
+            elif slip == "count":
+                count, slipped = count + dice.choice([-1, 1, 2, 10]) or 7, slip_at + 1
+            elif slip == "missing" and pair[::-1] not in counts and b"_" not in result:
+                pair, result, slipped = pair[::-1], pair[1] + pair[0], slip_at + 1
+        other = dice.choice([each for each in counts if each != pair])
+        steps.append((pair, result, count, other))
+        words = {textbook.merge(word, pair): n for word, n in words.items()}
+    return steps, slipped
+
+
+def written(dice, corpus, steps, needs_count):
+    merge = dice.choice(PAIRS) + dice.choice(RESULTS)
+    if dice.random() < 0.15:
+        merge = dice.choice(TOKEN_FIRST)
+    form = dice.choice(LABELS) + merge + dice.choice(COUNTS + [""] * 6 * (not needs_count))
+    marker = dice.choice(["_", "</w>"])
+    lines = [dice.choice(TITLES)]
+    for done, ((left, right), result, count, other) in enumerate(steps):
+        fields = {"a": left, "b": right, "ab": result, "other": b"+".join(other)}
+        line = (form + dice.choice(REMARKS)).format(
+            **{name: value.decode().replace("_", marker) for name, value in fields.items()},
+            i=done + 1,
+            letter="abcdef"[done],
+            n=count,
+            terms=f"{count - 1} + 1",
+            words=", ".join(dice.sample([word for word in corpus if len(word) > 2], 2)),
+        )
+        lines.append(line)
+    return dice.choice(["\n", "\r\n", "\n\n"]).join([*lines, dice.choice(ENDINGS)])
+
+
+def random_case(seed, slip):
+    dice = random.Random(seed)
+    family = dice.choice([*exercise.FAMILIES, ["low", "lower", "lowest", "new", "newer", "newest"]])
+    corpus = {word: dice.randint(1, 9) for word in dice.sample(family, 6)}
+    word_end = dice.choice(CHOICES["word_end"])
+    steps, slipped = worked_answer(dice, corpus, word_end, slip)
+    return corpus, word_end, len(steps), slipped, written(dice, corpus, steps, slip == "count")
+
+
+@pytest.mark.parametrize("slip", [None, "miscount", "count", "missing"])
+def test_any_notation_gets_the_right_mark(slip):
+    unfair = []
+    for seed in range(300):
+        corpus, word_end, length, slipped, answer = random_case(seed, slip)
+        task = homework.Homework(corpus, choose("sennrich", word_end=word_end))
+        report = finish(homework.check(task, answer))
+        if slipped:
+            is_found = report["fault"] and report["fault"]["step"] == slipped
+            is_fair = is_found and report["verdict"] in (slip, "convention")
+        else:
+            is_fair = report["right"] and report["legal"] == length
+        if not is_fair:
+            unfair.append((seed, corpus, answer, report["sentence"]))
+    assert not unfair
+
+
+@pytest.mark.parametrize("slip", [None, "count"])
+def test_a_slip_does_not_change_the_convention_of_a_pasted_text(slip):
+    for seed in range(60):
+        corpus, _, length, slipped, answer = random_case(seed, slip)
+        task = homework.Homework(" ".join(Counter(corpus).elements()), choose("gpt2"), fixed=())
+        report = finish(homework.check(task, answer))
+        # A slip may happen to be right under another convention, but it never spoils earlier steps.
+        assert report["legal"] >= (slipped - 1 if slipped else length), (corpus, answer)
+        assert slipped or report["right"]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
+def test_answers_as_students_and_their_programs_write_them(case, tmp_path, capsys):
+    corpus, answer = tmp_path / "corpus.txt", tmp_path / "answer.txt"
+    corpus.write_text(case["corpus"], "utf-8")
+    answer.write_text(case["answer"], "utf-8")
+    main(["check", str(corpus), str(answer), *case["flags"], "--json"])
+    found = json.loads(capsys.readouterr().out)
+    assert found["verdict"] in case["verdict"]
+    assert found["step"] == case.get("step")
+
+
+def test_reading_does_not_depend_on_the_counts():
+    answer = "Tuesday Group\ne s 11\nes t (9)\nlo+we: 2+1 = 3"
+    assert read(answer, LOW) == read(answer, dict.fromkeys(LOW, 11))
+    assert [line.merges[0].count for line in read(answer, LOW)[1:]] == [11, 9, 3]
