@@ -19,9 +19,11 @@ OPTIONAL_CSS = {
     "contain-intrinsic-block-size",
     "content-visibility",
     "field-sizing",
+    "page",  # With "size", it shapes slides. Without them, one chooses landscape when printing.
     "paint-order",  # It is new only outside SVG.
     "print-color-adjust",
     "scrollbar-width",
+    "size",
     "text-size-adjust",
 }
 ALLOWED_APIS = {

@@ -174,7 +174,8 @@ def test_the_main_worker_runs_no_students_code():
 
 
 def test_a_marking_comes_as_a_headline_and_details():
-    right = ask("check", SENNRICH, answer="e s\nes t")
+    two_merges = {"train": SENNRICH["train"] | {"limit": 2}}
+    right = ask("check", two_merges, answer="e s\nes t")
     assert right["headline"] == "Both merges are right."
     assert right["details"].startswith("The ties follow")
     assert right["sentence"] == f"{right['headline']} {right['details']}"

@@ -128,8 +128,8 @@ def mark_class(request: MarkClassRequest) -> ClassMarks:
     files = [HandedIn(each["name"], each["text"], each["problem"]) for each in request["files"]]
 
     def start() -> Work[list[Marked]]:
-        if "tokenizer" in request:
-            recipe = bpe_recipe({"tokenizer": request["tokenizer"]})
+        if tokenizer := request.get("tokenizer"):
+            recipe = bpe_recipe({"tokenizer": tokenizer})
             return Assignment(_homework(recipe, _merges_asked(recipe))).mark_all(files)
         students = _roster(request)
         return Assignment(None if students else _code_of(request), students).mark_all(files)

@@ -1,20 +1,18 @@
 """Reads a whole answer, line by line.
 
-A line is passed over only if it cannot hold a merge. Otherwise the step after it would be blamed.
-
 >>> [line.kind for line in read("Tuesday Group\\ne s\\nes t, I think, or s t", "newest widest")]
 ['passed over', 'merges', 'unreadable']
 """
 
 import re
-from itertools import pairwise
 
-from bpelab.classroom.reading import tables, words
+from bpelab.classroom.reading import asides, tables, words
 from bpelab.classroom.reading.atoms import atoms_of
 from bpelab.classroom.reading.counts import read_numbers, settle_bare_numbers
-from bpelab.classroom.reading.grammar import label_end, merges_in
+from bpelab.classroom.reading.grammar import merges_in
 from bpelab.classroom.reading.known import Known, alike, without_marker
-from bpelab.classroom.reading.merge import Line, LineKind, UnreadableError, WrittenMerge
+from bpelab.classroom.reading.labels import label_end
+from bpelab.classroom.reading.merge import Line, UnreadableError, WrittenMerge
 from bpelab.training.corpus import Corpus
 
 _ADVICE = "Write its two symbols, such as: e s. Put quotes around any that is punctuation."
@@ -26,8 +24,6 @@ _LITERAL_PAIRS = [
 ]
 # minbpe's .vocab file lists the bytes, and then the merges. It spoils a part of a character.
 _VOCAB_ROW = re.compile(r"\[([^\ufffd]{1,200}?)\]\[([^\ufffd]{1,200}?)\] -> \[(\1\2)\] \d+")
-_LETTERS = re.compile(r"(?:</?w>|\w)+")
-_NAME = re.compile(r"[-–—~\s]*(?:[^\W\d_][\w'’-]*[.,]?(?:\s+|\Z)){2,6}")
 
 
 def numbered_lines(answer: str) -> list[tuple[int, str]]:
@@ -71,9 +67,7 @@ class _Reader:
             if not line.merges:
                 if _DECORATION.fullmatch(line.text):
                     return
-                if not self._continues_step(line):
-                    line.kind = self._kind_without_merge(line.text)
-                    line.advice = _ADVICE
+                self._place_line_without_merge(line)
         except UnreadableError as error:
             line.kind, line.advice = "unreadable", str(error)
         if line.kind == "unreadable" and self._labelled and not self._labelled[-1][1]:
@@ -99,7 +93,7 @@ class _Reader:
                 return [merge]
         if self._table and (row := self._table.row(raw)) and (merges := self._from_row(row)):
             return merges
-        if self._is_aside(text):
+        if tables.header(text) or asides.is_plainly_no_step(text, known):
             return []
         if merges := merges_in(_without_cell_quotes(text), known):
             return merges
@@ -146,46 +140,17 @@ class _Reader:
         finally:
             self._table = table
 
-    def _is_aside(self, text: str) -> bool:
-        """Whether it is plainly a header, a comment, a note, a name or the state of the corpus."""
+    def _place_line_without_merge(self, line: Line) -> None:
+        text, known = line.text, self._known
+        if self._continues_step(line):
+            return
+        line.kind = "passed over"
         if table := tables.header(text):
             self._table = table
-            return True
-        if re.match(r"(?:#+|//|%) ", text):
-            return not re.match(r"(?i)#+ (?:step|merge) \d", text)
-        return self._is_note(text) or self._is_name(text) or self._is_corpus_state(text)
-
-    def _is_note(self, text: str) -> bool:
-        heading = re.match(r"[-*\s(]*([A-Za-z]{2,}(?: [A-Za-z]+){0,3})[\d\s*]*:(.*)", text)
-        if not heading or words.NOTES.isdisjoint(heading[1].lower().split()):
-            return False
-        if re.search(r"(?i)\b(?:merge|pick|choose|chose|take)\b", heading[2]):
-            return not self._may_hold_merge(heading[2])
-        return True
-
-    def _is_name(self, text: str) -> bool:
-        if not _NAME.fullmatch(text):
-            return False
-        parts = _LETTERS.findall(text)
-        return all(part[0].isupper() and part[0] not in "ĠĊ" for part in parts) and any(
-            part.istitle() and not self._known.is_symbol(part) and part.lower() not in words.LEADING
-            for part in parts
-        )
-
-    def _is_corpus_state(self, text: str) -> bool:
-        """Such as `l o w _ 5, l o w e r _ 2`, or a row of the corpus's table."""
-        entries = [_LETTERS.findall(entry) for entry in re.split(r"[,;\d]+", text)]
-        entries = [[part for part in entry if part != "x"] for entry in entries if entry]
-        if re.search(r"[+→>=]", re.sub("</?w>", "", text)) or not any(entries):
-            return False
-        known = self._known
-        if not all(known.is_corpus_word("".join(entry)) for entry in entries if entry):
-            return False
-        first = next(filter(None, entries))
-        if len(first) == 1:
-            return known.is_mention(first[0]) and not known.is_joinable(first[0])
-        is_pair_and_result = len(first) == 3 and alike(first[0] + first[1]) == alike(first[2])
-        return len(first) > 2 and not is_pair_and_result
+        elif self._table and re.fullmatch(r"\W*\d+\W*", text):
+            return  # This row of the table has only its number.
+        elif not asides.is_plainly_no_step(text, known) and not asides.is_title(text, known):
+            raise UnreadableError(_ADVICE)
 
     def _continues_step(self, line: Line) -> bool:
         """A step may be spread over lines: its label alone, then its pair, then its count."""
@@ -197,51 +162,15 @@ class _Reader:
             return True
         last = self.lines[-1].merges[-1] if self.lines and self.lines[-1].merges else None
         is_count = bool(atoms) and atoms[0].is_word_in(words.BEFORE_COUNT - {"counts"})
-        if last and last.count is None and is_count and not self._may_hold_merge(line.text):
+        if (
+            last
+            and last.count is None
+            and is_count
+            and not asides.may_hold_merge(line.text, self._known)
+        ):
             read_numbers(last, atoms, self._known)
             return last.count is not None
         return False
-
-    def _kind_without_merge(self, text: str) -> LineKind:
-        if self._is_aside(text):
-            return "passed over"
-        atoms = atoms_of(text)
-        if len(atoms) == 1 and atoms[0].kind == "group" and self._known.steps:
-            is_remark = any(atom.is_word_in(words.ENGLISH) for atom in atoms[0].inside)
-            return "passed over" if is_remark else "unreadable"
-        if self._may_hold_merge(text) or not _LETTERS.search(text):
-            return "unreadable"
-        said = [atom for atom in atoms if atom.kind == "word"]
-        is_heading = text.endswith(":") or all(
-            atom.is_word_in(words.LEADING | words.BEFORE_COUNT)
-            or (atom.text.istitle() and not self._known.is_symbol(atom.text))
-            for atom in said
-        )
-        if label_end(atoms, 0) is not None:
-            return "passed over" if text.endswith(":") else "unreadable"
-        is_before_merges = not self._known.steps and all(
-            line.kind != "unreadable" for line in self.lines[-1:]
-        )
-        is_empty_row = (
-            self._table is not None and not said and bool(re.fullmatch(r"\W*\d+\W*", text))
-        )
-        return (
-            "passed over"
-            if is_before_merges or (said and is_heading) or is_empty_row
-            else "unreadable"
-        )
-
-    def _may_hold_merge(self, text: str) -> bool:
-        known, parts = self._known, _LETTERS.findall(text)[:200]
-        if len(parts) == 1:
-            return not parts[0].istitle() and known.is_joinable(parts[0]) and known.occurs(parts[0])
-        return any(
-            known.is_symbol(left)
-            and known.is_symbol(right)
-            and not right.isupper()
-            and (known.occurs(left + right) or (len(left) > 1 and (left + right).isdigit()))
-            for left, right in pairwise(part for part in parts if part not in ("and", "with"))
-        )
 
     def keep_one_merge_for_each_label(self) -> None:
         """Where steps are numbered, further pairs under one number may be the student's working."""
@@ -250,10 +179,8 @@ class _Reader:
         last = max((at for at, (_, found) in enumerate(self._labelled) if found), default=0)
         for label, found in self._labelled[: last + 1]:
             if not found and label.kind == "passed over":
-                label.kind, label.advice = (
-                    "unreadable",
-                    "This step is blank, but a later one is not.",
-                )
+                label.kind = "unreadable"
+                label.advice = "This step is blank, but a later one is not."
             elif len({alike(without_marker(merge.joined)) for _, merge in found}) > 1:
                 for line, _ in found:
                     line.kind = "unreadable"
@@ -272,7 +199,7 @@ def _without_cell_quotes(text: str) -> str:
     if not numbered:
         return text
     cells = filter(None, tables.cells_of(text, numbered[1]))
-    return " | ".join(cell if _LETTERS.search(cell) else repr(cell) for cell in cells)
+    return " | ".join(cell if re.search(r"\w", cell) else repr(cell) for cell in cells)
 
 
 def _unquoted(cell: str) -> str:

@@ -50,6 +50,31 @@ def token_at(atoms: Sequence[Atom], at: int, known: Known) -> FoundPair | None:
     return FoundPair((text,), at + 1, "token", True) if is_token else None
 
 
+def pair_or_token_at(atoms: Sequence[Atom], at: int, known: Known) -> FoundPair | None:
+    pair, token = pair_at(atoms, at, known), token_at(atoms, at, known)
+    if not pair or not token or pair.style in ("+", "within"):
+        return pair or token
+    if known.is_symbol(pair.symbols[0]):
+        return pair
+    # The first was never made, so this may be `es 9`, or a list of tokens such as `es, est`.
+    second = pair.symbols[1]
+    is_list = not known.has_seen_pair and not known.is_symbol(second)
+    return token if is_list or second.isdigit() else pair
+
+
+def is_aside(found: FoundPair, known: Known) -> bool:
+    """Such as `(lower, lowest)` or `6 + 3`."""
+    return any(
+        known.is_mention(half) or (half.isdigit() and not known.is_symbol(half))
+        for half in found.symbols
+    )
+
+
+def is_name(text: str) -> bool:
+    """Books call a new token Z, or X1."""
+    return bool(re.fullmatch(r"[A-Z]\d*", text))
+
+
 def halves_of(atom: Atom, known: Known) -> tuple[str, str] | None:
     """One atom may hold both halves, as `"e s"` and `e-s` do."""
     shape = r"(\S+) (\S+)" if atom.kind == "quoted" else r"([^-/]+(?:/w>)?)[-/]((?!w>)[^-]+)"
