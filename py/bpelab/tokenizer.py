@@ -47,6 +47,7 @@ class Chat(NamedTuple):
 
     source: str  # a Jinja template
     tokens: dict[str, str]  # its variables, such as bos_token
+    tool_use: str = ""  # the template for a chat with tools, where the model has a second one
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

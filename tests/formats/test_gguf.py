@@ -113,8 +113,8 @@ def test_gemma4_looks_up_a_run_of_newlines_whole():
 
 
 def test_the_chat_template_comes_with_its_tokens():
-    data = small({"tokenizer.chat_template": TEMPLATE})
-    assert opened(data).chat.source == TEMPLATE
+    data = small({"tokenizer.chat_template": TEMPLATE, "tokenizer.chat_template.tool_use": "T"})
+    assert (opened(data).chat.source, opened(data).chat.tool_use) == (TEMPLATE, "T")
     other = read({"model.gguf": data, "chat_template.jinja": TEMPLATE.encode() + b"!"}, "model")
     assert (other.chat.source, other.chat.tokens["bos_token"]) == (TEMPLATE + "!", "<s>")
 

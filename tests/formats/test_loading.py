@@ -140,7 +140,7 @@ def test_chat_templates(tmp_path):
     config = {"chat_template": templates, "bos_token": {"content": "<s>"}, "eos_token": "</s>"}
     config |= {"pad_token": None, "add_bos_token": True}
     (tmp_path / "tokenizer_config.json").write_text(json.dumps(config))
-    assert bpelab.load(tmp_path).chat == ("D", {"bos_token": "<s>", "eos_token": "</s>"})
+    assert bpelab.load(tmp_path).chat == ("D", {"bos_token": "<s>", "eos_token": "</s>"}, "T")
     source = "{{ bos_token }}\n{%- for m in messages %}{{ m.content }}{% endfor %}"
     (tmp_path / "chat_template.jinja").write_text(source, newline="\r\n")
     assert bpelab.load(tmp_path / "tokenizer.json").chat.source == source

@@ -106,15 +106,15 @@ class Config(Fields):
 
     def chat(self, template: str | None) -> Chat | None:
         """A template in a file of its own comes before the configuration's."""
-        source = template or self._template()
-        return Chat(source, self.named_tokens()) if source else None
+        sources = {"default": template} if template else self._templates()
+        source = sources.get("default") or next(iter(sources.values()), "")
+        return Chat(source, self.named_tokens(), sources.get("tool_use", "")) if source else None
 
-    def _template(self) -> str:
+    def _templates(self) -> dict[str, str]:
         if not isinstance(self.data.get("chat_template"), list):
-            return self.get("chat_template", str, "")
+            return {"default": self.get("chat_template", str, "")}
         listed = (Fields(entry, "chat template") for entry in self.data["chat_template"])
-        sources = {entry.text("name"): entry.get("template", str) for entry in listed}
-        return sources.get("default") or next(iter(sources.values()), "")
+        return {entry.text("name"): entry.get("template", str) for entry in listed}
 
 
 def merged(contents: Iterable[dict[str, Any]]) -> dict[str, Any]:

@@ -54,4 +54,4 @@ def _chat(vocabulary: Vocabulary) -> Chat | None:
         return None
     ids = {variable: vocabulary.role(role) for variable, role in _TEMPLATE_TOKENS.items()}
     tokens = {variable: vocabulary.tokens[at] for variable, at in ids.items() if at is not None}
-    return Chat(source, tokens)
+    return Chat(source, tokens, vocabulary.text("tokenizer.chat_template.tool_use"))
