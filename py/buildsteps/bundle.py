@@ -20,7 +20,6 @@ _SCRIPTS = ("static/js/main.js", "static/js/early.js")
 _WORKERS = (
     "static/js/runtime/worker.js",
     "static/js/runtime/snapshot-worker.js",
-    "static/js/views/tokenize/panels/chat-worker.js",
 )
 _COPIED = (
     "static/js/guard.js",

@@ -51,7 +51,8 @@ def test_a_dropped_file_is_kept_explained_and_removed(lab, model):
     page.wait_for_url(re.compile("add_special=1"))
     assert lab.reload().ids() == model.encode(TEXT).ids
 
-    lab.click("Chat").upload("Open its template…", {"tokenizer_config.json": CONFIG})
+    lab.click("Look closer").click("Chat")
+    lab.upload("Open its template…", {"tokenizer_config.json": CONFIG})
     lab.expect("#chat").to_be_visible()
     lab.expect("dialog").to_have_count(0)
     page.locator("#picker").click()

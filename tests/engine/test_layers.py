@@ -29,7 +29,7 @@ UPWARD = {
     ("tokenizer", "bpelab.explain.notebook.tokens.ShownTokens"),
     ("training", "bpelab.explain.notebook.runs.draw"),
 }
-LIBRARIES = {("inputs", "chardet")}
+LIBRARIES = {("inputs", "chardet"), ("inputs", "jinja2")}
 SOURCES = sorted(PACKAGE.rglob("*.py"))
 
 

@@ -50,6 +50,7 @@ BPE, SENNRICH = trained(special=["<|end|>"]), trained("sennrich")
 WORDPIECE, UNIGRAM = trained(algorithm="wordpiece", lowercase=True), trained(algorithm="unigram")
 BERT_FILE = {"title": "BERT", "files": {"vocab.txt": "test/vocab"}}
 RANKS = {"name": "r50k_base"}
+CHAT = '[{"role": "user", "content": "Hi"}]'
 
 
 def for_each_algorithm(**fields):
@@ -79,7 +80,8 @@ REQUESTS = {
     "decode": for_each_algorithm(ids="1 2 999999", whole=True),
     "vocabulary": for_each_algorithm(search="e", order="longest"),
     "chat_template": choices(BPE),
-    "chat": for_each_algorithm(text="a: b", marked="a: \ufdd0b\ufdd1", contents=["b"]),
+    "chat": [{"tokenizer": {"name": name}, "body": CHAT} for name in ("cl100k_base", "smollm2")],
+    "chat_prompt": [{"tokenizer": {"name": "smollm2"}, "body": CHAT}],
     "step": [
         *for_each_algorithm(merges=1),
         *choices(SENNRICH, trained("sennrich", take=[[1, 7, 8]])),

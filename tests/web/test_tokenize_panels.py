@@ -8,7 +8,6 @@ from tokenizers import models, normalizers, pre_tokenizers, processors
 
 from asking import GPT4O, ask, faces, ids_of, shown, trained
 from bpelab import web
-from bpelab.explain.encoding.chat import CLOSE, OPEN
 from references import tiktoken_encoding
 
 
@@ -87,16 +86,6 @@ def test_tokens_that_no_merge_reaches():
     rows = ask("vocabulary", tokenizer, order="unreached")["rows"]
     assert faces(row["chip"] for row in rows) == ["xyz"]
     assert ask("vocabulary", trained("sennrich"), order="unreached")["found"] == 0
-
-
-@pytest.mark.parametrize("marked", [f"[CLS]user {OPEN}hi!{CLOSE}[SEP]\n", "the marks changed it"])
-def test_overhead_and_doubled_markers(reference, marked):
-    tokenizer = uploaded("tokenizer.json", reference.to_str())
-    found = ask("chat", tokenizer, text="[CLS]user hi![SEP]\n", marked=marked, contents=["hi!"])
-    assert [chip["plain"] for chip in found["chips"]] == [True, True, False, False, True]
-    assert "start marker [CLS]" in found["warnings"][0]
-    assert "end marker [SEP]" in found["warnings"][1]
-    assert not ask("chat", tokenizer, text="hi", marked="hi", contents=["hi"])["warnings"]
 
 
 def test_a_file_that_leaves_a_setting_open_gets_a_question():

@@ -5,7 +5,6 @@ from typing import TypedDict
 
 from bpelab import presets
 from bpelab.classroom import exercise
-from bpelab.explain.encoding import chat
 from bpelab.explain.letters import spelling
 from bpelab.explain.training import slides
 from bpelab.explain.training.settings import TrainingSettings, describe_settings
@@ -45,11 +44,6 @@ class Limits(TypedDict):
     longest_word: int  # Letters are counted in a word of at most this many characters.
 
 
-class ChatMarks(TypedDict):
-    open: str
-    close: str
-
-
 class Catalog(TypedDict):
     tokenizers: list[CatalogTokenizer]
     corpora: dict[str, CatalogCorpus]
@@ -58,7 +52,6 @@ class Catalog(TypedDict):
     examples: examples.Examples
     alternatives: examples.Alternatives
     limits: Limits
-    chat_marks: ChatMarks
     formats: table.FormatNames
 
 
@@ -88,7 +81,6 @@ def describe(vocabularies: Path) -> Catalog:
             "slides": slides.MOST_SLIDES,
             "longest_word": spelling.LONGEST_WORD,
         },
-        "chat_marks": {"open": chat.OPEN, "close": chat.CLOSE},
         "formats": table.for_page(),
     }
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 # The build puts each library on the site as a zip archive, at the path that is its key.
-KEYS = {"chardet": "static/vendor/chardet.zip"}
+KEYS = {name: f"static/vendor/{name}.zip" for name in ("chardet", "jinja2", "markupsafe")}
 
 
 def key_of(missing: ModuleNotFoundError) -> str:

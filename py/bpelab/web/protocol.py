@@ -16,7 +16,8 @@ Perform = Callable[[Mapping[str, object]], object]
 OPS = {
     "tokenize": ("tokens", "summary", "ids", "inspect"),
     "letters": ("letters", "letter_game", "letter_experiment", "letter_readout"),
-    "tokenize_panels": ("pipeline", "decode", "vocabulary", "chat_template", "chat"),
+    "tokenize_panels": ("pipeline", "decode", "vocabulary"),
+    "chat": ("chat_template", "chat", "chat_prompt"),
     "train": ("step", "merge_table", "side_by_side"),
     "own_corpus": ("corpus_reading",),
     "slides": ("slides",),
@@ -141,9 +142,8 @@ class VocabularyRequest(TokenizerRequest):
 
 
 class ChatRequest(TokenizerChoice):
-    text: str
-    marked: str  # This is the same rendering, with the catalog's chat marks around each message.
-    contents: list[str]
+    body: CarriedText  # This is a request in OpenAI's shape, or only its messages.
+    reply: NotRequired[bool]  # The prompt ends by opening the assistant's reply.
 
 
 class StepRequest(TokenizerChoice):

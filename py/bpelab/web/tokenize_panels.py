@@ -5,17 +5,14 @@ from typing import TypedDict
 from bpelab.errors import BpeLabError
 from bpelab.explain.display import marks
 from bpelab.explain.display.chips import Chip
-from bpelab.explain.encoding import chat as chats
 from bpelab.explain.encoding import pipeline as pipelines
 from bpelab.explain.encoding.vocabulary import Vocabulary, VocabularyRow
 from bpelab.inputs.id_lists import id_list
 from bpelab.web import jobs, loaded
 from bpelab.web.jobs import JobCache
 from bpelab.web.protocol import (
-    ChatRequest,
     DecodeRequest,
     TextRequest,
-    TokenizerRequest,
     VocabularyRequest,
 )
 
@@ -45,11 +42,6 @@ class VocabularyPage(TypedDict):
     pages: int
     rows: list[VocabularyRow]
     scripts: list[tuple[str, int]]
-
-
-class ChatTemplate(TypedDict):
-    source: str | None  # Many tokenizers have no template.
-    tokens: dict[str, str]
 
 
 def pipeline(request: TextRequest) -> pipelines.Stages:
@@ -113,17 +105,3 @@ def vocabulary(request: VocabularyRequest) -> VocabularyPage:
         "rows": list(map(index.row, found[page * TOKENS_PER_PAGE : (page + 1) * TOKENS_PER_PAGE])),
         "scripts": index.script_counts,
     }
-
-
-def chat_template(request: TokenizerRequest) -> ChatTemplate:
-    template = loaded.find(request["tokenizer"]).timeline.tokenizer.chat
-    if template is None:
-        return {"source": None, "tokens": {}}
-    return {"source": template.source, "tokens": template.tokens}
-
-
-def chat(request: ChatRequest) -> chats.ChatTokens:
-    chosen, position = loaded.at_position(request)
-    return chats.count(
-        chosen.timeline, position, request["text"], request["marked"], request["contents"]
-    )

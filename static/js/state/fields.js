@@ -8,12 +8,12 @@
 /**
  * A box is a place where the user puts something of their own. drafts.js keeps it from being lost.
  * @typedef {"text" | "word" | "corpus" | "answer" | "code" | "messages" | "ids" | "sample"
- *   | "pair" | "stop" | "files" | "students" | "minbpe_code" | "cs336_code"} Box
+ *   | "request" | "pair" | "stop" | "files" | "students" | "minbpe_code" | "cs336_code"} Box
  */
 
 /**
  * What decides whether a field is on screen.
- * @typedef {{view: string, panel: string, question: string, swap_ids: boolean}} Screen
+ * @typedef {{view: string, panel: string, question: string, chat: string, swap_ids: boolean}} Screen
  */
 
 /**
@@ -43,6 +43,10 @@
  * @param {Options<NoInfer<Value>>} options
  */
 const field = (initial, options = {}) => ({ initial, ...options });
+
+/** @param {string} way of giving the chat */
+const inChat = (way) => (/** @type {Screen} */ screen) =>
+  inPanel("chat")(screen) && screen.chat === way;
 
 /** @param {string} text */
 const anyText = (text) => text;
@@ -206,7 +210,15 @@ export const FIELDS = {
   script: field("", PUBLIC_TEXT),
   order: oneOf("id", "longest", "unreached"),
   /** A chat, as JSON: [["user", "Hi"]]. */
-  messages: field("", { ...TYPED, box: "messages", outlivesLinks: true, isShown: inPanel("chat") }),
+  messages: field("", {
+    ...TYPED,
+    box: "messages",
+    outlivesLinks: true,
+    isShown: inChat("messages"),
+  }),
+  /** A pasted request, just as it was pasted. */
+  request: field("", { ...TYPED, box: "request", outlivesLinks: true, isShown: inChat("request") }),
+  chat: oneOf("messages", "request"),
   reply: field(true, PUBLIC_SWITCH),
 
   // Train and its panels.

@@ -18,6 +18,7 @@ const NAMES = {
   minbpe_code: "your code",
   cs336_code: "your code",
   messages: "your chat",
+  request: "your request",
   ids: "your ids",
   stop: "your stop string",
   files: "your files",

@@ -104,8 +104,14 @@ function question({ setting, prompt, choices }, source) {
 /** @param {Event} event */
 function download(event) {
   event.preventDefault();
+  return addFromHub(adding.id);
+}
+
+/** @param {string} typed a model's id or address */
+export function addFromHub(typed) {
+  if (current().dialog !== "picker") pickTokenizer();
   return attempt(async (signal) => {
-    const title = hubId(adding.id);
+    const title = hubId(typed);
     /** @param {string} name @param {number} bytes */
     const report = (name, bytes) =>
       setAdding({ doing: `Downloading ${name}: ${decimal(bytes / 2 ** 20, 1)} MB…` });

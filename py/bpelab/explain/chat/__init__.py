@@ -1,0 +1,1 @@
+"""What a chat costs: by a model's own template, or by the rule that OpenAI publishes."""
