@@ -115,6 +115,26 @@ def test_normalization_is_named_only_where_it_changes_the_text(tokenizer, text):
     assert ask("summary", tokenizer, text=text)["normalized"] == changed
 
 
+@pytest.mark.parametrize(
+    ("tokenizer", "text", "is_noted"),
+    [
+        (GPT4O, "The answer is ", True),
+        (GPT4O, "long " * 500, True),
+        (GPT4O, "if ripe:\n    ", True),
+        (GPT4O, "The answer is", False),
+        (GPT4O, "The answer is \n", False),
+        (GPT4O, " ", False),
+        (BERT, "The answer is ", False),
+        (trained("sennrich"), "low ", False),
+    ],
+    ids=range(8),
+)
+def test_a_space_at_the_end_is_noted_only_where_a_word_would_take_it(tokenizer, text, is_noted):
+    if tokenizer == BERT:
+        reference_for(BERT)
+    assert ask("summary", tokenizer, text=text)["trailing_space"] == is_noted
+
+
 def test_a_special_token_is_not_normalized():
     reference_for(BERT)
     assert not ask("summary", BERT, text="a [SEP] b", parse_special=True)["normalized"]

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from bpelab.explain.display.chips import Chip
-from bpelab.explain.encoding import inspection, pipeline, round_trip
+from bpelab.explain.encoding import inspection, pipeline, round_trip, trailing_space
 from bpelab.explain.encoding.split_text import Curve, EncodedText, SplitText
 from bpelab.web import jobs, loaded
 from bpelab.web.jobs import JobCache
@@ -35,6 +35,7 @@ class Summary(TypedDict):
     round_trip: round_trip.RoundTrip
     normalized: bool  # The normalizer changes this text, so the tokens hold other bytes.
     special: str | None
+    trailing_space: bool  # The text ends in a space that belongs in the next word's token.
 
 
 def tokens(request: TokensRequest) -> Tokens:
@@ -71,6 +72,7 @@ def summary(request: TextRequest) -> Summary:
         "round_trip": round_trip.describe(outcome),
         "normalized": normalized,
         "special": _special_token_in(split_text),
+        "trailing_space": trailing_space.hurts(split_text.timeline.tokenizer, text),
     }
 
 

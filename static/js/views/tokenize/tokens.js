@@ -136,8 +136,14 @@ function counts(state, tokens, reply) {
         @click=${() => set({ show: showsBytes ? "tokens" : "rows" })}>Bytes</button>
       ${copyButton("Copy ids", copy, "pill backstage")}
     </div>
-    ${roundTripNote(summary.round_trip)}
+    ${roundTripNote(summary.round_trip)}${summary.trailing_space ? trailingSpaceNote() : nothing}
   </div>`;
+}
+
+function trailingSpaceNote() {
+  return html`<p class="note" id="trailing-space">
+    A space at the end hurts a prompt: the model expects it inside the next word’s token.
+  </p>`;
 }
 
 /** @param {Summary["round_trip"]} trip */
