@@ -68,11 +68,14 @@ def _python(vocab: Files) -> Files:
         parts["wheel"]: wheel,
     }
     files = {path: source.read_bytes() for path, source in paths.items()}
+    kept_on_use = vocab | {path: data for path, data in files.items() if path.startswith("vocab/")}
     manifest = {
         "info": runtime.pyodide_info(),
         "parts": {part: _asset(path, files) for part, path in parts.items()},
-        "libraries": {path: _asset(path, files) for path in libraries.KEYS.values()},
-        "vocab": {path: _asset(path, vocab) for path in vocab},
+        "libraries": {
+            path: _asset(path, files) for path in libraries.KEYS.values() if path not in kept_on_use
+        },
+        "vocab": {path: _asset(path, kept_on_use) for path in kept_on_use},
         "essentials": _essentials(),
     }
     values = {"manifest": manifest} | json.loads(opening.result().read_bytes())

@@ -92,6 +92,19 @@ def test_after_one_visit_it_needs_no_network(page, host):
     assert lab.open(tokenizer="p50k_base", text="Hello").reload().ids() == [15496]
 
 
+@pytest.mark.skipif(not list(SITE.glob("vocab/smollm2*")), reason="The site lacks SmolLM2.")
+def test_jinja_comes_with_the_first_template_and_then_stays(page, host):
+    lab = Lab(page, host.url).open(tokenizer="gpt-4o", panel="chat")
+    lab.click("Paste a request").click("a tool call")
+    lab.expect("#overhead").to_contain_text("An estimate")
+    lab.expect("#costs").to_contain_text("Tool count_letter")
+    lab.expect("#offline").to_contain_text("Works offline")
+    assert "jinja2" not in vocabularies_asked(host)
+    lab.click("Try SmolLM2").expect("#chat").to_contain_text("<|im_start|>")
+    disconnect(page, host)
+    lab.reload().expect("#chat").to_contain_text("<|im_start|>")
+
+
 def test_after_one_visit_every_lesson_and_question_works_offline(page, host):
     def try_every_choice(title):
         assert lab.settle().alert.all_inner_texts() == [], title

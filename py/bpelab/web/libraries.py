@@ -6,7 +6,12 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 # The build puts each library on the site as a zip archive, at the path that is its key.
-KEYS = {name: f"static/vendor/{name}.zip" for name in ("chardet", "jinja2", "markupsafe")}
+# Only Chat needs the last two. Like all else under vocab/, the page stores them on first use.
+KEYS = {
+    "chardet": "static/vendor/chardet.zip",
+    "jinja2": "vocab/jinja2.zip",
+    "markupsafe": "vocab/markupsafe.zip",
+}
 
 
 def key_of(missing: ModuleNotFoundError) -> str:

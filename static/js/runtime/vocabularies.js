@@ -69,11 +69,12 @@ export async function fetchVocabulary(key, onProgress) {
         "or build the site again while online.",
     );
   }
+  const label = key.endsWith(".zip") ? "Downloading a library" : "Downloading the vocabulary";
   let done = 0;
   try {
     return await keptDownload(asset, (count) => {
       done += count;
-      onProgress({ label: "Downloading the vocabulary", done, total: asset.size });
+      onProgress({ label, done, total: asset.size });
     });
   } catch (error) {
     throw new Error(`${/** @type {Error} */ (error).message} Check your connection and try again.`);
