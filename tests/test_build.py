@@ -10,7 +10,7 @@ from urllib.error import HTTPError, URLError
 import pytest
 
 from bpelab.formats.catalog import BUNDLED, Download
-from buildsteps import bundle, runtime, vocabularies, workspace
+from buildsteps import bundle, runtime, vocabularies, wheels, workspace
 from buildsteps.workspace import MODULES, ROOT, SITE, BuildError, sha256
 
 
@@ -102,7 +102,7 @@ def test_the_notices_hold_every_licence():
     for package in packages:
         [licence] = (path for path in (MODULES / package).iterdir() if "LICEN" in path.name.upper())
         assert licence.read_text("utf-8").strip() in notices
-    for name in runtime.WHEELS:
+    for name in (*wheels.LIBRARIES, *wheels.VOCABULARIES):
         assert f"\n{name}\n===" in notices
     cited = re.findall(r": ([\w.-]+)\.", (workspace.STEPS / "notices.txt").read_text("utf-8"))
     for name in {*cited, *(entry.licence for entry in BUNDLED)}:

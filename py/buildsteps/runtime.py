@@ -12,13 +12,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from buildsteps import tools
+from buildsteps import tools, wheels
 from buildsteps.workspace import (
-    CACHE,
     MODULES,
     ROOT,
     STEPS,
-    BuildError,
     Files,
     cached,
     read_tree,
@@ -29,15 +27,6 @@ from buildsteps.workspace import (
 )
 
 COMPILER = STEPS / "compile.mjs"
-# Each wheel's version and SHA-256.
-WHEELS = {
-    "micropip": ("0.11.1", "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3"),
-    "chardet": ("7.7.0", "11cf9b719ea3675a2a7d8a3071bbe4d7ea24b26bfe39a51588d515ddd05cacad"),
-    "jinja2": ("3.1.6", "85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67"),
-    "markupsafe": ("3.0.4", "a8e9f292fcda89b324f2f5c91d13f1424a153e40fc2756f38ee23b15835ff300"),
-}
-# MarkupSafe has no pure wheel. Any of its others will do, since it works without its C extension.
-PLATFORMS = {"markupsafe": "manylinux2014_x86_64"}
 # These need sockets, processes or a terminal. The rest stays, for students' own programs.
 UNUSABLE = """antigravity ftplib http/cookiejar http/server imaplib mailbox multiprocessing netrc
     poplib pty smtplib socketserver wsgiref xmlrpc zipapp concurrent/futures/process __phello__"""
@@ -65,31 +54,14 @@ def standard_library() -> Path:
 
 
 def library(name: str, stdlib: Path) -> Path:
-    """One of WHEELS, as an archive that Python can import from."""
+    """One of wheels.LIBRARIES, as an archive that Python can import from."""
 
     def make() -> bytes:
-        files = unzipped(_download(name))
+        files = unzipped(wheels.download(name, *wheels.LIBRARIES[name]))
         pure = {path: data for path, data in files.items() if not path.endswith((".so", ".c"))}
         return zipped(_compiled(pure, stdlib))
 
     return cached(name, {stdlib.name: b""}, make)
-
-
-def _download(name: str) -> bytes:
-    version, digest = WHEELS[name]
-    pattern = f"{name}-{version}-*.whl"
-    if not any(CACHE.glob(pattern)):
-        say(f"Downloading {name}...")
-        pip = (tools.python_with_pip(), "-m", "pip", "download", "--no-deps", "--dest", CACHE)
-        python = ("--python-version", ".".join(_python_version()))
-        wheels = ("--platform", PLATFORMS.get(name, "any"), "--only-binary", ":all:")
-        run(*pip, *python, *wheels, f"{name}=={version}", failure=f"pip failed. {tools.OFFLINE}")
-    wheel = next(CACHE.glob(pattern))
-    data = wheel.read_bytes()
-    if sha256(data) != digest:
-        wheel.unlink()
-        raise BuildError(f"{wheel.name} is not the pinned file. {tools.OFFLINE}")
-    return data
 
 
 def engine_sources() -> Files:

@@ -5,12 +5,12 @@ import subprocess
 
 import pytest
 import tokenizers
-from chats import TALK, TOOLS, say, tool, with_call
 from tokenizers import models, pre_tokenizers, processors
 
 from asking import GPT4O, ask
 from bpelab import web
 from buildsteps.workspace import SITE
+from chats import TALK, TOOLS, say, tool, with_call
 from references import ROOT, tiktoken_encoding
 
 PEER = """

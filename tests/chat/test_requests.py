@@ -4,12 +4,12 @@ import json
 import shlex
 
 import pytest
-from chats import TALK, TOOLS, say, with_call
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bpelab.errors import BpeLabError
 from bpelab.inputs import chat_request, pasted_json
+from chats import TALK, TOOLS, say, with_call
 
 BODY = {"model": "m", "messages": with_call('{"port": "it\'s // here"}'), "tools": TOOLS}
 PRETTY = json.dumps(BODY, indent=2, ensure_ascii=False)

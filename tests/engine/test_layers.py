@@ -1,4 +1,4 @@
-"""Imports only point down, and only inputs/ needs more than the standard library."""
+"""Imports only point down, and the engine needs little but the standard library."""
 
 import ast
 import subprocess
@@ -29,7 +29,7 @@ UPWARD = {
     ("tokenizer", "bpelab.explain.notebook.tokens.ShownTokens"),
     ("training", "bpelab.explain.notebook.runs.draw"),
 }
-LIBRARIES = {("inputs", "chardet"), ("inputs", "jinja2")}
+LIBRARIES = {("inputs", "chardet"), ("inputs", "jinja2"), ("formats", "huggingface_hub")}
 SOURCES = sorted(PACKAGE.rglob("*.py"))
 
 

@@ -38,9 +38,11 @@ def test_tricky_inputs(name):
         assert_same_ids(name, text)
 
 
-@each_encoding
+@pytest.mark.parametrize("name", [*ENCODINGS, "p50k_edit", "o200k_harmony"])
 def test_special_tokens(name):
-    assert_same_ids(name, " x".join(tiktoken_encoding(name).special_tokens_set))
+    theirs = tiktoken_encoding(name)
+    assert_same_ids(name, " x, I'LL 1234\n".join(theirs.special_tokens_set))
+    assert {token.content: token.id for token in bpelab.load(name).added} == theirs._special_tokens
 
 
 @pytest.mark.parametrize("name", ["r50k_base", "cl100k_base", "o200k_base"])
@@ -72,7 +74,9 @@ def test_model_names_agree_with_tiktoken():
     known = tiktoken.model.MODEL_TO_ENCODING | {
         prefix + "2024": name for prefix, name in tiktoken.model.MODEL_PREFIX_TO_ENCODING.items()
     }
-    expected = {model: name for model, name in known.items() if name in ENCODINGS}
+    known |= {name: name for name in tiktoken.list_encoding_names()}
+    # tiktoken builds one encoding in two ways, under two names.
+    expected = {model: name.replace("gpt2", "r50k_base") for model, name in known.items()}
     assert {model: bpelab.load(model).name for model in expected} == expected
 
 

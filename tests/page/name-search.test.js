@@ -34,5 +34,12 @@ test("a part of another model's name is listed, and never chosen", () => {
 
 test("a beginning that several share chooses none", () => {
   assert.equal(search("gpt").best, undefined);
-  assert.equal(search("gpt").found.length, 3);
+  assert.equal(search("gpt").found.length, 4);
+});
+
+test("a family is listed for any of its models, and never chosen", () => {
+  const entries = [{ names: ["Llama 3", "*Llama 3*"] }, { names: ["Llama 2", "*Llama 2*"] }];
+  for (const typed of ["llama 3.2", "meta-llama/Meta-Llama-3-8B", "llama3:70b"]) {
+    assert.deepEqual(searchNames(entries, typed), { found: [entries[0]], best: undefined });
+  }
 });

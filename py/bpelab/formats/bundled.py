@@ -15,8 +15,8 @@ _FOLDERS = (_PACKAGE / "site/vocab", _PACKAGE.parents[1] / "build/site/vocab")
 
 def read(entry: Bundled, data: bytes, config: bytes | None = None) -> Tokenizer:
     """`config` holds the file that `entry.config` names. Without it there is no chat template."""
-    if entry.split:
-        return ranks.read(data, entry.name, entry.split, entry.special)
+    if entry.settings:
+        return ranks.with_settings(data, entry.name, entry.settings)
     files = {entry.download.file: data}
     if config:
         files["tokenizer_config.json"] = config

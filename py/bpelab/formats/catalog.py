@@ -1,15 +1,20 @@
 """The bundled tokenizers: what they are called, where the build gets them, and their hashes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bpelab.formats import rank_settings
+from bpelab.formats.rank_settings import RankSettings
 
 
 @dataclass(frozen=True)
 class Download:
-    """A file under the site's vocab/ folder. It comes from `npm` or from `hub`."""
+    """A file under the site's vocab/ folder. It comes from `npm`, `wheel` or `hub`."""
 
     file: str
     sha256: str
     npm: str = ""  # This is a path under node_modules.
+    wheel: str = ""  # This is a Python package's name, and then a path in its wheel.
     hub: str = ""  # This is a path under huggingface.co.
 
 
@@ -21,9 +26,9 @@ class Bundled:
     licence: str  # This is its SPDX identifier.
     download: Download
     models: tuple[str, ...]  # These name it too. One that ends in * takes any ending.
-    split: str = ""  # A .tiktoken file says neither this nor its special tokens.
-    special: dict[str, int] = field(default_factory=dict)
+    settings: RankSettings | None = None  # A rank file needs these.
     config: Download | None = None  # This file holds the chat template.
+    is_variant: bool = False  # It is much like another, so the picker shows it only in a search.
 
 
 def _ranks(name: str, sha256: str) -> Download:
@@ -47,17 +52,34 @@ _COMMITS = {
     _SMOLLM2: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
 }
 
+_O200K = _ranks("o200k_base", "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d")
+_P50K = _ranks("p50k_base", "94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069")
+QWEN_RANKS = Download(
+    "qwen.tiktoken",
+    "b2b1b8dfb5cc5f024bafc373121c6aba3f66f9a5a0269e243470a1de16a33186",
+    wheel="qwen-agent/qwen_agent/utils/qwen.tiktoken",
+)
+_QWEN_2_5 = [f"qwen2.5-{size}b" for size in (0.5, 1.5, 3, 7, 14, 32, 72)]
+
 BUNDLED = (
     Bundled(
         "o200k_base",
         "GPT-4o",
         "OpenAI",
         "MIT",
-        _ranks("o200k_base", "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"),
+        _O200K,
         _names("""gpt-4o gpt-5* gpt-4.1 gpt-4.5 o1 o3 o4-mini o200k gpt-4o-* gpt-4.1-* gpt-4.5-*
             o1-* o3-* o4-mini-* chatgpt-4o-* ft:gpt-4o*"""),
-        "o200k",
-        {"<|endoftext|>": 199999, "<|endofprompt|>": 200018},
+        rank_settings.O200K,
+    ),
+    Bundled(
+        "o200k_harmony",
+        "gpt-oss",
+        "OpenAI",
+        "MIT",
+        _O200K,
+        _names("gpt-oss-20b gpt-oss-120b gpt-oss gpt-oss-*"),
+        rank_settings.HARMONY,
     ),
     Bundled(
         "cl100k_base",
@@ -68,25 +90,28 @@ BUNDLED = (
         _names("""gpt-4 gpt-3.5-turbo text-embedding-3-small text-embedding-3-large cl100k gpt-3.5
             text-embedding-ada-002 davinci-002 babbage-002 gpt-35-turbo gpt-4-* gpt-3.5-turbo-*
             gpt-35-turbo-* ft:gpt-4* ft:gpt-3.5-turbo* ft:davinci-002* ft:babbage-002*"""),
-        "cl100k",
-        {
-            "<|endoftext|>": 100257,
-            "<|fim_prefix|>": 100258,
-            "<|fim_middle|>": 100259,
-            "<|fim_suffix|>": 100260,
-            "<|endofprompt|>": 100276,
-        },
+        rank_settings.CL100K,
     ),
     Bundled(
         "p50k_base",
         "Codex",
         "OpenAI",
         "MIT",
-        _ranks("p50k_base", "94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069"),
+        _P50K,
         _names("""codex text-davinci-003 text-davinci-002 p50k code-davinci-002 code-davinci-001
             code-cushman-002 code-cushman-001 davinci-codex cushman-codex"""),
-        "gpt2",
-        {"<|endoftext|>": 50256},
+        rank_settings.GPT2,
+        is_variant=True,
+    ),
+    Bundled(
+        "p50k_edit",
+        "Codex Edit",
+        "OpenAI",
+        "MIT",
+        _P50K,
+        _names("text-davinci-edit-001 code-davinci-edit-001"),
+        rank_settings.P50K_EDIT,
+        is_variant=True,
     ),
     Bundled(
         "r50k_base",
@@ -95,9 +120,43 @@ BUNDLED = (
         "MIT",
         _ranks("r50k_base", "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930"),
         _names("""gpt-2 gpt-3 davinci curie babbage ada gpt2 r50k text-davinci-001 text-curie-001
-            text-babbage-001 text-ada-001 text-similarity-* text-search-* code-search-*"""),
-        "gpt2",
-        {"<|endoftext|>": 50256},
+            text-babbage-001 text-ada-001 text-similarity-* text-search-* code-search-*
+            openai-community/gpt2"""),
+        rank_settings.GPT2,
+    ),
+    Bundled(
+        "qwen3",
+        "Qwen 3",
+        "Alibaba Cloud",
+        "Apache-2.0",
+        QWEN_RANKS,
+        _names("""qwen3-0.6b qwen3-1.7b qwen3-4b qwen3-8b qwen3-14b qwen3-32b qwen3-30b-a3b
+            qwen3-235b-a22b"""),
+        rank_settings.QWEN_3,
+    ),
+    Bundled(
+        "qwen",
+        "Qwen 2.5",
+        "Alibaba Cloud",
+        "Apache-2.0",
+        QWEN_RANKS,
+        ("qwen2.5", *_QWEN_2_5, *(f"{model}-instruct" for model in _QWEN_2_5)),
+        rank_settings.QWEN_2_5,
+        is_variant=True,
+    ),
+    Bundled(
+        "mistral-nemo",
+        "Mistral NeMo",
+        "Mistral AI",
+        "Apache-2.0",
+        Download(
+            "tekken.tiktoken",
+            "e601c3eb93ff531d545cf3c4f73e1ad59da1c456c538ba2368733ec157315b23",
+            wheel="mistral-common/mistral_common/data/tekken_240718.json",
+        ),
+        _names("""tekken ministral-8b-2410 pixtral-12b-2409 open-mistral-nemo
+            open-mistral-nemo-2407 mistral-nemo-instruct-2407 mistral-nemo-base-2407"""),
+        rank_settings.MISTRAL_NEMO,
     ),
     Bundled(
         "bert-base-uncased",
@@ -155,6 +214,28 @@ BUNDLED = (
 )
 
 
+class OnHub(NamedTuple):
+    """A well-known model that is not bundled. The picker offers it when it is searched for."""
+
+    title: str
+    repository: str
+    is_gated: bool  # Its maker gives the files only to those who have signed in and accepted terms.
+
+
+ON_HUB = (
+    OnHub("Llama 4", "meta-llama/Llama-4-Scout-17B-16E-Instruct", is_gated=True),
+    OnHub("Llama 3", "meta-llama/Llama-3.1-8B-Instruct", is_gated=True),
+    OnHub("Llama 2", "meta-llama/Llama-2-7b-chat-hf", is_gated=True),
+    OnHub("DeepSeek V3", "deepseek-ai/DeepSeek-V3", is_gated=False),
+    OnHub("DeepSeek R1", "deepseek-ai/DeepSeek-R1", is_gated=False),
+    OnHub("Gemma 3", "google/gemma-3-4b-it", is_gated=True),
+    OnHub("Gemma 2", "google/gemma-2-9b-it", is_gated=True),
+    OnHub("Phi-4", "microsoft/phi-4", is_gated=False),
+    OnHub("Phi-4-mini", "microsoft/Phi-4-mini-instruct", is_gated=False),
+    OnHub("Phi-3", "microsoft/Phi-3-mini-4k-instruct", is_gated=False),
+)
+
+
 def find(name: str) -> Bundled | None:
     """The bundled tokenizer that has this name, or that a model of this name uses."""
     wanted = name.lower()
@@ -166,4 +247,6 @@ def find(name: str) -> Bundled | None:
 
 
 def downloads() -> list[Download]:
-    return [file for entry in BUNDLED for file in (entry.download, entry.config) if file]
+    """Each file once, though several tokenizers may share it."""
+    files = (file for entry in BUNDLED for file in (entry.download, entry.config) if file)
+    return list(dict.fromkeys(files))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import bundled, catalog, table
+from bpelab.formats import bundled, catalog, hub, table
 from bpelab.formats.errors import Question
 from bpelab.formats.needed import read_needed
 from bpelab.formats.neighbours import by_content, exists, is_file, is_guest, with_companions
@@ -31,6 +31,8 @@ def load(
 ) -> Tokenizer:
     """A bundled tokenizer, by its own name or a model's, or the one in a file or a folder.
 
+    A name such as "owner/model" is fetched from the Hugging Face Hub, through `huggingface_hub`.
+
     Some files leave a setting open. The error then names the keyword to answer with, which may
     also follow the name, as in "vocab.txt,case=uncased". Files that belong together are given as
     a list, or with a comma between them.
@@ -48,6 +50,8 @@ def load(
         if answers:
             raise BpeLabError(f"{path} is bundled and has no open setting. Give its name alone.")
         return bundled.load(entry.name)
+    if isinstance(name, str) and (address := _hub_address(path, is_path)):
+        return _read(hub.files(address, path), path, answers)
     if not is_path and not exists(path):
         names = ", ".join(entry.name for entry in catalog.BUNDLED)
         raise BpeLabError(f"No tokenizer or file is called {path!r}. Try one of {names}.")
@@ -72,6 +76,15 @@ def _from_disk(given: list[Path], answers: dict[str, object]) -> Tokenizer:
         )
         return replace(tokenizer, notices=(*tokenizer.notices, notice))
     return tokenizer
+
+
+def _hub_address(path: str, looks_like_a_file: bool) -> hub.Address | None:
+    """A mistyped path is not sent to the Hub, if its ending or its first folder gives it away."""
+    if hub.is_url(path):
+        return hub.parse(path)
+    if exists(path.partition("/")[0]) or (looks_like_a_file and "@" not in path):
+        return None
+    return hub.parse(path)
 
 
 def _read(files: dict[str, bytes], name: str, answers: dict[str, object]) -> Tokenizer:

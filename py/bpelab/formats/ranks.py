@@ -4,34 +4,67 @@ import re
 from binascii import a2b_base64
 from collections.abc import Mapping
 from dataclasses import replace
+from hashlib import sha256
 
-from bpelab.formats import bpe_pipeline, limits
+from bpelab.formats import bpe_pipeline, catalog, limits, rank_settings
 from bpelab.formats.config import Config
 from bpelab.formats.errors import Answers, damaged, shown
+from bpelab.formats.rank_settings import RankSettings
 from bpelab.formats.tokenizer_json import read_models
 from bpelab.models.bpe import Bpe
 from bpelab.models.merges import Merges
 from bpelab.stages.added import AddedToken
 from bpelab.text import byte_alphabet
-from bpelab.tokenizer import Tokenizer
+from bpelab.tokenizer import Markers, Tokenizer
 
 # A lone = is the empty token, which Whisper has.
-_LINE = re.compile(
+LINE = re.compile(
     r"[ \t]*(?:(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/][A-Za-z0-9+/=]|==)|=)"
     r"[ \t]+[0-9]{1,10}[ \t]*"
 )
+# By their hashes, the files that need no question. Of the models that share one, the first counts.
+_WELL_KNOWN = {
+    entry.download.sha256: (entry.title, entry.settings)
+    for entry in reversed(catalog.BUNDLED)
+    if entry.settings
+} | {
+    catalog.QWEN_RANKS.sha256: ("Qwen 1", rank_settings.QWEN_1),  # Later ones came without it.
+    "82e9d31979e92ab929cd544440f129d9ecd797b69e327f80f17e1c50d5551b55": (
+        "Llama 3",
+        rank_settings.LLAMA_3,
+    ),
+    "d0bdbaf59b0762c8c807617e2d8ea51420eb1b1de266df2495be755c8e0ed6ed": (
+        "Llama 4",
+        rank_settings.LLAMA_4,
+    ),
+}
 
 
 def is_rank_file(content: object) -> bool:
     first_line = re.search(r"[^\r\n \t][^\r\n]*", content) if isinstance(content, str) else None
-    return first_line is not None and bool(_LINE.fullmatch(first_line[0]))
+    return first_line is not None and bool(LINE.fullmatch(first_line[0]))
 
 
 def read_text(text: str, name: str, config: Config, answers: Answers) -> Tokenizer:
-    tokenizer = read(_checked(text), name, bpe_pipeline.ask_split(answers), {})
+    data = _checked(text)
+    known = _WELL_KNOWN.get(sha256(data).hexdigest())
+    if known and answers.get("split") is None and answers.get("split_pattern") is None:
+        return _read_well_known(data, name, config, *known)
+    tokenizer = read(data, name, bpe_pipeline.ask_split(answers), {})
     if config.listed_tokens():
         return tokenizer
     return replace(tokenizer, notices=("A .tiktoken file holds no special tokens.",))
+
+
+def _read_well_known(
+    data: bytes, name: str, config: Config, title: str, settings: RankSettings
+) -> Tokenizer:
+    tokenizer = with_settings(data, name, settings)
+    # Later models keep the ranks and rename the added tokens, so a configuration knows best.
+    if added := tuple(config.listed_tokens()):
+        return replace(tokenizer, added=added)
+    notice = f"These are the ranks of {title}, so it has that model's split and special tokens."
+    return replace(tokenizer, notices=(notice,))
 
 
 def _checked(text: str) -> bytes:
@@ -39,9 +72,16 @@ def _checked(text: str) -> bytes:
     lines = text.splitlines()
     limits.require_at_most(len(lines), limits.TOKENS, "lines")
     for number, line in enumerate(lines, 1):
-        if not _LINE.fullmatch(line) and line.strip():
+        if not LINE.fullmatch(line) and line.strip():
             raise damaged(f"Line {number:,}, {shown(line)}, is not a token in base64 and its id")
-    return " ".join(text.split()).encode()
+    # The makers write their files just so, and so the hash is theirs however it was saved since.
+    return "".join(" ".join(fields) + "\n" for fields in map(str.split, lines) if fields).encode()
+
+
+def with_settings(data: bytes, name: str, settings: RankSettings) -> Tokenizer:
+    tokenizer = read(data, name, settings.split, settings.special)
+    ordinary = (AddedToken(*token, special=False) for token in settings.ordinary.items())
+    return replace(tokenizer, added=(*tokenizer.added, *ordinary), markers=Markers(settings.start))
 
 
 def read(data: bytes, name: str, split: str, special: Mapping[str, int]) -> Tokenizer:

@@ -6,7 +6,7 @@ To add a format, write a module that recognizes and reads it, and give it a row.
 from collections.abc import Callable
 from typing import NamedTuple, TypedDict
 
-from bpelab.formats import merge_lines, merge_list, minbpe, ranks, vocab_json, vocab_txt
+from bpelab.formats import merge_lines, merge_list, minbpe, ranks, tekken, vocab_json, vocab_txt
 from bpelab.formats.gguf import header, read_gguf
 from bpelab.formats.sentencepiece import read_proto
 from bpelab.formats.tokenizer_json import read_json
@@ -36,6 +36,13 @@ FORMATS = (
         kinds=(read_json.is_tokenizer,),
         read=lambda data, name, config, answers: read_json.read(data, name),
         usual_names=(("tokenizer.json",),),
+        is_unmistakable=True,
+    ),
+    Format(
+        title="Mistral's tekken.json",
+        kinds=(tekken.is_tekken,),
+        read=lambda data, name, config, answers: tekken.read(data, name),
+        usual_names=(("tekken.json",),),
         is_unmistakable=True,
     ),
     Format(
@@ -106,6 +113,8 @@ COMPANIONS = (
 
 USUAL_NAMES = tuple(names for row in FORMATS for names in row.usual_names)
 EXTENSIONS = tuple(extension for row in FORMATS for extension in row.extensions)
+# A GGUF file holds the weights too, so it is never downloaded.
+HUB_EXTENSIONS = tuple(extension for extension in EXTENSIONS if extension != ".gguf")
 EXPECTED = ", ".join(row.title for row in FORMATS[:-1]) + f" or {FORMATS[-1].title}"
 
 
@@ -113,6 +122,7 @@ class FormatNames(TypedDict):
     """What the page needs to find a tokenizer's files on the Hub, and to say what it takes."""
 
     sets: list[list[str]]  # Each set of names makes a tokenizer, and the first is preferred.
+    extensions: list[str]  # Failing those, the only file that ends in one of these is read.
     companions: list[str]
     expected: str
 
@@ -120,6 +130,7 @@ class FormatNames(TypedDict):
 def for_page() -> FormatNames:
     return {
         "sets": [list(names) for names in USUAL_NAMES],
+        "extensions": list(HUB_EXTENSIONS),
         "companions": list(COMPANIONS),
         "expected": EXPECTED,
     }

@@ -9,7 +9,7 @@ from bpelab.explain.letters import spelling
 from bpelab.explain.training import slides
 from bpelab.explain.training.settings import TrainingSettings, describe_settings
 from bpelab.formats import table
-from bpelab.formats.catalog import BUNDLED
+from bpelab.formats.catalog import BUNDLED, ON_HUB
 from bpelab.training import settings
 from bpelab.web import examples, tokenize
 
@@ -19,6 +19,13 @@ class CatalogTokenizer(TypedDict):
     title: str
     maker: str
     models: tuple[str, ...]
+    is_variant: bool
+
+
+class CatalogHubModel(TypedDict):
+    title: str
+    repository: str
+    is_gated: bool
 
 
 class CatalogCorpus(TypedDict):
@@ -46,6 +53,7 @@ class Limits(TypedDict):
 
 class Catalog(TypedDict):
     tokenizers: list[CatalogTokenizer]
+    on_hub: list[CatalogHubModel]
     corpora: dict[str, CatalogCorpus]
     conventions: dict[str, TrainingSettings]
     choices: SettingChoices
@@ -59,9 +67,19 @@ def describe(vocabularies: Path) -> Catalog:
     """Only the tokenizers whose files are in that folder are listed."""
     return {
         "tokenizers": [
-            {"name": entry.name, "title": entry.title, "maker": entry.maker, "models": entry.models}
+            {
+                "name": entry.name,
+                "title": entry.title,
+                "maker": entry.maker,
+                "models": entry.models,
+                "is_variant": entry.is_variant,
+            }
             for entry in BUNDLED
             if (vocabularies / entry.download.file).exists()
+        ],
+        "on_hub": [
+            {"title": model.title, "repository": model.repository, "is_gated": model.is_gated}
+            for model in ON_HUB
         ],
         "corpora": {name: _corpus(name, preset) for name, preset in presets.ALL.items()},
         "conventions": {

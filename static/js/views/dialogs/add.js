@@ -11,7 +11,8 @@ import { showMessage } from "../../state/actions.js";
 import { catalog } from "../../state/catalog.js";
 import { findAdded, keepInLibrary, unusedTitle } from "../../state/library.js";
 import { current, local, set } from "../../state/store.js";
-import { fromHub, hubId } from "./hub.js";
+import { fromHub } from "./hub.js";
+import { hubId } from "./hub-address.js";
 import { finishPicking, pickTokenizer } from "./picking.js";
 
 /** @import { FileQuestion } from "../../../generated/protocol.js" */
@@ -115,7 +116,7 @@ export function addFromHub(typed) {
     /** @param {string} name @param {number} bytes */
     const report = (name, bytes) =>
       setAdding({ doing: `Downloading ${name}: ${decimal(bytes / 2 ** 20, 1)} MB…` });
-    return { title, files: await fromHub(title, signal, report), answers: {} };
+    return { title, files: await fromHub(typed, signal, report), answers: {} };
   });
 }
 

@@ -6,7 +6,8 @@ const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}*]/gu, "");
 /**
  * `best` is what Enter chooses. A name that only holds the search is listed but never chosen,
  * since roberta-base is another model than xlm-roberta-base.
- * @template {{names: string[]}} Entry a name that ends in * takes any ending
+ * @template {{names: string[]}} Entry A name that ends in * takes any ending. One that also
+ *   begins with * is a family's, and is listed for any search that holds it.
  * @param {Entry[]} entries
  * @param {string} search
  * @returns {{found: Entry[], best?: Entry}}
@@ -23,6 +24,7 @@ export function searchNames(entries, search) {
   );
   const begun = where((name) => plain(name).startsWith(sought));
   const holding = where((name) => plain(name).includes(sought));
-  const found = [...new Set([...exact, ...family, ...begun, ...holding])];
+  const held = where((name) => name.startsWith("*") && sought.includes(plain(name).slice(1, -1)));
+  const found = [...new Set([...exact, ...family, ...begun, ...holding, ...held])];
   return { found, best: exact[0] ?? family[0] ?? (begun.length === 1 ? begun[0] : undefined) };
 }

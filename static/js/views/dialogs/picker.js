@@ -6,8 +6,9 @@ import { icon } from "../../parts/controls/icons.js";
 import { chooseCorpus } from "../../state/actions.js";
 import { canonicalName, catalog, corpusTitle } from "../../state/catalog.js";
 import { keepInLibrary, removeFromLibrary, unusedTitle } from "../../state/library.js";
-import { local } from "../../state/store.js";
-import { addition } from "./add.js";
+import { current, local } from "../../state/store.js";
+import { addFromHub, addition } from "./add.js";
+import { HUB, parseHubAddress } from "./hub-address.js";
 import { searchNames } from "./name-search.js";
 import { finishPicking } from "./picking.js";
 
@@ -22,36 +23,63 @@ import { finishPicking } from "./picking.js";
  * @property {string} detail
  * @property {string[]} names all that it can be found by
  * @property {AddedTokenizer} [added]
+ * @property {boolean} [isSoughtOnly] It is listed only in a search, which keeps the list short.
+ * @property {boolean} [isGated]
  */
 
 const STARTER = "starter";
+const ON_HUB = "Download from huggingface.co";
 const [picking, setPicking] = local({ search: "", renaming: "" });
 
 /** @param {State} state */
 export function picker(state) {
-  const { found, best } = searchNames(entriesOf(state), picking.search);
   const chosen = canonicalName(state.tokenizer);
+  const { found, best } = listed(entriesOf(state), picking.search.trim(), chosen);
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (event.key !== "Enter" || !best) return;
     event.preventDefault();
-    choose(best);
+    void choose(best);
   }
   const groups = [...new Set(found.map(({ group }) => group))].map((group) => {
     const items = found.filter((entry) => entry.group === group);
     return html`<h3>${group}</h3><ul>${items.map((entry) => item(entry, chosen))}</ul>`;
   });
-  const advice =
-    found.length > 0
-      ? "Choose one above. If your model is not among them, add its tokenizer below."
-      : "That model is not built in. Add its tokenizer below.";
-  const missing = html`<p class="muted">${advice}</p>`;
+  const advice = picking.search.trim() && !best ? adviceOn(found) : nothing;
   return html`<input type="search" aria-label="Search by model"
-      placeholder="Search by model: gpt-4o, bert…" spellcheck="false" autocapitalize="off"
+      placeholder="Search by model: gpt-4o, llama…" spellcheck="false" autocapitalize="off"
       .value=${live(picking.search)} ${ref(focusUnlessTouch)} @keydown=${onKey}
       @input=${onValue((search) => setPicking({ search }))}>
-    <div class="entries">${groups}${picking.search.trim() && !best ? missing : nothing}</div>
+    <div class="entries">${groups}${advice}</div>
     ${addition()}`;
+}
+
+/**
+ * `best` is what Enter chooses. That is never a download, which takes a press of its own.
+ * @param {Entry[]} entries @param {string} search @param {string} chosen
+ * @returns {{found: Entry[], best?: Entry}}
+ */
+function listed(entries, search, chosen) {
+  if (!search)
+    return { found: entries.filter((each) => !each.isSoughtOnly || each.name === chosen) };
+  const { found, best } = searchNames(entries, search);
+  if (!best && search.includes("/") && parseHubAddress(search)) {
+    return {
+      found: [{ group: ON_HUB, name: search, title: search, detail: "", names: [] }, ...found],
+    };
+  }
+  return { found, best: best?.group === ON_HUB ? undefined : best };
+}
+
+/** @param {Entry[]} found */
+function adviceOn(found) {
+  let advice = "Choose one above. If your model is not among them, add its tokenizer below.";
+  if (found.length === 0) advice = "That model is not built in. Add its tokenizer below.";
+  if (found.some((entry) => entry.isGated)) {
+    advice = `A gated model needs its maker’s permission. Follow its link, sign in and accept the
+      terms. Then download tokenizer.json and tokenizer_config.json, and open them below.`;
+  }
+  return html`<p class="muted">${advice}</p>`;
 }
 
 /** A phone's keyboard would cover the list. @param {Element} [field] */
@@ -82,18 +110,34 @@ function entriesOf(state) {
       names: [added.title, added.fingerprint],
       added,
     })),
-    ...catalog.tokenizers.map(({ name, title, maker, models }) => ({
+    ...catalog.tokenizers.map(({ name, title, maker, models, is_variant }) => ({
       group: maker === "OpenAI" ? maker : "Open models",
       name,
       title,
       detail: [name, ...models.slice(0, 5).map((model) => model.replace("*", ""))].join(", "),
       names: [name, title, maker, ...models],
+      isSoughtOnly: is_variant,
+    })),
+    ...catalog.on_hub.map(({ title, repository, is_gated }) => ({
+      group: ON_HUB,
+      name: repository,
+      title,
+      detail: repository,
+      names: [title, repository, `*${title}*`],
+      isSoughtOnly: true,
+      isGated: is_gated,
     })),
   ];
 }
 
 /** @param {Entry} entry */
-function choose({ name }) {
+async function choose({ name, group }) {
+  if (group === ON_HUB) {
+    await addFromHub(name);
+    // After a failure the dialog stays open, and the search still shows what to do.
+    if (current().dialog !== "picker") setPicking({ search: "" });
+    return;
+  }
   if (name === STARTER) chooseCorpus(STARTER);
   finishPicking(name === STARTER ? "trained" : name);
   setPicking({ search: "" });
@@ -112,8 +156,14 @@ function item(entry, chosen) {
       <b>${title}</b><span class="muted">${detail}</span>
       ${name === chosen ? icon("check") : nothing}
     </button>
-    ${tools}
+    ${tools}${entry.isGated ? termsLink(entry) : nothing}
   </li>`;
+}
+
+/** @param {Entry} entry */
+function termsLink({ name, title }) {
+  return html`<a class="gated" href="${HUB}/${name}/tree/main" target="_blank" rel="noreferrer"
+    aria-label="Gated: get access to ${title}">Gated: get access</a>`;
 }
 
 /** @param {AddedTokenizer} added */

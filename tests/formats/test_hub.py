@@ -1,0 +1,64 @@
+"""`load("owner/model")`, through huggingface_hub, against a mock of the Hub."""
+
+import json
+import sys
+
+import pytest
+from huggingface_hub import constants, hf_api
+
+import bpelab
+from bpelab.formats import bundled
+from mock_hub import mock_hub, models
+from references import ROOT
+
+CASES = json.loads((ROOT / "tests/cases/hub-addresses.json").read_bytes())
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    with mock_hub(models(bundled.site_file("r50k_base.tiktoken"))) as server:
+        template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
+        monkeypatch.setattr(hf_api.api, "endpoint", server.url)
+        monkeypatch.chdir(tmp_path)
+        yield server
+
+
+@pytest.mark.parametrize(("typed", "token_id"), CASES["ids"].items())
+def test_the_revision_and_the_folder_are_kept(server, typed, token_id):
+    assert bpelab.load(typed).encode("a") == [token_id]
+    assert not [path for _, path, _ in server.asked if path.endswith((".safetensors", ".md"))]
+
+
+@pytest.mark.parametrize(("typed", "words"), CASES["errors"].items())
+def test_a_refusal_names_its_cause(server, typed, words):
+    with pytest.raises(bpelab.BpeLabError, match=words):
+        bpelab.load(typed)
+    assert not [path for _, path, _ in server.asked if path.endswith(".gguf")]
+
+
+def test_a_model_comes_with_its_template_and_then_loads_offline(server, monkeypatch):
+    assert "messages" in bpelab.load("mock/open").chat.source
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert "messages" in bpelab.load("mock/open").chat.source
+    with pytest.raises(bpelab.BpeLabError, match="your connection"):
+        bpelab.load("mock/ranks")
+
+
+def test_paths_and_bundled_names_are_not_sent_to_the_hub(server, tmp_path):
+    (tmp_path / "folder").mkdir()
+    for path in ("folder/mistyped", "missing/tokenizer.json", "./mock/open", "mock/open/../x"):
+        with pytest.raises(bpelab.BpeLabError):
+            bpelab.load(path)
+    assert bpelab.load("openai-community/gpt2").name == "r50k_base"
+    assert not server.asked
+
+
+def test_without_the_library_the_error_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
+    with pytest.raises(bpelab.BpeLabError, match="pip install huggingface_hub"):
+        bpelab.load("mock/open")
