@@ -146,6 +146,9 @@ def test_chat_templates(tmp_path):
     assert bpelab.load(tmp_path / "tokenizer.json").chat.source == source
     TRAINED.save(tmp_path / "mine.json")
     assert bpelab.load(tmp_path / "mine.json").chat is None
+    files = {"tool_use.jinja": source + "!", "chat_template.jinja": source}
+    both = read(files | {"tokenizer.json": FILES["tokenizer.json"][0]}, "model")
+    assert (both.chat.source, both.chat.tool_use) == (source, source + "!")
 
 
 def test_a_vocabulary_with_template_syntax_in_it_is_not_a_template():

@@ -104,9 +104,11 @@ class Config(Fields):
             if isinstance(entry.get("content"), str):
                 yield entry | {"special": True}
 
-    def chat(self, template: str | None) -> Chat | None:
+    def chat(self, in_files: Mapping[str, str]) -> Chat | None:
         """A template in a file of its own comes before the configuration's."""
-        sources = {"default": template} if template else self._templates()
+        sources = {name: source.replace("\r\n", "\n") for name, source in in_files.items()}
+        if "default" not in sources:
+            sources = self._templates() | sources
         source = sources.get("default") or next(iter(sources.values()), "")
         return Chat(source, self.named_tokens(), sources.get("tool_use", "")) if source else None
 

@@ -46,17 +46,17 @@ def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Toke
         lists = [file for file in found if _is_added_tokens(file)]
         row, used = _choose_format([file for file in found if not _is_added_tokens(file)] or found)
         configs = _of_kind(found, is_config)
-        templates = _of_kind(found, is_chat_template)[:1]
+        templates = _templates(found)
         added_ids = {token: at for file in lists for token, at in file.content.items()}
         config = Config(merged(file.content for file in configs), added_ids)
         with blaming(" with ".join(file.name for file in (*used, *configs, *lists))):
             contents = [file.content for file in used]
             tokenizer = with_word_boundaries(row.read(*contents, name, config, answers))
             tokenizer = _configured(tokenizer, row, config, used[0].name)
-            chat = config.chat(templates[0].content.replace("\r\n", "\n") if templates else None)
+            chat = config.chat({key: file.content for key, file in templates.items()})
     if chat and tokenizer.chat:  # A template that is given beside a GGUF still needs its tokens.
         chat = chat._replace(tokens=tokenizer.chat.tokens | chat.tokens)
-    names = {file.name for file in (*used, *configs, *lists, *templates)}
+    names = {file.name for file in (*used, *configs, *lists, *templates.values())}
     notices = (
         *(notice for file in found if file.name in names for notice in file.notices),
         *(f"{file.name} was not used." for file in found if file.name not in names),
@@ -64,6 +64,14 @@ def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Toke
         *_shared_ids(tokenizer.model),
     )
     return replace(tokenizer, chat=chat or tokenizer.chat, notices=notices)
+
+
+def _templates(found: list[File]) -> dict[str, File]:
+    """transformers saves the template for chats with tools as tool_use.jinja."""
+    templates: dict[str, File] = {}
+    for file in _of_kind(found, is_chat_template):
+        templates.setdefault("tool_use" if file.name == "tool_use.jinja" else "default", file)
+    return templates
 
 
 def _recognized(files: Mapping[str, bytes | str]) -> list[File]:
