@@ -21,6 +21,9 @@ def hub(tmp_path):
         pytest.skip("The mock needs openssl for its certificate.")
     held = models(bundled.site_file("r50k_base.tiktoken"))
     held["microsoft/phi-4"] = {"main": {"tokenizer.json": one_token(7)}}
+    template = b"{% for m in messages %}a{% endfor %}"
+    files = {"tokenizer.json": one_token(8), "chat_template.jinja": template}
+    held["mistralai/Mistral-Nemo-Instruct-2407"] = {"main": files}
     with mock_hub(held, self_signed(tmp_path)) as server:
         yield server
 
@@ -68,6 +71,8 @@ def test_finding_a_model(lab, hub):
     search.press("Enter")
     lab.expect("#picker").to_contain_text("Mistral NeMo")
     assert lab.ids() == [1097]
+    lab.click("Look closer").click("Chat").click("Get its template from the Hub")
+    lab.expect("#chat .id").to_have_text(["8"])
 
     assert DOWNLOAD_HOST.removeprefix("https://") in {host for host, _, _ in hub.asked}
     for _, path, headers in hub.asked:

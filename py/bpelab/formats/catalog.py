@@ -28,6 +28,7 @@ class Bundled:
     models: tuple[str, ...]  # These name it too. One that ends in * takes any ending.
     settings: RankSettings | None = None  # A rank file needs these.
     config: Download | None = None  # This file holds the chat template.
+    template_on_hub: str = ""  # Without that file, Chat offers the template of this model.
     is_variant: bool = False  # It is much like another, so the picker shows it only in a search.
 
 
@@ -80,6 +81,7 @@ BUNDLED = (
         _O200K,
         _names("gpt-oss-20b gpt-oss-120b gpt-oss gpt-oss-*"),
         rank_settings.HARMONY,
+        template_on_hub="openai/gpt-oss-20b",
     ),
     Bundled(
         "cl100k_base",
@@ -133,6 +135,7 @@ BUNDLED = (
         _names("""qwen3-0.6b qwen3-1.7b qwen3-4b qwen3-8b qwen3-14b qwen3-32b qwen3-30b-a3b
             qwen3-235b-a22b"""),
         rank_settings.QWEN_3,
+        template_on_hub="Qwen/Qwen3-0.6B",
     ),
     Bundled(
         "qwen",
@@ -142,6 +145,7 @@ BUNDLED = (
         QWEN_RANKS,
         ("qwen2.5", *_QWEN_2_5, *(f"{model}-instruct" for model in _QWEN_2_5)),
         rank_settings.QWEN_2_5,
+        template_on_hub="Qwen/Qwen2.5-0.5B-Instruct",
         is_variant=True,
     ),
     Bundled(
@@ -157,6 +161,7 @@ BUNDLED = (
         _names("""tekken ministral-8b-2410 pixtral-12b-2409 open-mistral-nemo
             open-mistral-nemo-2407 mistral-nemo-instruct-2407 mistral-nemo-base-2407"""),
         rank_settings.MISTRAL_NEMO,
+        template_on_hub="mistralai/Mistral-Nemo-Instruct-2407",
     ),
     Bundled(
         "bert-base-uncased",

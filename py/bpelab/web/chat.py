@@ -13,13 +13,6 @@ from bpelab.web.jobs import JobCache
 from bpelab.web.protocol import ChatRequest, TokenizerDescription, TokenizerRequest
 from bpelab.work import Work
 
-# For a bundled vocabulary that comes with no template, the chat model on the Hub that has one.
-HUB_MODELS = {
-    "qwen": "Qwen/Qwen3-0.6B",
-    "mistral-nemo": "mistralai/Mistral-Nemo-Instruct-2407",
-    "o200k_harmony": "openai/gpt-oss-20b",
-}
-
 _requests: JobCache[chat_request.Request] = JobCache("Reading the request", capacity=1)
 _costs: JobCache[Costs] = JobCache("Counting the chat", capacity=1)
 
@@ -27,7 +20,7 @@ _costs: JobCache[Costs] = JobCache("Counting the chat", capacity=1)
 class ChatTemplate(TypedDict):
     source: str | None  # Many tokenizers have no template.
     estimated: bool  # A published rule stands in for the template.
-    hub: str | None  # This model on the Hub has the template.
+    hub: str  # If this is not empty, it is a model on the Hub that has the template.
 
 
 class ChatTokens(TypedDict):
@@ -49,10 +42,11 @@ class ChatPrompt(TypedDict):
 def chat_template(request: TokenizerRequest) -> ChatTemplate:
     template = loaded.find(request["tokenizer"]).timeline.tokenizer.chat
     name = _bundled_name(request["tokenizer"])
+    entry = catalog.find(name)
     return {
         "source": template.source if template else None,
         "estimated": name in estimate.PER_TOOL,
-        "hub": HUB_MODELS.get(name),
+        "hub": entry.template_on_hub if entry else "",
     }
 
 
