@@ -13,6 +13,7 @@ STATES = [
     *({"text": TEXT, "panel": name} for name in ("letters", "pipeline", "decode", "vocabulary")),
     *({"algorithm": name, "panel": "save", "dice": 1} for name in ("wordpiece", "unigram")),
     {"tokenizer": "smollm2", "panel": "chat"},
+    {"tokenizer": "gpt-4o", "panel": "chat", "chat": "request", "request": '{"role": "user"}'},
     {"view": "train", "corpus": "berries", "merges": 0},
     {"view": "train", "merges": 40, "panel": "three"},
     {"view": "train", "corpus": "sennrich", "merges": 0, "predict": 1, "panel": "code"},

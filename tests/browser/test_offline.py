@@ -97,7 +97,7 @@ def test_jinja_comes_with_the_first_template_and_then_stays(page, host):
     lab = Lab(page, host.url).open(tokenizer="gpt-4o", panel="chat")
     lab.click("Paste a request").click("a tool call")
     lab.expect("#overhead").to_contain_text("An estimate")
-    lab.expect("#costs").to_contain_text("Tool count_letter")
+    lab.expect("#costs").to_contain_text("Tool definition count_letter")
     lab.expect("#offline").to_contain_text("Works offline")
     assert "jinja2" not in vocabularies_asked(host)
     lab.click("Try SmolLM2").expect("#chat").to_contain_text("<|im_start|>")

@@ -61,7 +61,7 @@ class Template:
         except BpeLabError:
             raise
         except Exception as error:  # A template can raise anything that Python can.
-            cause = str(error)[:_LONGEST_CAUSE] or type(error).__name__
+            cause = _brief(error) or type(error).__name__
             raise TemplateFailure(
                 f"The chat template broke on this chat: “{cause}”. "
                 "It may need a field that the chat lacks, or have a fault of its own."
@@ -110,7 +110,7 @@ def _compile(source: str) -> jinja2.Template:
     except (jinja2.TemplateError, SyntaxError, RecursionError) as error:
         place = f" at line {error.lineno}" if isinstance(error, jinja2.TemplateSyntaxError) else ""
         raise BpeLabError(
-            f"The chat template cannot be parsed{place}: “{str(error)[:_LONGEST_CAUSE]}”. "
+            f"The chat template cannot be parsed{place}: “{_brief(error)}”. "
             "Your messages are not the cause. Open the model's files with a corrected template."
         ) from error
 
@@ -158,10 +158,13 @@ def _to_json(
     )
 
 
+def _brief(cause: object) -> str:
+    return str(cause)[:_LONGEST_CAUSE].removesuffix(".")
+
+
 def _refuse(message: object) -> NoReturn:
     raise TemplateFailure(
-        f"The chat template refused this: “{str(message)[:_LONGEST_CAUSE]}”. "
-        "Change the chat to suit it."
+        f"The chat template refused this: “{_brief(message)}”. Change the chat to suit it."
     )
 
 

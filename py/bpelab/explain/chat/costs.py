@@ -34,7 +34,7 @@ def rows_of(request: Request, tokens: list[int], shared: dict[str, int]) -> list
     """`tokens` is for the messages, tools and documents. `shared` is what belongs to none."""
     names = [
         *((f"{at}. {each['role']}", _gist(each)) for at, each in enumerate(request.messages, 1)),
-        *(("Tool", tool["function"]["name"]) for tool in request.tools),
+        *(("Tool definition", tool["function"]["name"]) for tool in request.tools),
         *(("Document", as_text(each.get("title", ""))) for each in request.documents),
     ]
     rows = [_row(*name, count) for name, count in zip(names, tokens, strict=True)]

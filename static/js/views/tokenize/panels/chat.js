@@ -27,12 +27,12 @@ export function chat(state) {
   });
 }
 
-/** @param {State} state @param {string | null} hub the model that has the template */
+/** @param {State} state @param {string} hub the model that has the template, if any */
 function noTemplate(state, hub) {
   if (hub) {
     return html`<p class="prose">
-        ${titleOf(state)} is bundled without a chat template. ${hub} has one. Getting it asks
-        huggingface.co for that model’s tokenizer, and sends none of your text.
+        ${titleOf(state)} is bundled without a chat template. You can download it from
+        huggingface.co, with the tokenizer of ${hub}. None of your text is sent.
       </p>
       <div class="buttons">
         <button class="quiet" @click=${() => addFromHub(hub)}>Get its template from the Hub</button>
@@ -76,8 +76,9 @@ function outcome(state, isEstimate) {
       (found) => html`<div class="stack">
         ${headline(state, found, isEstimate)}${offerAsRequest(state, found.pasted)}
         ${found.warnings.map((warning) => html`<p class="problem">${warning}</p>`)}
-        ${costs(found)}${found.notes.map((note) => html`<p class="note">${note}</p>`)}
-        ${isEstimate ? aboutEstimate() : prompt(state, found)}
+        ${costs(found)}${isEstimate ? aboutEstimate() : nothing}
+        ${found.notes.map((note) => html`<p class="note">${note}</p>`)}
+        ${isEstimate ? nothing : prompt(state, found)}
       </div>`,
     ),
   ];
@@ -122,10 +123,10 @@ function prompt(state, { chips, total }) {
   ]);
   const whole = () => askOnce("chat_prompt", requestOf(state));
   const cut = chips.length < total ? `These are the first ${number(chips.length)} tokens.` : "";
-  return html`<p class="note">This is what the model gets. Only your part is in colour. ${cut}</p>
-    <p class="chips wrapped" id="chat">${tokens}</p>
-    <div class="buttons">
+  return html`<div class="buttons">
       ${copyButton("Copy the chat’s ids", async () => (await whole()).ids.join(", "))}
       ${copyButton("Copy the prompt", async () => (await whole()).text)}
-    </div>`;
+    </div>
+    <p class="note">This is what the model gets. Only your part is in colour. ${cut}</p>
+    <p class="chips wrapped" id="chat">${tokens}</p>`;
 }
