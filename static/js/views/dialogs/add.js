@@ -20,6 +20,7 @@ import { finishPicking, pickTokenizer } from "./picking.js";
 
 const [adding, setAdding] = local({
   id: "",
+  pattern: "",
   doing: "",
   stop: new AbortController(),
   asked: /** @type {{question: FileQuestion, source: TokenizerFiles} | undefined} */ (undefined),
@@ -87,11 +88,13 @@ function progress() {
 
 /** @param {FileQuestion} asked @param {TokenizerFiles} source */
 function question({ setting, prompt, choices }, source) {
-  const buttons = choices.map(([value, label]) => {
-    const answered = { ...source, answers: { ...source.answers, [setting]: value } };
-    const answer = () => attempt(async () => answered);
-    return html`<button class="quiet" @click=${answer}>${label}</button>`;
-  });
+  /** An answer that is refused leaves the question open. @param {Record<string, string>} given */
+  const answer = (given) =>
+    attempt(async () => ({ ...source, answers: { ...source.answers, ...given } }), adding.asked);
+  const buttons = choices.map(
+    ([value, label]) =>
+      html`<button class="quiet" @click=${() => answer({ [setting]: value })}>${label}</button>`,
+  );
   return html`<div class="addition stack" role="group"
     aria-label="A question about ${source.title}">
     <p role="alert"><b>${source.title}:</b> ${prompt}</p>
@@ -99,7 +102,23 @@ function question({ setting, prompt, choices }, source) {
       ${buttons}
       <button class="link" @click=${() => setAdding({ asked: undefined })}>Cancel</button>
     </div>
+    ${setting === "split" ? ownPattern(answer) : ""}
   </div>`;
+}
+
+/** @param {(given: Record<string, string>) => unknown} answer */
+function ownPattern(answer) {
+  /** @param {Event} event */
+  function submit(event) {
+    event.preventDefault();
+    return answer({ split_pattern: adding.pattern });
+  }
+  return html`<form class="hub" @submit=${submit}>
+    <input type="text" aria-label="Split pattern" placeholder="or by a regular expression" required
+      spellcheck="false" autocapitalize="off" autocomplete="off"
+      .value=${live(adding.pattern)} @input=${onValue((pattern) => setAdding({ pattern }))}>
+    <button class="quiet">Use this pattern</button>
+  </form>`;
 }
 
 /** @param {Event} event */
@@ -120,8 +139,9 @@ export function addFromHub(typed) {
   });
 }
 
-/** @param {(signal: AbortSignal) => Promise<TokenizerFiles>} obtain */
-async function attempt(obtain) {
+/** @param {(signal: AbortSignal) => Promise<TokenizerFiles>} obtain
+ * @param {typeof adding.asked} [asked] the question to go back to, if this fails */
+async function attempt(obtain, asked) {
   const stop = new AbortController();
   setAdding({ stop, doing: "Opening…", asked: undefined });
   showMessage("");
@@ -130,7 +150,10 @@ async function attempt(obtain) {
     stop.signal.throwIfAborted();
     await reading(source.title, stop.signal, identify(source, stop.signal));
   } catch (error) {
-    if (!stop.signal.aborted) showMessage(error);
+    if (!stop.signal.aborted) {
+      showMessage(error);
+      setAdding({ asked });
+    }
   }
   if (!stop.signal.aborted) setAdding({ doing: "" });
   stop.abort(); // When one download has failed, the one beside it is still running.
