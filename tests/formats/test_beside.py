@@ -78,6 +78,14 @@ def test_a_model_file_gets_the_ids_of_its_tokenizer_json(model, file, hub):
         assert "MBartTokenizer shifts" in read(other, "test").notices[0]
 
 
+def test_a_class_that_overrides_its_tokenizer_json_is_named(hub, tmp_path):
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        (tmp_path / name).write_bytes(hub(f"google/flan-t5-small/{name}"))
+    ours, theirs = bpelab.load(tmp_path), AutoTokenizer.from_pretrained(tmp_path)
+    assert ours.encode("a ", add_special=True) != theirs.encode("a ")
+    assert "AutoTokenizer goes by T5Tokenizer" in ours.notices[0]
+
+
 @pytest.mark.parametrize(
     "files",
     [

@@ -37,6 +37,7 @@ BERT = Family(
 CLIP = Family("pair", _roles(bos="<|startoftext|>", eos=_END, unk=_END), "clip", _BOS, _EOS)
 T5 = Family("model", _roles(eos="</s>", unk="<unk>", pad="<pad>"), after=_EOS)
 XLM_ROBERTA = Family("model", _FAIRSEQ, before=_BOS, after=_EOS)
+LLAMA = Family("model", _roles(bos="<s>", eos="</s>", unk="<unk>"), before=_BOS, obeys_flags=True)
 _GPT2_TOKENS = _roles(bos=_END, eos=_END, unk=_END)
 _GEMMA_TOKENS = _roles(bos="<bos>", eos="<eos>", unk="<unk>", pad="<pad>")
 
@@ -55,9 +56,7 @@ FAMILIES = {
     "clip": CLIP,
     "t5": T5,
     "xlmroberta": XLM_ROBERTA,
-    "llama": Family(
-        "model", _roles(bos="<s>", eos="</s>", unk="<unk>"), before=_BOS, obeys_flags=True
-    ),
+    "llama": LLAMA,
     "gemma": Family("model", _GEMMA_TOKENS, before=_BOS, obeys_flags=True),
 }
 # These take a tokenizer.json as it is, and add no code of their own.

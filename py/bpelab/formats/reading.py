@@ -93,6 +93,8 @@ def _configured(tokenizer: Tokenizer, row: table.Format, config: Config, file: s
     notices = [*tokenizer.notices, *unapplied.settings(tokenizer, config)]
     if row.bare:
         notices += unapplied.code(config, family, file)
+    else:
+        notices += unapplied.rebuilt(tokenizer, config)
     return replace(tokenizer, notices=tuple(notices))
 
 

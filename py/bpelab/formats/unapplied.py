@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from bpelab.formats import families
 from bpelab.formats.config import Config
 from bpelab.formats.families import Family
+from bpelab.stages.cuts import AtWhitespace
+from bpelab.stages.normalizers import Prepend
 from bpelab.tokenizer import Tokenizer
 
 # No stage does what these ask for. Each has the value that asks for nothing.
@@ -56,6 +58,20 @@ def code(config: Config, family: Family | None, file: str) -> Iterator[str]:
         yield (
             "These are SentencePiece's own ids. XLM-R and other models with a file of this name "
             f"shift them, and no configuration says which model this is. {remedy}"
+        )
+
+
+def rebuilt(tokenizer: Tokenizer, config: Config) -> Iterator[str]:
+    """These classes keep only the vocabulary of a tokenizer.json, and have spaces their own way."""
+    family = config.family("model")
+    drops_spaces = AtWhitespace() in tokenizer.splitter.steps
+    always_adds_one = any(isinstance(step, Prepend) for step in tokenizer.normalizer)
+    if (family in (families.T5, families.XLM_ROBERTA) and not drops_spaces) or (
+        family is families.LLAMA and always_adds_one
+    ):
+        yield (
+            f"The ids follow the tokenizer's file. AutoTokenizer goes by {config.class_name[:60]} "
+            "instead, and may differ in the spaces at a text's ends and around added tokens."
         )
 
 
