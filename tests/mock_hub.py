@@ -63,6 +63,8 @@ class Handler(BaseHTTPRequestHandler):
     def resolve(self, commit, files, name):
         """A small file is redirected within the site, and a large one to another host."""
         headers = {"X-Repo-Commit": commit}
+        if name not in files and self.server.is_mirror:
+            return self.answer(404)
         if name not in files:
             return self.answer(404, headers | {"X-Error-Code": "EntryNotFound"})
         data = files[name]
@@ -95,6 +97,7 @@ def mock_hub(models, tls=None):
     """`models` holds each file's bytes, by model, revision and path."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.models, server.tls, server.asked, server.stored = models, tls, [], {}
+        server.is_mirror = False  # A mirror does not say why it answers 404.
         server.url = f"http://127.0.0.1:{server.server_port}"
         Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield server
@@ -120,13 +123,21 @@ def models(ranks):
     """`ranks` is GPT-2's rank file, where "a" is 64."""
     weights = {"model.safetensors": b"weights", "README.md": b"words"}
     template = {"chat_template.jinja": b"{% for m in messages %}{{ m.content }}{% endfor %}"}
+    template["additional_chat_templates/tool_use.jinja"] = b"{% if tools %}T{% endif %}"
     main = {"tokenizer.json": one_token(1), "sub dir/tokenizer.json": one_token(2)}
+    main["other.json"] = one_token(8)
+    pair = {
+        "my-vocab.json": b'{"a": 9, "b": 0, "ab": 1}',
+        "my-merges.txt": b"#version: 0.2\na b\n",
+        "tokenizer_config.json": b'{"tokenizer_class": "Qwen2Tokenizer"}',
+    }
     return {
         "mock/open": {
             "main": weights | template | main | {"original/tokenizer.model": ranks},
             "v2": {"tokenizer.json": one_token(3), "sub/tokenizer.json": one_token(4)},
             "refs/pr/1": {"sub/tokenizer.json": one_token(5)},
         },
+        "mock/pair": {"main": pair},
         "mock/ranks": {"main": weights | {"own.tiktoken": ranks}},
         "mock/quantized": {"main": {"q4.gguf": b"GGUF", "q8/a.gguf": b"GGUF"}},
         "mock/nested": {"main": weights | {"tokenizer/tokenizer.json": one_token(6)}},

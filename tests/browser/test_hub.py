@@ -49,6 +49,8 @@ def test_finding_a_model(lab, hub):
         "href", re.compile("^https://huggingface.co/meta-llama/Llama-3")
     )
     lab.expect(".entries").to_contain_text("accept the terms")
+    search.fill("Qwen/Qwen3-8B")
+    lab.expect(".entries b").to_have_text(["Qwen/Qwen3-8B", "Qwen 3"])
     search.fill("microsoft/phi-4")
     search.press("Enter")
     lab.settle()

@@ -49,6 +49,24 @@ def test_a_model_comes_with_its_template_and_then_loads_offline(server, monkeypa
         bpelab.load("mock/ranks")
 
 
+def test_a_mirror_that_gives_no_reason_for_a_missing_file(server):
+    server.is_mirror = True
+    assert bpelab.load("mock/open").encode("a") == [1]
+
+
+def test_the_hub_and_a_folder_give_the_template_for_tools(server, tmp_path):
+    for name, data in server.models["mock/open"]["main"].items():
+        (tmp_path / "copy" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "copy" / name).write_bytes(data)
+    assert bpelab.load("copy").chat == bpelab.load("mock/open").chat
+    assert "if tools" in bpelab.load("copy").chat.tool_use
+
+
+def test_a_well_known_family_is_sent_to_its_repository():
+    with pytest.raises(bpelab.BpeLabError, match="such as deepseek-ai/DeepSeek-V3"):
+        bpelab.load("DeepSeek-V3")
+
+
 def test_paths_and_bundled_names_are_not_sent_to_the_hub(server, tmp_path):
     (tmp_path / "folder").mkdir()
     for path in ("folder/mistyped", "missing/tokenizer.json", "./mock/open", "mock/open/../x"):

@@ -182,7 +182,7 @@ def test_the_page_is_told_the_names_that_a_folder_is_searched_for(tmp_path):
     assert ["vocab.json", "merges.txt"] in names["sets"]
     (tmp_path / "mine.tiktoken").write_text(FILES["ranks"][0], "utf-8")
     assert bpelab.load(tmp_path, split="gpt2").encode(TEXT) == TRAINED.encode(TEXT)
-    with pytest.raises(BpeLabError, match=names["expected"]):
+    with pytest.raises(BpeLabError, match=table.EXPECTED):
         read({"a": b"Some prose of mine."}, "test")
 
 

@@ -13,7 +13,7 @@ from bpelab.inputs.files import read_all, read_file
 from bpelab.tokenizer import Tokenizer
 
 DEFAULT = "o200k_base"
-_NAMES = "a bundled tokenizer, a model's name or a file"
+_NAMES = "a bundled tokenizer, a model's name or Hub id, a file or a folder"
 
 
 def add_tokenizer(parser: ArgumentParser) -> None:

@@ -5,6 +5,7 @@ The page does the same in static/js/views/dialogs/hub.js, where Python has no ne
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from posixpath import basename, dirname, join
 from typing import NamedTuple
@@ -44,7 +45,7 @@ def parse(name: str) -> Address | None:
     path = unquote(found["path"]).removeprefix("/")
     if not {".", ".."}.isdisjoint(path.split("/")):
         return None
-    file = basename(path) if _is_tokenizer_file(basename(path)) else ""
+    file = basename(path) if re.match(table.HUB_FILE, basename(path)) else ""
     if file or found["view"] in ("blob", "resolve", "raw"):
         path = dirname(path)
     return Address(found["model"], unquote(found["revision"] or "main"), path, file)
@@ -77,9 +78,8 @@ def files(address: Address, name: str) -> dict[str, bytes]:
         ) from None
     except BpeLabError:
         raise
-    except (
-        Exception
-    ) as error:  # Each version of the library fails with its own HTTP client's errors.
+    except Exception as error:
+        # Each version of the library fails with its own HTTP client's errors.
         raise BpeLabError(
             f"No tokenizer or file is called {name!r} here, and the Hugging Face Hub did not give "
             f"it. Check the name and your connection. {str(error).strip()}"
@@ -87,14 +87,12 @@ def files(address: Address, name: str) -> dict[str, bytes]:
 
 
 def _is_tokenizer_file(name: str) -> bool:
-    return name.endswith(table.HUB_EXTENSIONS) or any(name in names for names in table.USUAL_NAMES)
+    return name.endswith((*table.HUB_EXTENSIONS, *chain.from_iterable(table.USUAL_NAMES)))
 
 
 def _main_files(address: Address) -> dict[str, bytes]:
     """Usual names are asked for first: that needs no list of files, so it works from the cache."""
-    sets = table.USUAL_NAMES
-    if address.file:
-        sets = tuple(names for names in sets if address.file in names) or ((address.file,),)
+    sets = (table.partners(address.file)[1],) if address.file else table.USUAL_NAMES
     for names in sets:
         found = _download(address, names)
         if len(found) == len(names):
@@ -136,7 +134,10 @@ def _download(address: Address, names: Iterable[str]) -> dict[str, bytes]:
         where = (address.model, join(address.folder, name))
         try:
             path = Path(hf_hub_download(*where, revision=address.revision))
-        except errors.LocalEntryNotFoundError:
+        except errors.LocalEntryNotFoundError as error:
+            # A mirror may answer 404 without the header that says what is missing.
+            if getattr(getattr(error.__cause__, "response", None), "status_code", None) == 404:
+                continue
             # Without a network, only the cache can say that the model has no such file.
             if try_to_load_from_cache(*where, revision=address.revision) is not _CACHED_NO_EXIST:
                 raise
@@ -144,5 +145,5 @@ def _download(address: Address, names: Iterable[str]) -> dict[str, bytes]:
             continue
         else:
             limits.require_size(path.stat().st_size, name)
-            found[name] = path.read_bytes()
+            found[basename(name)] = path.read_bytes()
     return found

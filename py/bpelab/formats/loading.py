@@ -53,9 +53,20 @@ def load(
     if isinstance(name, str) and (address := _hub_address(path, is_path)):
         return _read(hub.files(address, path), path, answers)
     if not is_path and not exists(path):
-        names = ", ".join(entry.name for entry in catalog.BUNDLED)
-        raise BpeLabError(f"No tokenizer or file is called {path!r}. Try one of {names}.")
+        raise BpeLabError(f"No tokenizer or file is called {path!r}. {_advice(path)}")
     return _from_disk([Path(path)], answers)
+
+
+def _advice(name: str) -> str:
+    family = re.split("[^a-z]", name.lower())[0]
+    on_hub = [
+        model.repository
+        for model in catalog.ON_HUB
+        if re.split("[^a-z]", model.title.lower())[0] == family
+    ]
+    if on_hub:
+        return f"Give the model's id on the Hugging Face Hub, such as {' or '.join(on_hub)}."
+    return f"Try one of {', '.join(entry.name for entry in catalog.BUNDLED)}."
 
 
 def _from_disk(given: list[Path], answers: dict[str, object]) -> Tokenizer:

@@ -17,13 +17,8 @@ _MOST_FILES = 30
 
 def with_companions(file: Path) -> list[Path]:
     """Files with usual names may share a prefix, as my-vocab.json and my-merges.txt do."""
-    prefix, partners = "", []
-    for names in table.USUAL_NAMES:
-        if ending := next((name for name in names if file.name.endswith(name)), None):
-            prefix = file.name.removesuffix(ending)
-            partners = [file.with_name(prefix + name) for name in names]
-            break
-    found = [file, *filter(is_file, partners)]
+    prefix, partners = table.partners(file.name)
+    found = [file, *filter(is_file, (file.parent / name for name in partners))]
     for name in () if is_guest(file) else table.COMPANIONS:
         candidates = (file.parent / (prefix + name), file.parent / name)
         found += [other for other in candidates if is_file(other)][:1]

@@ -109,22 +109,42 @@ COMPANIONS = (
     "tokenizer_config.json",
     "chat_template.json",
     "chat_template.jinja",
+    "additional_chat_templates/tool_use.jinja",
 )
 
 USUAL_NAMES = tuple(names for row in FORMATS for names in row.usual_names)
 EXTENSIONS = tuple(extension for row in FORMATS for extension in row.extensions)
 # A GGUF file holds the weights too, so it is never downloaded.
 HUB_EXTENSIONS = tuple(extension for extension in EXTENSIONS if extension != ".gguf")
+# A Hub address may end in any of a model's files. This finds those that could be its tokenizer, and
+# means the same to JavaScript.
+HUB_FILE = (
+    r"^(?!.*(?:config|\.index|special_tokens_map|added_tokens|chat_template)\.json$)"
+    r".*\.(?:json|txt|bpe|spm|tiktoken|model(?:\.v\w+)?)$"
+)
 EXPECTED = ", ".join(row.title for row in FORMATS[:-1]) + f" or {FORMATS[-1].title}"
 
 
+def partners(file: str) -> tuple[str, tuple[str, ...]]:
+    """The prefix that it has before a usual name, and all the files that its format needs.
+
+    >>> partners("my-vocab.json")
+    ('my-', ('my-vocab.json', 'my-merges.txt'))
+    """
+    for names in USUAL_NAMES:
+        if ending := next((name for name in names if file.endswith(name)), None):
+            prefix = file.removesuffix(ending)
+            return prefix, tuple(prefix + name for name in names)
+    return "", (file,)
+
+
 class FormatNames(TypedDict):
-    """What the page needs to find a tokenizer's files on the Hub, and to say what it takes."""
+    """What the page needs to find a tokenizer's files on the Hub."""
 
     sets: list[list[str]]  # Each set of names makes a tokenizer, and the first is preferred.
     extensions: list[str]  # Failing those, the only file that ends in one of these is read.
     companions: list[str]
-    expected: str
+    named_file: str  # This is a regular expression.
 
 
 def for_page() -> FormatNames:
@@ -132,5 +152,5 @@ def for_page() -> FormatNames:
         "sets": [list(names) for names in USUAL_NAMES],
         "extensions": list(HUB_EXTENSIONS),
         "companions": list(COMPANIONS),
-        "expected": EXPECTED,
+        "named_file": HUB_FILE,
     }

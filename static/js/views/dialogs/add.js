@@ -8,7 +8,6 @@ import { onValue } from "../../parts/controls/controls.js";
 import { checkSize, fileButton } from "../../parts/controls/files.js";
 import { decimal } from "../../parts/numbers.js";
 import { showMessage } from "../../state/actions.js";
-import { catalog } from "../../state/catalog.js";
 import { findAdded, keepInLibrary, unusedTitle } from "../../state/library.js";
 import { current, local, set } from "../../state/store.js";
 import { fromHub } from "./hub.js";
@@ -64,13 +63,13 @@ export function addition() {
     </div>
     <form class="hub" @submit=${download}>
       <input type="text" aria-label="Hugging Face model id"
-        placeholder="or a Hub id: openai-community/gpt2" spellcheck="false" autocapitalize="off"
+        placeholder="or a Hub id: owner/model" spellcheck="false" autocapitalize="off"
         .value=${live(adding.id)} @input=${onValue((id) => setAdding({ id }))}>
       <button class="quiet">Download</button>
     </form>
     <p class="note">
-      Open or drop ${catalog.formats.expected}; it stays in this browser. Download asks
-      huggingface.co, and sends none of your text.
+      Open or drop a tokenizer.json, a GGUF model or other tokenizer files. They stay in this
+      browser. Download asks huggingface.co, and sends none of your text.
     </p>
   </div>`;
 }
@@ -114,7 +113,7 @@ function ownPattern(answer) {
     return answer({ split_pattern: adding.pattern });
   }
   return html`<form class="hub" @submit=${submit}>
-    <input type="text" aria-label="Split pattern" placeholder="or by a regular expression" required
+    <input type="text" aria-label="Split pattern" placeholder="or by a regex" required
       spellcheck="false" autocapitalize="off" autocomplete="off"
       .value=${live(adding.pattern)} @input=${onValue((pattern) => setAdding({ pattern }))}>
     <button class="quiet">Use this pattern</button>

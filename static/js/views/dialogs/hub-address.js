@@ -26,7 +26,7 @@ export const hasTokenizerExtension = (name) =>
 
 /** @param {string} name */
 export const isTokenizerFile = (name) =>
-  hasTokenizerExtension(name) || catalog.formats.sets.flat().includes(name);
+  hasTokenizerExtension(name) || catalog.formats.sets.flat().some((usual) => name.endsWith(usual));
 
 /** @param {string} typed @returns {HubAddress | undefined} */
 export function parseHubAddress(typed) {
@@ -41,7 +41,7 @@ export function parseHubAddress(typed) {
   }
   if ([revision, ...folder].some((step) => step === "." || step === "..")) return undefined;
   const last = folder.at(-1) ?? "";
-  const file = isTokenizerFile(last) ? last : "";
+  const file = new RegExp(catalog.formats.named_file).test(last) ? last : "";
   if (file || ["blob", "resolve", "raw"].includes(found.view)) folder.pop();
   return { model: found.model, revision, folder, file };
 }

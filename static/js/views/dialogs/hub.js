@@ -10,6 +10,9 @@ import { HUB, hasTokenizerExtension, hubAddress, isTokenizerFile } from "./hub-a
 
 const BY_HAND = "download its tokenizer.json and tokenizer_config.json, and open them here";
 
+/** @param {string} path */
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+
 /**
  * Chooses among a model's files as Python does in a folder. The usual names are asked for first,
  * so most models need no list of their files.
@@ -24,11 +27,11 @@ export async function fromHub(typed, signal, onProgress) {
   /** @param {string[]} names */
   async function those(names) {
     const blobs = await Promise.all(names.map(fetchOne));
-    return names.flatMap((name, at) => (blobs[at] ? [[name, blobs[at]]] : []));
+    return names.flatMap((name, at) => (blobs[at] ? [[baseName(name), blobs[at]]] : []));
   }
   /** @param {string} name */
   function fetchOne(name) {
-    const path = [revision, ...folder, name].map(encodeURIComponent).join("/");
+    const path = [revision, ...folder, ...name.split("/")].map(encodeURIComponent).join("/");
     return fetchFile(address, `${model}/resolve/${path}`, name, signal, onProgress);
   }
   async function mainFiles() {
@@ -47,7 +50,12 @@ export async function fromHub(typed, signal, onProgress) {
 function setsFor(file) {
   const { sets } = catalog.formats;
   if (!file) return sets;
-  return [sets.find((names) => names.includes(file)) ?? [file]];
+  for (const names of sets) {
+    const ending = names.find((name) => file.endsWith(name));
+    // The files of a pair may share a prefix, as my-vocab.json and my-merges.txt do.
+    if (ending) return [names.map((name) => file.slice(0, -ending.length) + name)];
+  }
+  return [[file]];
 }
 
 /** @param {HubAddress} address @param {AbortSignal} signal @returns {Promise<string[]>} paths */
@@ -62,7 +70,7 @@ async function listFiles(address, signal) {
 /** The folder's tokenizer, where it has no usual name. @param {HubAddress} address @param {string[]} paths */
 function onlyOtherFile({ model, revision, folder }, paths) {
   const files = paths
-    .map((path) => ({ path, name: path.slice(path.lastIndexOf("/") + 1) }))
+    .map((path) => ({ path, name: baseName(path) }))
     .filter(({ name }) => isTokenizerFile(name));
   const here = files.filter(
     ({ path, name }) => path === [...folder, name].join("/") && hasTokenizerExtension(name),

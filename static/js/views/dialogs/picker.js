@@ -64,9 +64,11 @@ function listed(entries, search, chosen) {
     return { found: entries.filter((each) => !each.isSoughtOnly || each.name === chosen) };
   const { found, best } = searchNames(entries, search);
   if (!best && search.includes("/") && parseHubAddress(search)) {
-    return {
-      found: [{ group: ON_HUB, name: search, title: search, detail: "", names: [] }, ...found],
-    };
+    const download = { group: ON_HUB, name: search, title: search, detail: "", names: [] };
+    // Qwen/Qwen3-8B is bundled as qwen3-8b, which needs no network.
+    const model = search.slice(search.lastIndexOf("/") + 1).toLowerCase();
+    const same = entries.filter(({ names }) => names.some((name) => name.toLowerCase() === model));
+    return { found: [...new Set([download, ...same, ...found])] };
   }
   return { found, best: best?.group === ON_HUB ? undefined : best };
 }
@@ -114,7 +116,7 @@ function entriesOf(state) {
       group: maker === "OpenAI" ? maker : "Open models",
       name,
       title,
-      detail: [name, ...models.slice(0, 5).map((model) => model.replace("*", ""))].join(", "),
+      detail: [name, ...examplesOf(models)].join(", "),
       names: [name, title, maker, ...models],
       isSoughtOnly: is_variant,
     })),
@@ -128,6 +130,13 @@ function entriesOf(state) {
       isGated: is_gated,
     })),
   ];
+}
+
+/** A name such as gpt-4o-* only stands for the variants of one that is listed.
+ * @param {string[]} models */
+function examplesOf(models) {
+  const whole = models.filter((model) => !model.endsWith("-*"));
+  return whole.slice(0, 5).map((model) => model.replace("*", ""));
 }
 
 /** @param {Entry} entry */
