@@ -148,6 +148,7 @@ def test_headers(header):
         ("101 32 256\n", "written as ids"),
         ("the 500\nof 300\nand 20\n", "tokens with their counts"),
         ("<unk>\t0\n<s>\t0\n</s>\t0\n▁t\t-0\n", "SentencePiece's list of pieces"),
+        ("[\\u0000] 0\n[\\u0001] 1\n[\\u0002] 2\n[a][b] -> [ab] 256\n", "minbpe's printout"),
     ],
 )
 def test_a_sound_file_is_refused_as_what_it_is(text, cause):

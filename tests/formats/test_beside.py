@@ -188,3 +188,17 @@ def test_added_tokens_are_never_taken_for_the_vocabulary():
         read(added, "test")
     with pytest.raises(Question, match="merge list"):
         read(added | {"merges.txt": saving.render(TRAINED, ".txt")}, "test")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("vocab.json", '{"a": 0, "b": "1", "ab": 2}', "The id of 'b' is '1', not a whole number"),
+        ("added_tokens.json", '{"<think>": 3.0}', "The id of '<think>' is 3.0"),
+        ("tokenizer_config.json", '// mine\n{"add_bos_token": true}', "not plain JSON"),
+    ],
+)
+def test_a_spoiled_file_is_not_passed_over(name, content, cause):
+    files = {"merges.txt": "#version: 0.2\na b\n", "vocab.json": '{"a": 0, "b": 1, "ab": 2}'}
+    with pytest.raises(bpelab.BpeLabError, match=f"Cannot load {name}. .*{cause}"):
+        read(files | {name: content}, "test", split="none")

@@ -70,3 +70,10 @@ BAD = {
 def test_a_bad_file_is_refused_with_its_cause(cause):
     with pytest.raises(BpeLabError, match=f"my.model.*{cause}"):
         read({"my.model": BAD[cause]}, "mine")
+
+
+def test_a_space_ends_the_pattern_unless_every_line_is_padded():
+    text = "minbpe v1\n[ab] \n0\n97 32\n"
+    assert read({"a": text}, "test").encode("a b") == [256]
+    padded = text.replace(" \n", "\n").replace("\n", " \n")
+    assert read({"a": padded}, "test").encode("a b") == [97, 98]

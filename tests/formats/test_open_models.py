@@ -202,7 +202,9 @@ def test_a_rank_file_is_known_however_it_was_saved_but_not_once_it_is_changed():
     assert read({"a": data}, "a", split="whitespace").encode("a a") == [64, 64]
     config = json.dumps({"added_tokens_decoder": {"50256": {"content": "<e>", "special": True}}})
     renamed = read({"a": data, "tokenizer_config.json": config}, "a")
-    assert renamed.encode("<e>", parse_special=True) == [50256]
+    assert renamed.special_tokens == {"<e>": 50256}
+    extended = read({"a": data, "added_tokens.json": '{"<think>": 50257}'}, "a")
+    assert extended.encode("<think><|endoftext|>", parse_special=True) == [50257, 50256]
 
 
 @pytest.mark.parametrize("name", ["gpt-oss-20b", "qwen3", "mistral-nemo"])

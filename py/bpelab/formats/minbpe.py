@@ -26,6 +26,7 @@ from bpelab.tokenizer import Tokenizer
 Lines = Iterator[tuple[int, str]]  # Each line comes with its number.
 
 _HEADER = re.compile(r"\s*minbpe (v\d+)[ \t]*(?:[\r\n]|\Z)")
+_PRINTOUT = re.compile(r"\s*\[\\u0000\] 0\s+\[\\u0001\] 1\s")
 _COUNT = re.compile(r"\s*([0-9]{1,10})\s*")
 _SPECIAL = re.compile(r"(.{1,1000}) ([0-9]{1,9})\s*")
 _MERGE = re.compile(r"\s*([0-9]{1,10})\s+([0-9]{1,10})\s*")
@@ -43,11 +44,21 @@ def is_model(content: object) -> bool:
     return isinstance(content, str) and bool(_HEADER.match(content))
 
 
+def is_printout(content: object) -> bool:
+    """minbpe writes a .vocab beside its .model, for people to read."""
+    return isinstance(content, str) and bool(_PRINTOUT.match(content))
+
+
 def read(text: str, name: str) -> Tokenizer:
     lines: Lines = enumerate(re.split(r"\r\n?|\n", text.strip()), 1)
-    if (version := next(lines)[1].split()[1]) != "v1":
+    header = next(lines)[1]
+    if (version := header.split()[1]) != "v1":
         raise unsupported(f"Version {shown(version)} of minbpe's format")
-    steps = _split(_next_line(lines)[1])
+    pattern = _next_line(lines)[1]
+    # A pattern may end in a space of its own, unless an editor has padded every line.
+    if header != header.rstrip() or pattern.rstrip() in _USUAL_PATTERNS:
+        pattern = pattern.rstrip()
+    steps = _split(pattern)
     count = int(_fields(*_next_line(lines), _COUNT, "the number of special tokens")[0])
     limits.require_at_most(count, limits.ADDED_TOKENS, "special tokens")
     special = [_fields(*_next_line(lines), _SPECIAL, "a token and its id") for _ in range(count)]

@@ -60,11 +60,15 @@ def _read_well_known(
     data: bytes, name: str, config: Config, title: str, settings: RankSettings
 ) -> Tokenizer:
     tokenizer = with_settings(data, name, settings)
-    # Later models keep the ranks and rename the added tokens, so a configuration knows best.
-    if added := tuple(config.listed_tokens()):
-        return replace(tokenizer, added=added)
-    notice = f"These are the ranks of {title}, so it has that model's split and special tokens."
-    return replace(tokenizer, notices=(notice,))
+    # Later models keep the ranks and rename some added tokens, so a configuration knows best.
+    listed = config.listed_tokens()
+    ids, contents = {token.id for token in listed}, {token.content for token in listed}
+    kept = tuple(
+        token for token in tokenizer.added if token.id not in ids and token.content not in contents
+    )
+    taken = "split and special tokens" if kept else "split"
+    notice = f"These are the ranks of {title}, so it has that model's {taken}."
+    return replace(tokenizer, added=(*kept, *listed), notices=(notice,))
 
 
 def _checked(text: str) -> bytes:

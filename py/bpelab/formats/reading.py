@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import beside, merge_lines, table, unapplied, vocab_json
+from bpelab.formats import beside, merge_lines, minbpe, table, unapplied, vocab_json
 from bpelab.formats.config import Config, is_chat_template, is_config, merged
 from bpelab.formats.errors import shown
-from bpelab.formats.recognition import File, blaming, recognize
+from bpelab.formats.recognition import File, blaming, recognize, require_what_its_name_says
 from bpelab.formats.word_boundaries import with_word_boundaries
 from bpelab.models.model import Model
 from bpelab.tokenizer import Tokenizer
@@ -20,11 +20,15 @@ _MODEL_CONFIG = "config.json"
 # These kinds of file make no tokenizer by themselves.
 _INCOMPLETE: dict[table.Kind | None, str] = {
     vocab_json.is_vocabulary: (
-        "is a vocabulary without merges. Load it together with its merges.txt, or with its "
-        "merges under any name: in Python as a list of the two, on the command line as -t A,B"
+        "is a vocabulary without merges. Load it together with its merges.txt, under any name: "
+        "select both in the page, give Python a list of the two, or write -t A,B"
     ),
     merge_lines.is_piece_list: (
         "is SentencePiece's list of pieces and scores, which lacks the rules for preparing text. "
+        "Load the .model that was saved with it"
+    ),
+    minbpe.is_printout: (
+        "is minbpe's printout of its tokens, which loses some of their bytes. "
         "Load the .model that was saved with it"
     ),
     is_config: "holds only settings. Load it together with the model's tokenizer.json",
@@ -43,13 +47,15 @@ def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Toke
             raise BpeLabError(f"There is no setting {setting!r}. There are {', '.join(SETTINGS)}.")
     with _without_garbage_collection():
         found = _recognized(files)
+        for file in found:
+            require_what_its_name_says(file)
         lists = [file for file in found if _is_added_tokens(file)]
         row, used = _choose_format([file for file in found if not _is_added_tokens(file)] or found)
         configs = _of_kind(found, is_config)
         templates = _templates(found)
         added_ids = {token: at for file in lists for token, at in file.content.items()}
         config = Config(merged(file.content for file in configs), added_ids)
-        with blaming(" with ".join(file.name for file in (*used, *configs, *lists))):
+        with blaming(_together([*used, *configs, *lists])):
             contents = [file.content for file in used]
             tokenizer = with_word_boundaries(row.read(*contents, name, config, answers))
             tokenizer = _configured(tokenizer, row, config, used[0].name)
@@ -64,6 +70,11 @@ def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Toke
         *_shared_ids(tokenizer.model),
     )
     return replace(tokenizer, chat=chat or tokenizer.chat, notices=notices)
+
+
+def _together(files: list[File]) -> str:
+    main, *others = (file.name for file in files)
+    return f"{main} with {' and '.join(others)}" if others else main
 
 
 def _templates(found: list[File]) -> dict[str, File]:

@@ -7,12 +7,13 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import config, limits, merge_lines, table
-from bpelab.formats.errors import Question
+from bpelab.formats import config, limits, merge_lines, minbpe, table
+from bpelab.formats.errors import Question, damaged, shown
 from bpelab.formats.tokenizer_json import json_fields
 from bpelab.inputs.decoding import read_text
 
 _KINDS = (
+    minbpe.is_printout,  # It would pass for a merge list.
     *(kind for row in table.FORMATS for kind in row.kinds),
     merge_lines.is_piece_list,
     config.is_config,
@@ -23,6 +24,11 @@ _WEIGHTS = re.compile(rb'.{4}\0{4}\{"', re.DOTALL)
 _JSON_OBJECT = re.compile(r'\s*\{\s*(?:"[^\r\n]*"\s*:|"[^\r\n"]+\Z|\}\s*\Z|\Z)')
 # Browsers and file managers put these in the name of a second copy: "vocab (1).txt".
 _COPY_MARK = re.compile(r"(?: ?\(\d+\)|(?: -)? copy(?: \d+)?|[- ]\d+)+(?=\.\w+$)")
+
+_HOLD_IDS = ("vocab.json", "encoder.json", "added_tokens.json")
+_NEEDED_JSON = re.compile(
+    r"(?:vocab|encoder|tekken|tokenizer|tokenizer_config|added_tokens|special_tokens_map)\.json$"
+)
 
 
 class File(NamedTuple):
@@ -43,6 +49,20 @@ def recognize(name: str, data: bytes | str) -> File:
     if _WEIGHTS.match(data):
         raise BpeLabError(f"{name} holds a model's weights. Use the model's tokenizer.json.")
     return _recognize_text(name, *read_text(data, name))
+
+
+def require_what_its_name_says(file: File) -> None:
+    """Going on without a spoiled vocab.json or configuration would give other ids."""
+    if file.kind or not _NEEDED_JSON.search(file.name):
+        return
+    with blaming(file.name):
+        if isinstance(file.content, str):
+            raise damaged("It is not plain JSON, which begins with { and has no comments")
+        if not file.name.endswith(_HOLD_IDS):
+            return
+        for token, token_id in file.content.items():
+            if type(token_id) not in (int, dict):  # Speech models have a dict for each language.
+                raise damaged(f"The id of {shown(token)} is {shown(token_id)}, not a whole number")
 
 
 def is_surely_tokenizer(name: str, data: bytes) -> bool:
