@@ -86,6 +86,7 @@ def test_warnings_and_labels():
     assert found["warnings"][0] == "Not counted: an image in message 1."
     assert "is for gpt-4, but this count is for GPT-4o" in found["warnings"][1]
     assert found["rewound"]
+    assert "no role “User”" in chat(GPT4O, [*TALK, say("User", "Hi")])["warnings"][0]
     assert chat(GPT4O, [*TALK, say("user", json.dumps(TALK))])["pasted"] == 4
     assert chat(GPT4O, [say("user", "What role has content?")])["pasted"] is None
 

@@ -11,6 +11,7 @@ JsonObject: TypeAlias = dict[str, Any]
 
 MOST_CHARACTERS = 500_000
 MOST_PARTS = 1000
+ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
 
 # These settings hold more than a number or a switch, yet put no text into the prompt.

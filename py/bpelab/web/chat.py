@@ -56,6 +56,12 @@ def chat(request: ChatRequest) -> ChatTokens:
     warnings = list(costs.warnings)
     if read.uncounted:
         warnings.insert(0, f"Not counted: {some_of(read.uncounted)}.")
+    roles = dict.fromkeys(message["role"] for message in read.messages)
+    if unusual := [f"“{role[:30]}”" for role in roles if role not in chat_request.ROLES]:
+        warnings.append(
+            f"OpenAI’s requests have no role {some_of(unusual)}. It is taken as typed, "
+            "so check its spelling."
+        )
     named = catalog.find(read.model)
     if named and _bundled_name(request["tokenizer"]) not in ("", named.name):
         warnings.append(

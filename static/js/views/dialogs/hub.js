@@ -8,7 +8,8 @@ import { HUB, hasTokenizerExtension, hubAddress, isTokenizerFile } from "./hub-a
 /** @import { HubAddress } from "./hub-address.js" */
 /** @typedef {(name: string, bytes: number) => void} OnProgress */
 
-const BY_HAND = "download its tokenizer.json and tokenizer_config.json, and open them here";
+const BY_HAND =
+  "download its tokenizer.json and tokenizer_config.json, with any chat_template.jinja, and open them here";
 
 /** @param {string} path */
 const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
