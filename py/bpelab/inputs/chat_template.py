@@ -44,18 +44,17 @@ class LoopMarks:
 
 
 class Template:
-    """All renderings of one instance share one allowance of time, and one date."""
+    """All renderings of one instance share one date."""
 
     def __init__(self, source: str) -> None:
         self._source = source
-        self._deadline = monotonic() + PATIENCE_SECONDS
         self._now = datetime.now()
 
     def render(self, variables: Mapping[str, object], marks: LoopMarks | None = None) -> str:
         compiled = _compile(self._source)
         own = {"strftime_now": self._now.strftime, "tools": None, "documents": None}
         # No template can spell these names, so none can read or replace them.
-        hidden = {"<deadline>": self._deadline, "<marks>": marks or LoopMarks()}
+        hidden = {"<deadline>": monotonic() + PATIENCE_SECONDS, "<marks>": marks or LoopMarks()}
         try:
             return compiled.render({**own, **variables, **hidden})
         except BpeLabError:

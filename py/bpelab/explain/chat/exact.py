@@ -24,7 +24,7 @@ _TEMPLATE, _REPLY = -2, -1
 def count(
     timeline: Timeline, position: int, chat: Chat, request: Request, reply: bool
 ) -> Work[Costs]:
-    prompt = render(chat, request, reply)
+    prompt = yield from render(chat, request, reply)
     owners, is_own = _owners(prompt)
     encoded = yield from SplitText(timeline, prompt.text, parse_special=True).encode(position)
     tokens = [0] * (len(request.messages) + len(request.tools) + len(request.documents) + 2)

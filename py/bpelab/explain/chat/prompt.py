@@ -24,6 +24,7 @@ from bpelab.inputs.chat_request import (
 from bpelab.inputs.chat_template import LoopMarks, Template, TemplateFailure
 from bpelab.text.unicode import well_formed
 from bpelab.tokenizer import Chat
+from bpelab.work import Work
 
 
 @dataclass
@@ -39,10 +40,11 @@ class Prompt:
     lost_calls: list[int] = field(default_factory=list)  # It leaves out a call of these messages.
 
 
-def render(chat: Chat, request: Request, reply: bool) -> Prompt:
+def render(chat: Chat, request: Request, reply: bool) -> Work[Prompt]:
     template = Template(chat.tool_use if request.tools and chat.tool_use else chat.source)
 
-    def run(messages: list[JsonObject], opens: bool, marks: LoopMarks | None = None) -> str:
+    def run(messages: list[JsonObject], opens: bool, marks: LoopMarks | None = None) -> Work[str]:
+        yield 0, 1  # A long chat renders slowly, so other requests get a turn before each pass.
         variables = {
             "messages": messages,
             "tools": request.tools or None,
@@ -54,7 +56,7 @@ def render(chat: Chat, request: Request, reply: bool) -> Prompt:
     prompts, failures = [], []
     for messages, notes in _adaptations(list(map(_for_templates, request.messages))):
         try:
-            text = run(messages, reply)
+            text = yield from run(messages, reply)
         except TemplateFailure as failure:
             if _AS_PARTS not in notes:
                 failures.append(failure)
@@ -62,7 +64,7 @@ def render(chat: Chat, request: Request, reply: bool) -> Prompt:
         check_length(len(text))
         marked = ""
         with suppress(TemplateFailure):
-            marked = run(marking.with_marked_texts(messages), reply)
+            marked = yield from run(marking.with_marked_texts(messages), reply)
         lost = marking.lost_messages(messages, marked, text)
         adapted = replace(request, messages=messages)
         prompts.append(Prompt(adapted, text, notes, lost, marked))
@@ -74,12 +76,14 @@ def render(chat: Chat, request: Request, reply: bool) -> Prompt:
     prompt = min(prompts, key=lambda each: len(each.lost))
     prompt.without_reply = prompt.text
     with suppress(TemplateFailure):
-        prompt.without_reply = run(prompt.request.messages, False)
+        prompt.without_reply = yield from run(prompt.request.messages, False)
     with suppress(TemplateFailure):
-        prompt.loops_marked = run(prompt.request.messages, reply, marking.PartMarks(prompt.request))
+        prompt.loops_marked = yield from run(
+            prompt.request.messages, reply, marking.PartMarks(prompt.request)
+        )
     if any(map(functions_called, request.messages)):
         with suppress(TemplateFailure):
-            renamed = run(marking.with_marked_calls(prompt.request.messages), reply)
+            renamed = yield from run(marking.with_marked_calls(prompt.request.messages), reply)
             prompt.lost_calls = marking.lost_calls(prompt.request.messages, renamed)
     return prompt
 
