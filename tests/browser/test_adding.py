@@ -112,6 +112,15 @@ def test_a_file_that_is_unclear_or_wrong(lab):
     lab.expect("#picker").to_contain_text("vocab.txt")
     assert lab.ids() == [3, 3, 4]
 
+    lab.page.locator("#picker").click()
+    pair = {"words.json": b'{"H": 0, "i": 1, "h": 2, "s": 3, "is": 4}', "rules.txt": b"i s\n"}
+    lab.upload("Open its files…", pair)
+    lab.page.get_by_label("Split pattern").fill("(")
+    lab.click("Use this pattern").expect("dialog").to_contain_text("never closed")
+    lab.page.get_by_label("Split pattern").fill("s")
+    lab.click("Use this pattern").expect("#picker").to_contain_text("words.json")
+    assert lab.ids() == [0, 1, 2, 1, 3]
+
 
 def test_reading_a_file_can_be_cancelled(lab):
     lab.open(text="b").page.locator("#picker").click()
