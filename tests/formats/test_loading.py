@@ -203,3 +203,9 @@ def test_the_page_is_told_the_names_that_a_folder_is_searched_for(tmp_path):
 )
 def test_a_dropped_file_is_told_from_a_text(name, content, expected):
     assert is_surely_tokenizer(name, content.encode()) is expected
+
+
+def test_a_setting_that_the_file_does_not_leave_open_is_named(tmp_path):
+    TRAINED.save(tmp_path / "a.json")
+    (notice,) = bpelab.load(tmp_path / "a.json", split_pattern=".").notices
+    assert "split_pattern was not used" in notice

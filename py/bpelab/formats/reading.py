@@ -66,6 +66,11 @@ def read(files: Mapping[str, bytes | str], name: str, **answers: object) -> Toke
     notices = (
         *(notice for file in found if file.name in names for notice in file.notices),
         *(f"{file.name} was not used." for file in found if file.name not in names),
+        *(
+            f"The setting {setting} was not used, since {row.title} does not leave it open."
+            for setting in SETTINGS
+            if answers.get(setting) is not None and setting not in row.settings
+        ),
         *tokenizer.notices,
         *_shared_ids(tokenizer.model),
     )

@@ -27,6 +27,10 @@ class Format(NamedTuple):
     extensions: tuple[str, ...] = ()  # Only a tokenizer's file ends in one of these.
     is_unmistakable: bool = False  # No text or count table could pass for this format.
     bare: str = ""  # A format that leaves much to the configuration has a name for families.py.
+    settings: tuple[str, ...] = ()  # It leaves these open.
+
+
+_SPLIT = ("split", "split_pattern")
 
 
 # Where files of several formats are given, the first format is read, as it says the most.
@@ -78,6 +82,7 @@ FORMATS = (
         kinds=(ranks.is_rank_file,),
         read=ranks.read_text,
         bare="ranks",
+        settings=_SPLIT,
         extensions=(".tiktoken",),
     ),
     Format(
@@ -85,6 +90,7 @@ FORMATS = (
         kinds=(merge_lines.is_merge_list, vocab_json.is_vocabulary),
         read=vocab_json.read,
         bare="pair",
+        settings=(*_SPLIT, "word_end"),
         usual_names=(("vocab.json", "merges.txt"), ("encoder.json", "vocab.bpe")),
     ),
     Format(
@@ -92,6 +98,7 @@ FORMATS = (
         kinds=(vocab_txt.is_vocabulary,),
         read=vocab_txt.read,
         bare="vocab",
+        settings=("case", "blank_lines"),
         usual_names=(("vocab.txt",),),
     ),
     Format(
@@ -99,6 +106,7 @@ FORMATS = (
         kinds=(merge_lines.is_merge_list,),
         read=lambda text, name, config, answers: merge_list.alone(text, name, answers),
         bare="merges",
+        settings=(*_SPLIT, "alphabet", "word_end"),
     ),
 )
 # These hold settings, added tokens and chat templates, and are read with the tokenizer beside them.
