@@ -47,7 +47,7 @@ def test_a_part_runs(monkeypatch):
     monkeypatch.setenv("TOKENIZERS_PARALLELISM", "false")
     with Lab() as lab:
         rows = list(training.measure(lab))
-    assert [row.most for row in rows] == [1.5, 3, 3, 3, 3]
+    assert [row.most for row in rows] == [1.5, 3, 3, 3]
     assert all(row.ratio > 0 for row in rows)
 
 

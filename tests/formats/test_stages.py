@@ -10,7 +10,9 @@ import tokenizers
 from bpelab import BpeLabError
 from bpelab.formats import saving
 from bpelab.formats.loading import read
+from bpelab.stages import normalizers
 from bpelab.stages.cuts import BEHAVIORS
+from bpelab.text import unicode
 from bpelab.text.byte_alphabet import CHARACTERS
 
 FRAGMENTS = [
@@ -133,6 +135,25 @@ DECODERS = [
 @pytest.mark.parametrize("normalizer", NORMALIZERS, ids=str)
 def test_normalizer(normalizer):
     check(normalizer=normalizer, pre_tokenizer=metaspace("first", split=False))
+
+
+@pytest.mark.parametrize("form", normalizers.FORMS)
+def test_a_long_run_of_marks_has_the_references_form_and_keeps_its_spans(form, monkeypatch):
+    # Among them are marks that decompose, and some that are not combining until they do.
+    marks = "\u0301\u0323\u0334\u0345\u0344\u0f73\u0f71\uff9e\u1161\u11a8\u0b3e\U0001d165"
+    dice = random.Random(0)
+    text = "".join(base + "".join(dice.choices(marks, k=150)) for base in "eệᾷｶ\u1100\u0b47 ﬁ")
+    text += "e" + "\u0301\u0323" * 200
+    source = json.dumps({"model": bpe(more=BYTES, byte_fallback=True), "normalizer": typed(form)})
+    tokens = read({"file": source.encode()}, "test").tokens(text)
+    expected = tokenizers.Tokenizer.from_str(source).encode(text).ids
+    assert [token.id for token in tokens] == expected
+    monkeypatch.setattr(unicode, "FEW_MARKS", len(text))
+    assert tokens == read({"file": source.encode()}, "test").tokens(text)
+
+
+def test_a_token_of_whitespace_that_strips_whitespace():
+    check(added_tokens=[added("\t", rstrip=True), added("\n", lstrip=True, rstrip=True)])
 
 
 def test_precompiled(hub):

@@ -103,7 +103,9 @@ def _cells(line: str, separator: str) -> list[str]:
         if spelled := re.fullmatch(rf"(\d+) +({MARKED_WORD})|({MARKED_WORD}) +(\d+)", line):
             return [cell for cell in spelled.groups() if cell]
     edge = f"[{re.escape(separator)}]"
-    line, quoted = re.subn(rf"(^|{edge}) *+({_QUOTED}) *(?=$|{edge})", _quoted_as_csv, line)
+    # Where every space is an edge, skipping those after each would take quadratic time.
+    gap = "" if separator == " " else " *+"
+    line, quoted = re.subn(rf"(^|{edge}){gap}({_QUOTED}){gap}(?=$|{edge})", _quoted_as_csv, line)
     # Without a quoted cell, a quotation mark is a word or a part of one.
     quote = '"' if quoted else None
     try:

@@ -56,6 +56,8 @@ class Finder:
                 continue
             while token.lstrip and start > done and token.is_space(text[start - 1]):
                 start -= 1
+            if token.rstrip:
+                end = max(end, done)  # Whitespace that the last token took is not read again.
             while token.rstrip and end < len(text) and token.is_space(text[end]):
                 end += 1
             if token.lstrip and (start := max(start, done)) >= end:

@@ -8,14 +8,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from bpelab.stages.steps import ByUnit, Rewrite
 from bpelab.text import byte_alphabet, unicode
 from bpelab.text.pattern import Pattern, built_in
 from bpelab.text.spans import Edit, TrackedText
+from bpelab.text.unicode import Form
 
-Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
 FORMS: tuple[Form, ...] = ("NFC", "NFD", "NFKC", "NFKD")
 SCHEMES = ("always", "first", "never")
 
@@ -31,7 +30,7 @@ _NMT_SPACES = re.compile("[\t\n\f\r\u1680\u200b-\u200f\u2028\u2029\u2581\ufeff\u
 def _normalized(form: Form, cluster: str) -> str:
     """Python sees only characters that the reference knows, and their forms never change."""
     known = unicode.has("hf:Composable", cluster[0]) or unicode.has("hf:Trailing", cluster[0])
-    return unicodedata.normalize(form, cluster) if known else cluster
+    return unicode.normalize(form, cluster) if known else cluster
 
 
 def _clusters(text: str) -> Iterable[str]:

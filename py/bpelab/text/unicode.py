@@ -5,13 +5,19 @@ unicode.txt is Unicode 16. reference.txt has the classes, named hf:..., in which
 library follows an older or a newer Unicode.
 """
 
+import unicodedata
 from functools import cache
+from itertools import groupby
 from pathlib import Path
+from typing import Literal
 
 from bpelab.errors import BpeLabError
 from bpelab.text import ranges
 from bpelab.text.ranges import Ranges
 
+Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
+
+FEW_MARKS = 100  # Up to this many are put in order quickly by any method.
 GROUPS = {
     "l": "letter",
     "m": "mark",
@@ -67,6 +73,16 @@ def lowercase() -> dict[str, str]:
     changes = (item.split(">") for item in _table()[_LOWERCASE].split())
     spelled = ("".join(chr(int(point, 16)) for point in change) for change in changes)
     return {change[0]: change[1:] for change in spelled}
+
+
+def normalize(form: Form, text: str) -> str:
+    """As `unicodedata.normalize`, whose insertion sort is quadratic in a run of unsorted marks."""
+    if len(text) > FEW_MARKS and not text.isascii():
+        decomposed: Form = "NFKD" if form in ("NFKC", "NFKD") else "NFD"
+        parts = "".join(unicodedata.normalize(decomposed, character) for character in text)
+        runs = groupby(parts, lambda part: unicodedata.combining(part) > 0)
+        text = "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)
+    return unicodedata.normalize(form, text)
 
 
 def well_formed(text: object) -> str:

@@ -2,6 +2,8 @@
 
 import tracemalloc
 from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 
 import bpelab
@@ -22,6 +24,19 @@ def measure(_: Lab) -> Iterator[Row]:
     yield from _tenfold("train on 2 MB", train, inputs.code(2_000_000), 15)
     yield from _tenfold("encode an unbroken 200 KB", encode, inputs.unbroken(200_000), 25)
     yield from _tenfold("train on an unbroken 200 KB", train, inputs.unbroken(200_000), 25)
+    marks = "e" + "\u0301\u0323" * 150_000  # Normalizing must put these in another order.
+    normalizing = {
+        "BERT": bpelab.load("bert-base-uncased"),
+        "NFC": bpelab.train(inputs.prose(), 1000, normalize="nfc").tokenizer,
+    }
+    for name, tokenizer in normalizing.items():
+        work = partial(_encode_afresh, tokenizer)
+        yield from _tenfold(f"encode 300,000 combining marks, {name}", work, marks, 15)
+
+
+def _encode_afresh(tokenizer: bpelab.Tokenizer, text: str) -> None:
+    """A copy of the normalizer has empty caches, and so has a tokenizer made with it."""
+    replace(tokenizer, normalizer=deepcopy(tokenizer.normalizer)).encode(text)
 
 
 def _tenfold(name: str, work: Callable[[str], object], text: str, most: int) -> Iterator[Row]:

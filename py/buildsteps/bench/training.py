@@ -21,7 +21,6 @@ def measure(_: Lab) -> Iterator[Row]:
     corpus = inputs.prose()
     train = partial(bpelab.train, corpus, MERGES)
     variants = {f"ties={rule}": partial(train, ties=rule) for rule in CHOICES["ties"][1:]}
-    variants["split=none"] = partial(train, split="none")
     works: dict[str, Callable[[], object]] = {
         "ours": train,
         "theirs": partial(_reference, corpus),

@@ -94,7 +94,7 @@ def _same_letter(first: str, second: str, at: int) -> Cause | None:
     while at and any(_trails(text[at : at + 1]) for text in (first, second)):
         at -= 1
     one, other = _cluster(first, at), _cluster(second, at)
-    if unicodedata.normalize("NFC", one) == unicodedata.normalize("NFC", other):
+    if unicode.normalize("NFC", one) == unicodedata.normalize("NFC", other):
         if len(one) == len(other):
             return Cause(
                 "unicode-form", "one letter is stored in two ways, which NFC would make equal"
@@ -105,7 +105,7 @@ def _same_letter(first: str, second: str, at: int) -> Cause | None:
             "where the other has it composed (NFC)",
         )
     for side, (own, opposite) in enumerate(((one, second), (other, first))):
-        plain = unicodedata.normalize("NFKC", own)
+        plain = unicode.normalize("NFKC", own)
         if plain != own and opposite.startswith(plain, at):
             text = f"has {_named(own[0])} where the other has its plain form (NFKC)"
             return Cause("compatibility-form", f"the {ORDINALS[side]} {text}")
