@@ -3,15 +3,22 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 
 import bpelab
+from bpelab.cli import encode, main
+from bpelab.inputs import decoding
+from bpelab.stages import blocks
+from bpelab.stages.added import AddedToken
 from bpelab.training.settings import CONVENTIONS
 
 BPELAB = [sys.executable, "-m", "bpelab"]
@@ -69,6 +76,38 @@ def test_a_file_is_read_with_its_notice_apart_from_the_ids():
     done = run("encode", "-t", "gpt2", "-f", "note.txt")
     assert done.stdout == b"15496\n"
     assert b"byte-order mark" in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32-be"])
+@pytest.mark.parametrize("split", ["gpt2", "whitespace", "none"])
+def test_a_text_in_pieces_prints_as_it_does_whole(encoding, split, monkeypatch, capsys):
+    text = "".join(Random(0).choices(["low", " ", "er", "\n", "\r\n", "🍓", "草，", "<s>"], k=900))
+    tokenizer = bpelab.train(text, merges=20, split=split).tokenizer
+    tokenizer = replace(tokenizer, added=(AddedToken("<s>", tokenizer.vocab_size),))
+    tokenizer.save("t.json")
+    Path("long.txt").write_bytes(text.encode(encoding))
+
+    def printed(*flags, colour=False):
+        monkeypatch.setattr(encode, "wants_colour", lambda: colour)
+        assert main(["encode", "-t", "t.json", "--parse-special", "-f", "long.txt", *flags]) == 0
+        return capsys.readouterr().out
+
+    painted = printed(colour=True)
+    monkeypatch.setattr(decoding, "PIECE", 101)
+    monkeypatch.setattr(blocks, "BLOCK", 5)
+    monkeypatch.setattr(encode, "AT_ONCE", 7)
+    assert printed(colour=True) == painted
+    monkeypatch.setattr(blocks, "BLOCK", len(text))
+    ids = tokenizer.encode(text, parse_special=True)
+    monkeypatch.setattr(blocks, "BLOCK", 5)
+    assert printed() == " ".join(map(str, ids)) + "\n"
+    assert printed("--json") == json.dumps({"ids": ids}) + "\n"
+
+
+def test_a_file_that_is_damaged_at_its_end_gives_no_ids():
+    Path("long.txt").write_bytes("año\n".encode() * 100_000 + b"\xc3")
+    done = run("encode", "-t", "gpt2", "-f", "long.txt")
+    assert (done.stdout, b"line 100001 is damaged" in done.stderr) == (b"", True)
 
 
 def test_encode_piped_to_decode_gives_the_same_bytes_in_any_locale():
@@ -134,13 +173,76 @@ def test_an_error_is_one_line_and_changes_nothing(command, cause):
 
 
 @posix
-def test_a_closed_pipe_is_quiet():
+@pytest.mark.parametrize("command", ["encode -t gpt2 hi", "--help"])
+def test_a_closed_pipe_is_quiet(command, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     reader, writer = os.pipe()
     os.close(reader)
-    command = [*BPELAB, "encode", "-t", "gpt2", "hi"]
+    command = [*BPELAB, *command.split()]
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+PRINTING = [
+    "--help",
+    "encode -t gpt2 -f marked.txt",
+    "encode -t gpt2 --json -f marked.txt",
+    "decode -t gpt2 15496",
+    "compare -t gpt2 -f marked.txt",
+    "audit -t gpt2 marked.txt",
+    "check marked.txt answer.txt --merges 1",
+    "grade minbpe answer.txt",
+]
+SAVING = ["train marked.txt --merges 2 -o t.json", "site out", "exercise -o out"]
+FAILING = ["encode -t gpt-9 hi", "serve --port 70000", "encode --jsn"]
+CLOSED = "bpelab: Standard output is closed, so nothing was printed. Send it to a file.\n"
+
+
+@pytest.mark.parametrize("command", PRINTING + SAVING + FAILING)
+def test_a_closed_stream_changes_nothing_else(command, monkeypatch, capsys):
+    Path("marked.txt").write_text(CORPUS, encoding="utf-16")  # Reading it gives a notice.
+    Path("answer.txt").write_text("l o\n")
+
+    def run_without(*streams):
+        shutil.rmtree("out", ignore_errors=True)
+        with monkeypatch.context() as patch:
+            for stream in streams:
+                patch.setattr(sys, stream, None)
+            try:
+                return main(command.split()), *capsys.readouterr()
+            except SystemExit as leaving:
+                return leaving.code, *capsys.readouterr()
+
+    status, output, errors = run_without()
+    assert (bool(output) or status == 0) == (command not in FAILING)
+    assert run_without("stderr") == (status, output, "")
+    assert run_without("stdout") == ((1, "", errors + CLOSED) if output else (status, "", errors))
+
+
+@posix
+def test_streams_that_the_shell_has_closed():
+    hello = "Hello".encode("utf-16")
+    done = run("encode", "-t", "gpt2", stdin=hello, preexec_fn=lambda: os.close(2))
+    assert (done.returncode, done.stdout) == (0, b"15496\n")
+    done = run("encode", "-t", "gpt2", "Hello", preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr.decode()) == (1, CLOSED)
+
+
+@posix
+@pytest.mark.parametrize("module", ["bpelab.errors", "bpelab.tokenizer", "bpelab.cli.terminal"])
+def test_ctrl_c_during_start_up_is_quiet(module):
+    program = f"""
+import runpy, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def interrupt(event, details):
+    if event == "import" and details[0] == {module!r}:
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(interrupt)
+runpy.run_module("bpelab", run_name="__main__")
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
 
 
 @posix

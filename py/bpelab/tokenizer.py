@@ -3,7 +3,7 @@
 text -> added tokens -> normalizer -> splitter -> model -> markers -> ids
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from os import PathLike
@@ -17,7 +17,7 @@ from bpelab.stages.added import AddedToken
 from bpelab.stages.decoders import Decoder
 from bpelab.stages.normalizers import ToBytes
 from bpelab.stages.pipeline import Stages
-from bpelab.stages.splitter import Splitter
+from bpelab.stages.splitter import Run, Splitter
 from bpelab.stages.steps import Rewrite
 from bpelab.text import byte_alphabet
 from bpelab.text.memo import Memo
@@ -115,15 +115,7 @@ class Tokenizer:
     def tokens(self, text: str, parse_special: bool = False) -> list[Token]:
         """As `encode`, with each token's place in the text."""
         arguments.switches(parse_special=parse_special)
-        tokens: list[Token] = []
-        for run in self.stages.runs(arguments.one_text(text), parse_special):
-            for word, (start, end) in zip(run.words, run.spans(), strict=True):
-                if run.added_id is None:
-                    pieces = self.model.pieces(self.splitter.spell(word))
-                    tokens += locate(self.splitter, pieces, word, run.tracked, start)
-                else:
-                    tokens.append(Token(run.added_id, *run.tracked.source(start, end)))
-        return tokens
+        return list(tokens_of(self, self.stages.runs(arguments.one_text(text), parse_special)))
 
     def show(
         self, text: str, parse_special: bool = False, add_special: bool = False
@@ -222,6 +214,17 @@ class Tokenizer:
             tokens = step.decode_keeping_bytes(tokens) if keep_bytes else step.decode(tokens)
             self.stages.limit_growth("decoder", size, sum(map(len, tokens)))
         return "".join(tokens)
+
+
+def tokens_of(tokenizer: Tokenizer, runs: Iterable[Run]) -> Iterator[Token]:
+    model, splitter = tokenizer.model, tokenizer.splitter
+    for run in runs:
+        for word, (start, end) in zip(run.words, run.spans(), strict=True):
+            if run.added_id is None:
+                pieces = model.pieces(splitter.spell(word))
+                yield from locate(splitter, pieces, word, run.tracked, start)
+            else:
+                yield Token(run.added_id, *run.tracked.source(start, end))
 
 
 def locate(

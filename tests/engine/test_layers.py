@@ -66,12 +66,12 @@ def test_imports_point_down(path):
 def test_chardet_is_imported_only_once_a_file_is_opened():
     program = """
 import sys, bpelab
-from bpelab.formats import bundled, catalog, saving
+from bpelab.formats import bundled, catalog, loading, saving
 tokenizer = bpelab.train("low lower lowest", merges=3).tokenizer
 data = saving.render(tokenizer, ".json").encode()
 bundled.read(catalog.find("smollm2"), data, b"{}")
 print("chardet" in sys.modules)
-bpelab.formats.loading.read({"a": data}, "a")
+loading.read({"a": data}, "a")
 print("chardet" in sys.modules)
 """
     output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT / "py")

@@ -192,7 +192,7 @@ def test_the_version_is_the_packages():
 
 
 def test_importing_leaves_out_what_only_a_notebook_needs():
-    program = "import sys, bpelab; print(*sys.modules)"
+    program = "import sys; from bpelab import *; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT / "py").split()
     assert b"bpelab.tokenizer" in modules
     assert not {b"html", b"bpelab.explain.notebook", b"importlib.metadata"} & set(modules)

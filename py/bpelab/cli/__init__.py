@@ -6,7 +6,7 @@
 import os
 import sys
 from argparse import ArgumentParser
-from io import TextIOWrapper
+from io import TextIOBase, TextIOWrapper
 from typing import NoReturn
 
 from bpelab.cli import audit, check, compare, decode, encode, exercise, grade, serve, site, train
@@ -21,15 +21,27 @@ class _Parser(ArgumentParser):
         note(f"{self.prog}: {message}. See `{self.prog} --help`.")
         sys.exit(2)
 
+    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
+        _finish_output()  # The help is output like any other.
+        super().exit(status, message)
+
+
+class _ClosedOutput(TextIOBase):
+    """Stands in for a closed stream. A command that prints nothing to it can still succeed."""
+
+    is_used = False
+
+    def write(self, text: str) -> int:
+        self.is_used = True
+        return len(text)
+
 
 def main(arguments: list[str] | None = None) -> int:
-    # The output is the same bytes on every system and locale.
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    options = _parser().parse_args(arguments)
+    _prepare_streams()
     try:
+        options = _parser().parse_args(arguments)
         status = options.run(options)
-        sys.stdout.flush()
+        _finish_output()
     except BpeLabError as error:
         note(f"bpelab: {error}")
         return 1
@@ -40,12 +52,28 @@ def main(arguments: list[str] | None = None) -> int:
         return 130
     except OSError as error:
         # Python flushes again on its way out, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(sys.stdout, _ClosedOutput):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):  # The reader has all that it wants.
             return 141
         note(f"bpelab: Input or output failed: {error.strerror or error}.")
         return 1
     return status or 0
+
+
+def _prepare_streams() -> None:
+    """Python gives None for a closed stream, and `print` takes None for standard output."""
+    sys.stderr = sys.stderr or _ClosedOutput()
+    sys.stdout = sys.stdout or _ClosedOutput()
+    # The output is the same bytes on every system and locale.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def _finish_output() -> None:
+    sys.stdout.flush()
+    if isinstance(sys.stdout, _ClosedOutput) and sys.stdout.is_used:
+        raise BpeLabError("Standard output is closed, so nothing was printed. Send it to a file.")
 
 
 def _parser() -> ArgumentParser:

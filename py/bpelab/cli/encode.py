@@ -1,11 +1,15 @@
 """Turn text into token ids."""
 
-import json
+import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from bpelab.cli import inputs
 from bpelab.cli.terminal import coloured, escaped, wants_colour
-from bpelab.tokenizer import Token
+from bpelab.tokenizer import Tokenizer, tokens_of
+
+AT_ONCE = 10_000  # This many tokens are written together.
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,26 +29,47 @@ def run(options: Namespace) -> None:
     tokenizer = inputs.load_tokenizer(options.tokenizer)
     if options.merges is not None:
         tokenizer = tokenizer.with_merges(options.merges)
-    text = inputs.given_text(options)
-    ids = tokenizer.encode(text, options.parse_special, options.add_special)
+    pieces = inputs.given_pieces(options)
+    ids = _ids(tokenizer, pieces, options.parse_special)
+    if options.add_special:
+        ids = chain(tokenizer.markers.before, ids, tokenizer.markers.after)
     if options.json:
-        print(json.dumps({"ids": ids}))
+        _print_joined(map(str, ids), ", ", '{"ids": [', "]}")
     elif wants_colour():
-        print(_painted(text, tokenizer.tokens(text, options.parse_special)))
-        print(" ".join(coloured(str(token_id), token_id) for token_id in ids))
+        _print_joined(_painted(tokenizer, pieces, options.parse_special), "")
+        _print_joined((coloured(str(token_id), token_id) for token_id in ids), " ")
     else:
-        print(" ".join(map(str, ids)))
+        _print_joined(map(str, ids), " ")
 
 
-def _painted(text: str, tokens: list[Token]) -> str:
+def _ids(tokenizer: Tokenizer, pieces: Iterable[str], parse_special: bool) -> Iterator[int]:
+    for block in tokenizer.stages.streamed_blocks(pieces, parse_special):
+        for run in tokenizer.stages.runs_of(block, parse_special):
+            if run.added_id is None:
+                yield from chain.from_iterable(map(tokenizer.word_ids.__getitem__, run.words))
+            else:
+                yield run.added_id
+
+
+def _painted(tokenizer: Tokenizer, pieces: Iterable[str], parse_special: bool) -> Iterator[str]:
     """The text in its tokens' colours. A character that several share is shown in the first's."""
-    parts = []
-    done = 0
-    for token_id, start, end in tokens:
-        if end > done:
-            start = max(start, done)
-            parts.append(escaped(text[done:start], keep="\n"))
-            parts.append(coloured(escaped(text[start:end]), token_id))
-            parts.append("\n" if text[end - 1] == "\n" and end < len(text) else "")
-            done = end
-    return "".join(parts) + escaped(text[done:], keep="\n")
+    line_end = ""  # It waits for more text, since the last line is ended anyway.
+    for block in tokenizer.stages.streamed_blocks(pieces, parse_special):
+        text, done = block.text, 0
+        for token in tokens_of(tokenizer, tokenizer.stages.runs_of(block, parse_special)):
+            start, end = max(token.start - block.offset, done), token.end - block.offset
+            if end > done:
+                skipped = escaped(text[done:start], keep="\n")
+                yield line_end + skipped + coloured(escaped(text[start:end]), token.id)
+                line_end, done = "\n" if text[end - 1] == "\n" else "", end
+        if done < len(text):
+            yield line_end + escaped(text[done:], keep="\n")
+            line_end = ""
+
+
+def _print_joined(items: Iterator[str], separator: str, start: str = "", end: str = "") -> None:
+    """Print them as they come. Nothing is printed if one of the first few cannot be made."""
+    sys.stdout.write(start + separator.join(islice(items, AT_ONCE)))
+    while batch := list(islice(items, AT_ONCE)):
+        sys.stdout.write(separator + separator.join(batch))
+    print(end)

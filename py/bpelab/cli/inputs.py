@@ -2,13 +2,14 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 
 import bpelab
 from bpelab.cli.terminal import note, notes
 from bpelab.errors import BpeLabError
 from bpelab.explain.compare.side import Side
 from bpelab.inputs.count_tables import read_counts
-from bpelab.inputs.decoding import read_text
+from bpelab.inputs.decoding import TextFile, text_file
 from bpelab.inputs.files import read_all, read_file
 from bpelab.tokenizer import Tokenizer
 
@@ -47,11 +48,16 @@ def add_text(parser: ArgumentParser, metavar: str = "TEXT", nargs: str = "?") ->
 
 
 def given_text(options: Namespace) -> str:
+    return "".join(given_pieces(options))
+
+
+def given_pieces(options: Namespace) -> Iterable[str]:
+    """The text in pieces, which can be gone through more than once."""
     if options.text in (None, []):
-        return file_text("-" if options.file is None else options.file)
+        return _text_file("-" if options.file is None else options.file)
     if options.file is not None:
         raise BpeLabError("Give the input on the command line or with -f, not both.")
-    return typed(" ".join(options.text) if isinstance(options.text, list) else options.text)
+    return [typed(" ".join(options.text) if isinstance(options.text, list) else options.text)]
 
 
 def typed(text: str) -> str:
@@ -64,16 +70,20 @@ def typed(text: str) -> str:
 
 def file_text(path: str) -> str:
     """A file's text. The path "-" means standard input."""
+    return _text_file(path).whole()
+
+
+def _text_file(path: str) -> TextFile:
     if path != "-":
-        decoded = read_text(read_file(path), path)
+        file = text_file(read_file(path), path)
     elif sys.stdin is None:
         raise BpeLabError("Standard input is closed. Name a file instead.")
     else:
         if sys.stdin.isatty():
             note(f"Type the input, then Ctrl-{'Z and Enter' if sys.platform == 'win32' else 'D'}.")
-        decoded = read_text(read_all(sys.stdin.buffer, "The input"), "The input")
-    notes(decoded.notices)
-    return decoded.text
+        file = text_file(read_all(sys.stdin.buffer, "The input"), "The input")
+    notes(file.notices)
+    return file
 
 
 def counts(text: str) -> dict[str, int]:

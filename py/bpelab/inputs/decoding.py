@@ -6,6 +6,8 @@ r"""Turns a file's bytes into text, for the page and the command line alike.
 
 import codecs
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
@@ -16,6 +18,26 @@ class Decoded(NamedTuple):
     notices: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class TextFile:
+    """Bytes that are known to be text. Iterating gives that text in pieces.
+
+    One emoji makes Python keep a whole string at four bytes a character, so pieces are far smaller.
+    """
+
+    data: bytes
+    encoding: str
+    notices: tuple[str, ...] = ()
+
+    def __iter__(self) -> Iterator[str]:
+        chunks = (self.data[at : at + PIECE] for at in range(0, len(self.data), PIECE))
+        return codecs.iterdecode(chunks, self.encoding)
+
+    def whole(self) -> str:
+        return self.data.decode(self.encoding)
+
+
+PIECE = 2**17  # bytes
 # These codecs drop the byte-order mark that chardet knows them by.
 _MARKED = {"utf-8-sig": "UTF-8", "utf-16": "UTF-16", "utf-32": "UTF-32"}
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -49,6 +71,12 @@ _SAMPLE = 8192
 
 def read_text(data: bytes, name: str) -> Decoded:
     """The text in a file's bytes, with its line ends as they are. `name` is for messages."""
+    file = text_file(data, name)
+    return Decoded(file.whole(), file.notices)
+
+
+def text_file(data: bytes, name: str) -> TextFile:
+    """Refuse whatever is not text, from its first byte to its last."""
     data = bytes(data)
     for signature, kind, remedy in _NOT_TEXT:
         if re.match(signature, data, re.DOTALL):
@@ -63,12 +91,18 @@ def read_text(data: bytes, name: str) -> Decoded:
         raise BpeLabError(f"{name} holds binary data, not text. Choose a plain text file.")
     if encoding == "cp1252":
         _require_western(data, name)
-    text = _decode(data, encoding, name)
-    _require_no_placeholder(text[:_SAMPLE], name)
-    return Decoded(text, _notices(data, encoding, name))
+    file = TextFile(data, encoding, _notices(data, encoding, name))
+    if not _decodes(file):
+        _decode(data, encoding, name)  # This names the damaged line.
+    _require_no_placeholder(next(iter(file), "")[:_SAMPLE], name)
+    return file
 
 
 def _detect(data: bytes) -> str:
+    # This much valid UTF-8 is no accident, and chardet would take 50 MB to say so.
+    is_long_and_plain = len(data) > PIECE and b"\0" not in data and not data.startswith(_MARKS)
+    if is_long_and_plain and _decodes(TextFile(data, "utf-8")):
+        return "utf-8"
     import chardet  # The page downloads it only when a file is opened.
 
     # chardet needs ten bytes to know UTF-16 without a mark.
@@ -92,6 +126,15 @@ def _by_bytes(data: bytes) -> str:
         return "utf-16-le" if odd > even else "utf-16-be"
     is_utf8 = data.decode(errors="ignore").encode() == data
     return "utf-8" if is_utf8 or even or odd else "cp1252"
+
+
+def _decodes(file: TextFile) -> bool:
+    try:
+        for _ in file:
+            pass
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _decode(data: bytes, encoding: str, name: str) -> str:

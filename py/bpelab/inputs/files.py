@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -35,15 +36,14 @@ def _reading(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 def read_all(stream: BinaryIO, name: str) -> bytes:
     """A pipe or a device has no size to check first, and may never end."""
-    parts, size = [], 0
+    whole = BytesIO()  # Unlike joining parts, this never holds the data twice.
     while part := stream.read(2**20):
-        parts.append(part)
-        size += len(part)
-        if size > MOST_MEGABYTES * 2**20:
+        whole.write(part)
+        if whole.tell() > MOST_MEGABYTES * 2**20:
             raise BpeLabError(
                 f"{name} is larger than the limit of {MOST_MEGABYTES} MB. Use a part of it."
             )
-    return b"".join(parts)
+    return whole.getvalue()
 
 
 def require_writable(path: str | os.PathLike[str]) -> None:

@@ -10,12 +10,14 @@ from bpelab.stages.cuts import PATTERNS, FixedLength, Split
 from bpelab.stages.normalizers import Replace
 from bpelab.stages.splitter import Run
 from bpelab.stages.steps import StageStep
-from bpelab.text.spans import TrackedText
+from bpelab.text.spans import Span, TrackedText
 
 BLOCK = 10_000  # characters, at least
 CONTEXT = 40  # characters on each side of a cut
 
 _LIKELY = re.compile(r"(?<=\w)(?= \w)|(?<=\S\n)(?=\w)")
+# A text with neither of those may be Chinese, or a list on one line. Fewer tokenizers cut here.
+_POSSIBLE = re.compile(rf"{_LIKELY.pattern}|(?<=\w)(?=[,，、。]|\r?\n)")
 _LOCAL_PATTERNS = {*PATTERNS.values(), " {2,}"}
 
 
@@ -26,19 +28,24 @@ def is_local(step: StageStep) -> bool:
     return not isinstance(step, FixedLength)
 
 
-def cut(
-    whole: TrackedText, runs: Callable[[TrackedText], Iterator[Run]], context: int
-) -> Iterator[TrackedText]:
-    """`runs` applies local steps, so a cut that changes no word near it changes none at all."""
+def cuts(
+    text: str, within: Span, size: int, runs: Callable[[TrackedText], Iterator[Run]], context: int
+) -> Iterator[int]:
+    """Places at least `size` apart. Whether one is a cut depends only on its `context`.
 
-    def words(start: int, end: int) -> list[tuple[str, int | None]]:
-        return [(word, run.added_id) for run in runs(whole.slice(start, end)) for word in run.words]
+    `runs` applies local steps, so a cut that changes no word near it changes none at all.
+    """
 
-    start = at = 0
-    while likely := _LIKELY.search(whole.text, at + BLOCK):
+    def words(part: str, offset: int = 0) -> list[tuple[str, int | None]]:
+        found = runs(TrackedText(part, offset=offset))
+        return [(word, run.added_id) for run in found for word in run.words]
+
+    at, end = within[0], min(within[1], len(text) - context)
+    while likely := (
+        _LIKELY.search(text, at + size, min(at + size + BLOCK, end))
+        or _POSSIBLE.search(text, at + size, end)
+    ):
         at = likely.start()
-        first, last = max(at - context, 0), at + context
-        if words(first, at) + words(at, last) == words(first, last):
-            yield whole.slice(start, at)
-            start = at
-    yield whole.slice(start, len(whole.text))
+        before, after = text[max(at - context, 0) : at], text[at : at + context]
+        if words(before) + words(after, at) == words(before + after):
+            yield at

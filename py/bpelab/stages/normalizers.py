@@ -159,7 +159,7 @@ class Prepend(Rewrite):
         return f"put {self.prefix!r} in front"
 
     def edits(self, tracked: TrackedText) -> list[Edit]:
-        return [(0, 0, self.prefix)] if tracked.text else []
+        return [(0, 0, self.prefix)] if tracked.text and not tracked.continues() else []
 
 
 @dataclass(frozen=True)

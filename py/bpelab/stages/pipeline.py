@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from bpelab.errors import BpeLabError
 from bpelab.stages import blocks
 from bpelab.stages.added import AddedToken, Finder
 from bpelab.stages.splitter import Run, Splitter
 from bpelab.stages.steps import Rewrite
-from bpelab.text.spans import TrackedText
+from bpelab.text.spans import Span, TrackedText
 
 MAX_GROWTH = 100
 
@@ -26,15 +26,43 @@ class Stages:
         for block in self.blocks(text, parse_special):
             yield from self.runs_of(block, parse_special)
 
-    def blocks(self, text: str, parse_special: bool) -> Iterable[TrackedText]:
-        """A long text in parts that give the same words, as far as the stages allow."""
-        steps = (*self.normalizer, *self.splitter.steps)
-        if len(text) <= blocks.BLOCK or not all(map(blocks.is_local, steps)):
-            return (TrackedText(text),)
-        context = blocks.CONTEXT + max(map(len, self.added_spellings.values()), default=0)
-        return blocks.cut(
-            TrackedText(text), lambda part: self.runs_of(part, parse_special), context
-        )
+    def blocks(
+        self, text: str, parse_special: bool, within: Span | None = None, size: int | None = None
+    ) -> Iterator[TrackedText]:
+        """A long text in parts that give the same words, as far as the stages allow.
+
+        `within` limits them to what lies between two known cuts, and `size` is their least length.
+        """
+        start, end = within or (0, len(text))
+        size = size or blocks.BLOCK
+        if end - start > size and self._is_local:
+            runs = partial(self.runs_of, parse_special=parse_special)
+            for cut in blocks.cuts(text, (start, end), size, runs, self.context):
+                yield TrackedText(text[start:cut], offset=start)
+                start = cut
+        yield TrackedText(text[start:end], offset=start)
+
+    def streamed_blocks(self, pieces: Iterable[str], parse_special: bool) -> Iterator[TrackedText]:
+        """As `blocks`, for a text that comes in pieces and is too long to hold as one string."""
+        rest, offset, waiting, size = "", 0, [], 0
+        for piece in pieces:
+            waiting.append(piece)
+            size += len(piece)
+            # Where there are no cuts, this keeps the same text from being searched many times.
+            if size > len(rest):
+                *whole, last = self.blocks("".join([rest, *waiting]), parse_special)
+                yield from (TrackedText(each.text, offset=offset + each.offset) for each in whole)
+                rest, offset, waiting, size = last.text, offset + last.offset, [], 0
+        yield TrackedText("".join([rest, *waiting]), offset=offset)
+
+    @cached_property
+    def context(self) -> int:
+        """A cut between blocks holds whatever is more than this many characters from it."""
+        return blocks.CONTEXT + max(map(len, self.added_spellings.values()), default=0)
+
+    @cached_property
+    def _is_local(self) -> bool:
+        return all(map(blocks.is_local, (*self.normalizer, *self.splitter.steps)))
 
     def runs_of(self, block: TrackedText, parse_special: bool) -> Iterator[Run]:
         raw, normalized = self._finders

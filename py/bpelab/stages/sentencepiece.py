@@ -51,7 +51,8 @@ class Normalize(Rewrite):
                 edits.append((start, end, new))
         if blank or not text:
             return edits
-        if self.pad == "start":
+        # A later block needs no padding, unless its own first space has been squeezed out.
+        if self.pad == "start" and (self.squeeze or not tracked.continues()):
             edits.insert(0, (0, 0, " "))
         if self.squeeze:
             self._trim_end(text, edits)

@@ -18,12 +18,14 @@ Anchor = Literal["first", "last", "shifted"]
 
 
 class TrackedText:
-    __slots__ = ("_anchor", "_edits", "_offset", "_parent", "_pending", "_starts", "text")
+    """Without a parent, it is the part of the source that starts at `offset`."""
+
+    __slots__ = ("_anchor", "_edits", "_parent", "_pending", "_starts", "offset", "text")
 
     def __init__(self, text: str, parent: "TrackedText | None" = None, offset: int = 0) -> None:
         self.text = text
         self._parent = parent
-        self._offset = offset
+        self.offset = offset
         self._anchor: Anchor = "first"
         self._pending: Callable[[TrackedText], Iterable[Edit]] | None = None
         self._edits: Sequence[Edit] = ()  # in the parent's positions
@@ -55,14 +57,14 @@ class TrackedText:
     def source(self, start: int, end: int) -> Span:
         """The part of the source that text[start:end] came from."""
         if self._parent is None:
-            return start, end
+            return self.offset + start, self.offset + end
         first = self._origin(start)[0]
         return self._parent.source(first, self._origin(end - 1)[1] if end > start else first)
 
     def opens_source(self, index: int = 0) -> bool:
         """Whether `tokenizers` would place this character at offset 0."""
         if self._parent is None:
-            return index == 0
+            return self.offset + index == 0
         start, end = self._origin(index)
         if self._anchor == "last":
             start = max(end - 1, 0)
@@ -70,13 +72,19 @@ class TrackedText:
             start -= self._origin(0)[0]
         return self._parent.opens_source(start)
 
+    def continues(self) -> bool:
+        """Whether it begins at a cut between two blocks, where a pipeline has no beginning."""
+        if self._parent is None:
+            return self.offset > 0
+        return self.offset == 0 and self._parent.continues()
+
     def _origin(self, index: int) -> Span:
         """The part of the parent that one character came from."""
         if self._pending and self._parent:
             self._record(self._pending(self._parent))
         latest = bisect_right(self._starts, index) - 1
         if latest < 0:
-            return self._offset + index, self._offset + index + 1
+            return self.offset + index, self.offset + index + 1
         start, end, replacement = self._edits[latest]
         past = index - self._starts[latest] - len(replacement)
         return (start, end) if past < 0 else (end + past, end + past + 1)

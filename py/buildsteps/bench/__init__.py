@@ -1,3 +1,13 @@
 """`python build.py bench`. Each part is the module of that name, with a `measure` function."""
 
-PARTS = ("encoding", "start", "latency", "training", "scrubbing", "growth", "memory", "large")
+PARTS = (
+    "encoding",
+    "start",
+    "latency",
+    "training",
+    "scrubbing",
+    "growth",
+    "memory",
+    "large",
+    "command",
+)
