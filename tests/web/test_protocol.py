@@ -63,6 +63,7 @@ def choices(*tokenizers):
 
 REQUESTS = {
     "tokens": for_each_algorithm(text=TEXT, rows=True, parse_special=True, merges=2),
+    "first_tokens": [{"tokenizer": BPE, "text": TEXT}, {"tokenizer": BPE, "text": "a b " * 3000}],
     "summary": [*for_each_algorithm(text=TEXT), {"tokenizer": WORDPIECE, "text": "The"}],
     "ids": for_each_algorithm(text=TEXT),
     "inspect": [

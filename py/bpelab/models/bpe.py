@@ -67,15 +67,15 @@ class Bpe(Model):
 
     def encode(self, word: str) -> tuple[int, ...]:
         ids, limit = self.ids, self.limit
-        if self.whole_words and word in ids and (limit == NEVER or self._whole_from(word) <= limit):
+        if self.whole_words and word in ids and (limit == NEVER or self.whole_from(word) <= limit):
             return (ids[word],)
         parts = list(word)
-        if not self._is_plain(word):
+        if not self.is_plain(word):
             parts = [symbol.spelling for symbol in self.symbols(word)]
         return tuple([ids[token] for token in self.merges.apply(parts, limit)])
 
     def pieces(self, word: str) -> list[Piece]:
-        if word in self.ids or not self._is_plain(word):
+        if word in self.ids or not self.is_plain(word):
             return self.cut(self.history(word))
         tokens = self.merges.apply(list(word), self.limit)
         edges = list(accumulate(map(len, tokens), initial=0))
@@ -85,7 +85,7 @@ class Bpe(Model):
         symbols = self.symbols(word)
         joins = self.merges.record([symbol.spelling for symbol in symbols])
         looked_up = self.whole_words and word in self.ids
-        return History(word, symbols, joins, self._whole_from(word) if looked_up else NEVER)
+        return History(word, symbols, joins, self.whole_from(word) if looked_up else NEVER)
 
     def cut(self, history: History) -> list[Piece]:
         """The word's tokens with the merges that this model applies."""
@@ -101,7 +101,7 @@ class Bpe(Model):
 
     def symbols(self, word: str) -> list[Symbol]:
         """The word before any merge. What has no token and no fallback is dropped."""
-        if self._is_plain(word):
+        if self.is_plain(word):
             places = range(len(word) + 1)
             return list(map(_as_symbol, zip(word, places, places[1:], strict=False)))
         found: list[Symbol] = []
@@ -125,7 +125,7 @@ class Bpe(Model):
         is_byte = self.byte_fallback and spelling in BYTE_TOKENS
         return len(core) <= 1 or is_byte or spelling == self.unknown
 
-    def _is_plain(self, word: str) -> bool:
+    def is_plain(self, word: str) -> bool:
         """Whether its symbols are just its characters."""
         return self._plain_characters.issuperset(word) and word != ""
 
@@ -150,6 +150,6 @@ class Bpe(Model):
             return []
         return [symbol._replace(spelling=spelling) for spelling in spellings]
 
-    def _whole_from(self, word: str) -> int:
+    def whole_from(self, word: str) -> int:
         """A token that no merge makes belongs to the finished vocabulary only."""
         return self.merges.made.get(word, self.merges.count - 1) + 1

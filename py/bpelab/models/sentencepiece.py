@@ -22,6 +22,9 @@ class SentencePieceBpe(Bpe):
     def encode(self, word: str) -> tuple[int, ...]:
         return (self.ids[word],) if word in self.user_defined else super().encode(word)
 
+    def is_plain(self, word: str) -> bool:
+        return word not in self.user_defined and super().is_plain(word)
+
     def symbols(self, word: str) -> list[Symbol]:
         return [Symbol(word, 0, len(word))] if word in self.user_defined else super().symbols(word)
 

@@ -17,7 +17,7 @@ CONTEXT = 40  # characters on each side of a cut
 
 _LIKELY = re.compile(r"(?<=\w)(?= \w)|(?<=\S\n)(?=\w)")
 # A text with neither of those may be Chinese, or a list on one line. Fewer tokenizers cut here.
-_POSSIBLE = re.compile(rf"{_LIKELY.pattern}|(?<=\w)(?=[,，、。]|\r?\n)")
+_POSSIBLE = re.compile(rf"{_LIKELY.pattern}|(?<=\w)(?=[,，、。]|(?:\r?\n){{1,2}}\w)")
 _LOCAL_PATTERNS = {*PATTERNS.values(), " {2,}"}
 
 

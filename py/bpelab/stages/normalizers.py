@@ -143,7 +143,8 @@ class Strip(Rewrite):
 
     def edits(self, tracked: TrackedText) -> Iterator[Edit]:
         text, start, end = tracked.text, 0, len(tracked.text)
-        while self.left and start < end and unicode.has("White_Space", text[start]):
+        left = self.left and not tracked.continues()
+        while left and start < end and unicode.has("White_Space", text[start]):
             start += 1
         while self.right and start < end and unicode.has("White_Space", text[end - 1]):
             end -= 1

@@ -42,7 +42,8 @@ class Normalize(Rewrite):
 
     def edits(self, tracked: TrackedText) -> list[Edit]:
         text, edits = tracked.text, []
-        after_space = blank = self.squeeze
+        is_start = not tracked.continues()
+        after_space = blank = self.squeeze and is_start
         for start, end, new in self._units(text) if self.blob or self.squeeze else ():
             blank = blank and new == " "
             if new := new.lstrip(" ") if after_space else new:
@@ -51,9 +52,11 @@ class Normalize(Rewrite):
                 edits.append((start, end, new))
         if blank or not text:
             return edits
-        # A later block needs no padding, unless its own first space has been squeezed out.
-        if self.pad == "start" and (self.squeeze or not tracked.continues()):
-            edits.insert(0, (0, 0, " "))
+        if self.pad == "start" and is_start:
+            if text[0] == " " and edits[:1] == [(0, 1, "")]:
+                del edits[0]  # The text's own space serves, and keeps its place.
+            else:
+                edits.insert(0, (0, 0, " "))
         if self.squeeze:
             self._trim_end(text, edits)
         return [*edits, (len(text), len(text), " ")] if self.pad == "end" else edits

@@ -52,7 +52,10 @@ def _perform(request: Mapping[str, object]) -> object:
 
 
 def handle(request: str, data: bytes | None = None, perform: protocol.Perform = _perform) -> str:
-    reply = answer(json.loads(request), data, perform)
+    asked = json.loads(request)
+    if "carries" in asked:  # The page knows that a new text is needed, and saves a round trip.
+        jobs.supply(asked.pop("carries"), bytes(data or b""))
+    reply = answer(asked, data, perform)
     return json.dumps(_with_chips_once(reply), separators=(",", ":"))
 
 

@@ -116,6 +116,11 @@ class JobCache(Generic[Result]):
                 raise Unfinished(self._label, *progress)
         return entry.result
 
+    def latest(self) -> Result | None:
+        """The finished result that was asked for last."""
+        done = (entry.result for entry in reversed(self._entries.values()) if entry.is_done)
+        return next(done, None)
+
     def tidy(self) -> bool:
         """Keep the latest, those in use and what else fits. Say if anything large has gone."""
         count, weight, dropped_large = 0, 0, False

@@ -14,7 +14,7 @@ Perform = Callable[[Mapping[str, object]], object]
 
 # The ops, under the module of this package that has them.
 OPS = {
-    "tokenize": ("tokens", "summary", "ids", "inspect"),
+    "tokenize": ("tokens", "first_tokens", "summary", "ids", "inspect"),
     "letters": ("letters", "letter_game", "letter_experiment", "letter_readout"),
     "tokenize_panels": ("pipeline", "decode", "vocabulary"),
     "chat": ("chat_template", "chat", "chat_prompt"),

@@ -4,14 +4,18 @@ from typing import TypedDict
 
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding import inspection, pipeline, round_trip, trailing_space
-from bpelab.explain.encoding.split_text import Curve, EncodedText, SplitText
+from bpelab.explain.encoding.curve import Curve
+from bpelab.explain.encoding.encoded_text import EncodedText
+from bpelab.explain.encoding.split_text import SplitText
+from bpelab.text import unicode
 from bpelab.web import jobs, loaded
 from bpelab.web.jobs import JobCache
 from bpelab.web.protocol import InspectRequest, TextRequest, TokensRequest
-from bpelab.work import Work
+from bpelab.work import Work, finish
 
 ALL_AT_ONCE = 2000  # A text with more tokens is sent in windows.
 WINDOW = 750
+OPENING = 50_000  # The first block of a long text is looked for in this many characters.
 
 _split_texts: JobCache[SplitText] = JobCache("Splitting", capacity=2)
 _encoded_texts: JobCache[EncodedText] = JobCache("Encoding", capacity=3)
@@ -29,7 +33,6 @@ class Tokens(TypedDict):
 
 class Summary(TypedDict):
     characters: int
-    words: int
     bytes: int
     curve: Curve
     round_trip: round_trip.RoundTrip
@@ -53,6 +56,22 @@ def tokens(request: TokensRequest) -> Tokens:
     }
 
 
+def first_tokens(request: TokensRequest) -> Tokens | None:
+    """The first tokens of a long text, if they can be had before the rest. `total` counts these."""
+    chosen, position = loaded.at_position(request)
+    tokenizer, parse_special = chosen.timeline.tokenizer, request.get("parse_special", False)
+    opening = unicode.well_formed(jobs.text_of(request.get("text", ""))[:OPENING])
+    block = next(tokenizer.stages.blocks(opening, parse_special)).text
+    if block == opening:  # With no cut, any token may depend on what comes later.
+        return None
+    add_special = request.get("add_special", False)
+    split_text = SplitText(chosen.timeline, block, parse_special, add_special)
+    encoded = finish(split_text.encode(position))
+    end = encoded.total - (len(tokenizer.markers.after) if add_special else 0)
+    chips = encoded.chips(0, min(end, WINDOW), request.get("rows", False))
+    return {"about": chosen.about(position), "total": len(chips), "first": 0, "chips": chips}
+
+
 def summary(request: TextRequest) -> Summary:
     """The summary has the facts that do not depend on the slider."""
     split_text = split_text_of(request)
@@ -66,7 +85,6 @@ def summary(request: TextRequest) -> Summary:
     text = split_text.text
     return {
         "characters": len(text),
-        "words": len(text.split()),
         "bytes": len(text.encode()),
         "curve": curve,
         "round_trip": round_trip.describe(outcome),
@@ -102,7 +120,7 @@ def split_text_of(request: TextRequest) -> SplitText:
             jobs.text_of(request.get("text", "")),
             request.get("parse_special", False),
             request.get("add_special", False),
-        ).split()
+        ).split(_split_texts.latest())
 
     return _split_texts.work_on(_source(request), read)
 

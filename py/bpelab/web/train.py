@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias, TypedDict
 
 from bpelab.errors import BpeLabError
 from bpelab.explain.display.chips import Chip, Merge
-from bpelab.explain.encoding.split_text import Curve
+from bpelab.explain.encoding.curve import Curve
 from bpelab.explain.training.rounds import Dropped, LikelyPiece, RoundView
 from bpelab.explain.training.settings import TrainingSettings, describe_settings
 from bpelab.explain.training.standings import Standing, Ties, Winner

@@ -20,6 +20,7 @@ NOTCHES = range(975, 0, -25)  # This is a drag along the whole track, in 40 fram
 def measure(lab: Lab) -> Iterator[Row]:
     with lab.visit("#v=1&tokenizer=o200k_base") as page:
         warm_up(page)
+        keystrokes = []
         for size, most in ((2, 1), (100, 3)):
             box = page.get_by_role("textbox", name="Text", exact=True)
             slider = page.get_by_role("slider", name="Merges applied")
@@ -35,9 +36,13 @@ def measure(lab: Lab) -> Iterator[Row]:
             for name, acts in inputs_by_name.items():
                 wait = median(_waits(page, acts))
                 yield Row(f"{name}, {size} KB", wait, TWO_FRAMES_MS, "two frames", most)
+                if name == "keystroke":
+                    keystrokes.append(wait)
             longest = max(page.evaluate("probe.longTasks"), default=0)
             work = f"longest main-thread task over 50 ms, {size} KB"
             yield Row(work, longest, LONG_TASK_MS, "budget", most)
+        short, long = keystrokes
+        yield Row("keystroke, 100 KB", long, short, "one in 2 KB", 1.5)
 
 
 def _waits(page: Page, acts: Iterable[Callable[[], None]]) -> Iterator[float]:

@@ -3,6 +3,7 @@
 import { fetchLibrary, isLibrary } from "../runtime/libraries.js";
 import { startProcess } from "../runtime/process.js";
 import { fetchVocabulary } from "../runtime/vocabularies.js";
+import { takeNewText } from "./transfer.js";
 
 /** @typedef {import("../runtime/process.js").Status} Status */
 /** @typedef {{label: string, done: number, total: number}} Progress */
@@ -89,7 +90,11 @@ export function createEngine({
     const job = queue.find((candidate) => !candidate.sliced) ?? queue[0];
     queue = queue.filter((other) => other !== job);
     flying = job;
-    python.call(job.request, job.data);
+    // Typing in a long text keeps this thread busy, so it would be late to hear Python ask for it.
+    const text = takeNewText(job.request);
+    if (text)
+      python.call(JSON.stringify({ ...JSON.parse(job.request), carries: text.key }), text.data);
+    else python.call(job.request, job.data);
   }
 
   /** @param {Status} status */

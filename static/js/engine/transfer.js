@@ -1,11 +1,12 @@
-// Large things cross to Python once, under a key, and only when Python asks for them.
+// Large things cross to Python once, under a key: a text with the first request that names it,
+// and a file when Python asks for it.
 
 const SHORT_TEXT = 20_000; // Up to this many characters, a text goes in the request itself.
 const TEXTS_KEPT = 12; // This is more than any one view uses at once.
 
 /** @type {Blob[]} each under the key blob/N, where N is its index */
 const blobs = [];
-/** @type {{text: string, key: string}[]} the most recently used last */
+/** @type {{text: string, key: string, isSent?: boolean}[]} the most recently used last */
 const texts = [];
 let textsMade = 0;
 
@@ -23,6 +24,15 @@ export function sendable(text) {
   texts.push(entry);
   if (texts.length > TEXTS_KEPT) texts.shift();
   return { key: entry.key };
+}
+
+/** A text that this request names and that Python has never had. It is then taken to be sent.
+ * @param {string} request as JSON */
+export function takeNewText(request) {
+  const entry = texts.find(({ key, isSent }) => !isSent && request.includes(`{"key":"${key}"}`));
+  if (!entry) return undefined;
+  entry.isSent = true;
+  return { key: entry.key, data: new TextEncoder().encode(entry.text) };
 }
 
 /** @param {string} key */

@@ -9,8 +9,8 @@ from bpelab.explain.compare.progress import in_turn
 from bpelab.explain.compare.side import Side
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import counted, quoted
+from bpelab.explain.encoding.encoded_text import EncodedText
 from bpelab.explain.encoding.round_trip import shared_length
-from bpelab.explain.encoding.split_text import EncodedText
 from bpelab.work import Work
 
 BEFORE, AFTER = 20, 40  # This many chips are shown around the divergence.

@@ -9,7 +9,7 @@ from bpelab.explain.compare.side import Side
 from bpelab.explain.display import marks
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import counted
-from bpelab.explain.encoding.split_text import EncodedText
+from bpelab.explain.encoding.encoded_text import EncodedText
 from bpelab.text import unicode
 from bpelab.work import Work
 

@@ -10,7 +10,8 @@ from bpelab.errors import BpeLabError
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.labels import Labels
 from bpelab.explain.encoding import timeline
-from bpelab.explain.encoding.split_text import EncodedText, SplitText
+from bpelab.explain.encoding.encoded_text import EncodedText
+from bpelab.explain.encoding.split_text import SplitText
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work

@@ -10,7 +10,7 @@ from bpelab.explain.compare.side import Side
 from bpelab.explain.display import marks
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import counted, listed
-from bpelab.explain.encoding.split_text import EncodedText
+from bpelab.explain.encoding.encoded_text import EncodedText
 from bpelab.tokenizer import Token
 from bpelab.work import Work
 

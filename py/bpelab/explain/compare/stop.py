@@ -9,10 +9,10 @@ from bpelab.explain.compare.progress import stage
 from bpelab.explain.compare.side import Side
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.display.wording import counted, quoted, times
-from bpelab.explain.encoding.split_text import EncodedText
+from bpelab.explain.encoding.encoded_text import EncodedText
 from bpelab.text import unicode
 from bpelab.text.memo import Memo
-from bpelab.tokenizer import Token, locate
+from bpelab.tokenizer import Token
 from bpelab.work import Work
 
 OCCURRENCES_PER_PAGE = 20
@@ -144,10 +144,9 @@ def _all_tokens(encoded: EncodedText) -> Work[list[Token]]:
     """`EncodedText.tokens` is made for a window, and would cut a repeated word each time."""
     split_text, tokens = encoded.split_text, []
     pieces = Memo(lambda word: split_text.timeline.pieces(word, encoded.position))
-    splitter = split_text.timeline.tokenizer.splitter
     for index, word in enumerate(split_text.words):
-        if isinstance(word, str) and (place := split_text.place(index)):
-            tokens += locate(splitter, pieces[word], word, place[0].tracked, place[1][0])
+        if isinstance(word, str):
+            tokens += split_text.locate(index, pieces[word])
         else:
             tokens += encoded.tokens(*encoded.starts[index : index + 2])
         if index % 64 == 63:

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias, TypedDict
 from bpelab.explain.display import marks
 from bpelab.explain.display.chips import Chip
 from bpelab.explain.encoding import lattice, longest_match
-from bpelab.explain.encoding.split_text import EncodedText
+from bpelab.explain.encoding.encoded_text import EncodedText
 from bpelab.explain.encoding.timeline import BpeTimeline
 from bpelab.explain.encoding.trees import Frame, Tree, WordMerges
 from bpelab.models.model import WORD_END

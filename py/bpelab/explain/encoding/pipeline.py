@@ -129,12 +129,10 @@ def _words(split_text: SplitText, position: int, splitter: PatternSplitter) -> I
 
 def _cut_at_added_tokens(split_text: SplitText, position: int) -> Iterator[str | int]:
     done = 0
-    for run in split_text.runs:
-        if run.added_id is not None:
-            start, end = run.tracked.source(*run.spans()[0])
-            yield from filter(None, [split_text.text[done:start]])
-            yield split_text.timeline.added_id(run.added_id, position)
-            done = end
+    for token_id, (start, end) in split_text.added_tokens():
+        yield from filter(None, [split_text.text[done:start]])
+        yield split_text.timeline.added_id(token_id, position)
+        done = end
     yield from filter(None, [split_text.text[done:]])
 
 

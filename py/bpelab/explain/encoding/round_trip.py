@@ -6,7 +6,8 @@ from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 from bpelab.explain.display import marks
-from bpelab.explain.encoding.split_text import SplitText
+from bpelab.explain.encoding.split_text import SplitText, batches
+from bpelab.explain.encoding.timeline import BpeTimeline
 from bpelab.stages.decoders import FromBytes
 from bpelab.text.spans import Span, TrackedText
 from bpelab.tokenizer import Tokenizer
@@ -135,13 +136,19 @@ def _with_local_cause(
 def _is_exact_word_by_word(split_text: SplitText) -> Work[bool]:
     """A shortcut. Where decoding only joins bytes, each distinct word can answer once."""
     yield from split_text.split()
-    tokenizer, total = split_text.timeline.tokenizer, split_text.timeline.total
+    timeline, tokenizer = split_text.timeline, split_text.timeline.tokenizer
     if tokenizer.decoder != (FromBytes(),) or int in set(map(type, split_text.counts)):
         return False
-    if "".join(chain.from_iterable(run.words for run in split_text.runs)) != split_text.text:
-        return False
-    for done, words in split_text.batches():
-        ids = [token_id for word in words for token_id in split_text.ids(word, total)]
+    for block in split_text.blocks:
+        if "".join(chain.from_iterable(run.words for run in block.runs)) != block.text:
+            return False
+    # Such tokens can decode wrongly only where an added token has taken over an id.
+    if isinstance(timeline, BpeTimeline) and timeline.spells_any_word:
+        added, own = tokenizer.added_spellings, timeline.model.spellings
+        if all(own.get(token_id, spelling) == spelling for token_id, spelling in added.items()):
+            return True
+    for done, words in batches(split_text.counts):
+        ids = [token_id for word in words for token_id in split_text.ids(word, timeline.total)]
         if tokenizer.decode(ids) != "".join(words):
             return False
         if done < len(split_text.counts):

@@ -13,6 +13,7 @@ from bpelab.models.long_words import Part
 from bpelab.models.merges import SHORT_WORD
 from bpelab.models.model import Piece
 from bpelab.models.wordpiece import WordPiece
+from bpelab.text import byte_alphabet
 from bpelab.text.memo import Memo
 from bpelab.tokenizer import Tokenizer
 
@@ -80,6 +81,10 @@ class Timeline:
     def pieces(self, word: str, position: int) -> list[Piece]:
         return self._last_pieces(word, position)
 
+    def curves(self, word: str, ids: tuple[int, ...]) -> list[WordCurve]:
+        """Curves that add up to that of a word, which has these ids at the slider's end."""
+        return [self.word_curves[word]]
+
     def divide(self, word: str) -> Generator[int, None, list[Part]]:
         """A long word in parts that have its tokens at every position. Yields how far it is."""
         model = self.tokenizer.model
@@ -138,6 +143,7 @@ class BpeTimeline(Timeline):
         self.total = model.applied
         spell = tokenizer.splitter.spell
         self._long_histories = Memo(lambda word: model.history(spell(word)), capacity=300_000)
+        self._token_curves = Memo(self._token_curve)
         self._rewound = lru_cache(maxsize=2)(tokenizer.with_merges)
 
     def at(self, position: int) -> Tokenizer:
@@ -169,6 +175,28 @@ class BpeTimeline(Timeline):
         assert isinstance(model, Bpe)
         return model.cut(self.history(word))
 
+    def curves(self, word: str, ids: tuple[int, ...]) -> list[WordCurve]:
+        """No merge crosses between a word's tokens, so each has the curve that it has alone.
+
+        A long text has far fewer distinct tokens than words, and they are shorter.
+        """
+        model = self.model
+        if self.spells_any_word or self._has_symbols(self.tokenizer.splitter.spell(word)):
+            curves = [self._token_curves[model.spellings[token_id]] for token_id in ids]
+            # A word that is looked up whole may become one token before its merges make it one.
+            if len(ids) > 1 or curves[0].length(model.whole_from(model.spellings[ids[0]])) == 1:
+                return curves
+        return [self.word_curves[word]]
+
+    @cached_property
+    def spells_any_word(self) -> bool:
+        """Whether the tokens of every word are just its bytes, joined."""
+        return self.tokenizer.splitter.spells_bytes and self._has_symbols(byte_alphabet.CHARACTERS)
+
+    def _has_symbols(self, spelled: str) -> bool:
+        """Whether each character is a token, in a vocabulary where no two tokens share an id."""
+        return self.model.is_plain(spelled) and len(self.model.spellings) == len(self.model.ids)
+
     def divide(self, word: str) -> Generator[int, None, list[Part]]:
         if parts := (yield from long_words.divide(self.model, self.tokenizer.splitter.spell, word)):
             return parts
@@ -188,6 +216,12 @@ class BpeTimeline(Timeline):
         ranks = set(made.values()) - {made[spelling] for spelling in special if spelling in made}
         alphabet = sum(map(self.model.is_symbol, others))
         return alphabet, sorted(ranks), len(others) - alphabet
+
+    def _token_curve(self, spelling: str) -> WordCurve:
+        joins = enumerate(self.model.merges.record(spelling), 1)
+        size, total = len(spelling), self.total
+        lengths = {join.needs: size - made for made, join in joins if join.needs <= total}
+        return WordCurve(lengths, (size, *lengths.values()))
 
     def _word_curve(self, word: str) -> WordCurve:
         history = self.history(word)

@@ -6,7 +6,8 @@ from typing import TypedDict
 
 from bpelab.explain.display import marks
 from bpelab.explain.display.chips import Chip
-from bpelab.explain.encoding.split_text import EncodedText, SplitText
+from bpelab.explain.encoding.encoded_text import EncodedText
+from bpelab.explain.encoding.split_text import SplitText
 from bpelab.explain.encoding.timeline import Timeline
 from bpelab.explain.letters import spelling
 from bpelab.text import unicode

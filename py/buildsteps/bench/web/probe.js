@@ -61,6 +61,7 @@
     };
     addEventListener("input", note, { capture: true, once: true });
     const shown = when(() => isOver || differs(before), "#tokens").then(painted);
+    probe.sinceInput = () => performance.now() - start;
     probe.wait = async () => {
       isOver = true;
       return differs(before) ? (await shown) - start : 0;

@@ -13,6 +13,7 @@ import { holdStrip, strip } from "../../parts/tokens/strip.js";
 import { fading, status } from "../../parts/waiting.js";
 import { moveTo, openView } from "../../state/actions.js";
 import { textOf } from "../../state/catalog.js";
+import { LONGEST_EDITABLE } from "../../state/large-values.js";
 import { set } from "../../state/store.js";
 import { turnControl } from "./turning.js";
 
@@ -32,15 +33,24 @@ export function askTokens(state) {
   const selectedAt = state.token_at ?? state.merges ?? Number.MAX_SAFE_INTEGER;
   /** @type {[number, number] | null} */
   const selected = state.token === null ? null : [state.token, selectedAt];
+  const rows = state.show === "rows";
+  // A text that is too long to edit is no edit of the last one, so it has lanes of its own.
+  const isLong = textOf(state).length > LONGEST_EDITABLE;
+  const lane = isLong ? JSON.stringify(request.text) : "";
+  const tokens = ask("tokens", { ...request, first: state.first || null, rows }, `tokens${lane}`);
+  const isAwaited = isLong && tokens.busy && !tokens.result;
   return {
-    tokens: ask("tokens", { ...request, first: state.first || null, rows: state.show === "rows" }),
-    inspection: ask("inspect", { ...request, selected, seed: state.dice }),
-    summary: ask("summary", { ...request, merges: null }),
+    tokens,
+    firstTokens: isAwaited
+      ? ask("first_tokens", { ...request, rows }, `first${lane}`).result
+      : null,
+    inspection: ask("inspect", { ...request, selected, seed: state.dice }, `inspect${lane}`),
+    summary: ask("summary", { ...request, merges: null }, `summary${lane}`),
   };
 }
 
 /** @param {State} state @param {Asked} asked */
-export function tokensAndSlider(state, { tokens, inspection, summary }) {
+export function tokensAndSlider(state, { tokens, firstTokens, inspection, summary }) {
   const about = tokens.result?.about;
   const below = about && [
     mergeSlider(state, about, summary.result),
@@ -48,12 +58,15 @@ export function tokensAndSlider(state, { tokens, inspection, summary }) {
     options(state, about, summary.result),
     status(summary),
   ];
+  const meanwhile = firstTokens
+    ? "These are the first tokens. The rest are on their way."
+    : nothing;
   return html`<div class="reading">
-    <div class="answer shown ${fading(tokens)}" aria-busy=${tokens.busy}>
-      ${status(tokens)}${strip(tokens.result, state.show, inspection.result?.index)}
+    <div class="answer shown ${firstTokens ? "" : fading(tokens)}" aria-busy=${tokens.busy}>
+      ${status(tokens)}${strip(firstTokens ?? tokens.result, state.show, inspection.result?.index)}
     </div>
     <div class="spread strip-bar">
-      <p class="muted">${about ? legend(state, about, summary.result) : nothing}</p>
+      <p class="muted">${about ? legend(state, about, summary.result) : meanwhile}</p>
       ${turnControl(state)}
     </div>
     ${below}

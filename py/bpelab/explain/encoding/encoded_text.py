@@ -1,0 +1,81 @@
+"""A text's tokens at one position of the slider, looked at through windows."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate, chain
+from operator import mul
+from typing import TYPE_CHECKING
+
+from bpelab.explain.display.chips import Chip
+from bpelab.explain.encoding.split_blocks import Word
+from bpelab.tokenizer import Token
+
+if TYPE_CHECKING:
+    from bpelab.explain.encoding.split_text import SplitText
+
+
+class EncodedText:
+    """Get one from `SplitText.encode`. `lengths` has the number of tokens in each word."""
+
+    def __init__(self, split_text: "SplitText", position: int, lengths: dict[Word, int]) -> None:
+        self.split_text = split_text
+        self.position = position
+        self.labels = split_text.timeline.labels(position)
+        self._lengths = lengths
+        # Both dicts have the words in the same order.
+        self.total = sum(map(mul, lengths.values(), split_text.counts.values()))
+
+    @cached_property
+    def starts(self) -> "array[int]":
+        """The index of each word's first token."""
+        lengths = map(self._lengths.__getitem__, self.split_text.words)
+        return array("i", list(accumulate(lengths, initial=0)))  # A list fills it much faster.
+
+    def word_of(self, token: int) -> int:
+        return bisect_right(self.starts, token) - 1
+
+    def ids(self, first: int = 0, end: int | None = None) -> list[int]:
+        end = self.total if end is None else min(end, self.total)
+        if first >= end:
+            return []
+        word = self.word_of(first)
+        words = self.split_text.words[word : self.word_of(end - 1) + 1]
+        known = {each: self._word_ids(each) for each in set(words)}
+        ids = list(chain.from_iterable(map(known.__getitem__, words)))
+        return ids[first - self.starts[word] : end - self.starts[word]]
+
+    def tokens(self, first: int, end: int) -> Iterator[Token]:
+        """The tokens come with their spans in the source text."""
+        end = min(end, self.total)
+        for word in range(self.word_of(first), self.word_of(end - 1) + 1):
+            start = self.starts[word]
+            yield from self._word_tokens(word)[max(first - start, 0) : end - start]
+
+    def chips(self, first: int = 0, end: int | None = None, rows: bool = False) -> list[Chip]:
+        # A character has at most four bytes, so three tokens on each side complete any.
+        before = min(first, 3)
+        end = self.total if end is None else min(end, self.total)
+        ids = self.ids(first - before, end + 3)
+        chips = self.labels.chips(ids, self._lost_text(ids, first - before), rows)
+        return chips[before : before + max(end - first, 0)]
+
+    def _lost_text(self, ids: list[int], first: int) -> dict[int, str]:
+        model = self.labels.tokenizer.model
+        if model.unknown is None or (unknown := model.ids.get(model.unknown)) not in ids:
+            return {}
+        tokens = enumerate(self.tokens(first, first + len(ids)))
+        text = self.split_text.text
+        return {index: text[start:end] for index, (id_, start, end) in tokens if id_ == unknown}
+
+    def _word_ids(self, word: Word) -> tuple[int, ...]:
+        if isinstance(word, int):
+            return (self.split_text.timeline.added_id(word, self.position),)
+        return self.split_text.ids(word, self.position)
+
+    def _word_tokens(self, index: int) -> list[Token]:
+        split_text, word = self.split_text, self.split_text.words[index]
+        if isinstance(word, int):
+            return [Token(self._word_ids(word)[0], *split_text.span(index))]
+        return split_text.locate(index, split_text.timeline.pieces(word, self.position))

@@ -1,0 +1,50 @@
+"""The words of one block of a text, and which blocks an edit leaves as they were."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bpelab.stages.splitter import Run
+
+Word = str | int  # An added token is its id.
+
+
+@dataclass
+class SplitBlock:
+    """Once filled it never changes, so the versions of a text that is being edited share it."""
+
+    text: str
+    offset: int  # It stood here when it was split, and its runs' spans count from that.
+    runs: list[Run] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
+    run_starts: "array[int]" = field(default_factory=lambda: array("i"))  # They index `words`.
+
+    def add(self, run: Run) -> None:
+        self.runs.append(run)
+        self.run_starts.append(len(self.words))
+        self.words += run.words if run.added_id is None else [run.added_id]
+
+
+def unchanged(
+    blocks: Sequence[SplitBlock], old: str, new: str, context: int
+) -> tuple[list[SplitBlock], list[SplitBlock]]:
+    """The blocks of `old` with which `new` begins, and those with which it ends.
+
+    A cut depends on the `context` at each side of it, so that must be unchanged too.
+    """
+    head: list[SplitBlock] = []
+    start = 0
+    for block in blocks[:-1]:
+        if not new.startswith(old[start : start + len(block.text) + context], start):
+            break
+        head.append(block)
+        start += len(block.text)
+    tail: list[SplitBlock] = []
+    end, growth = len(old), len(new) - len(old)
+    for block in reversed(blocks[len(head) + 1 :]):
+        first = end - len(block.text) - context
+        if min(first, first + growth) < start or not new.startswith(old[first:end], first + growth):
+            break
+        tail.append(block)
+        end -= len(block.text)
+    return head, tail[::-1]
