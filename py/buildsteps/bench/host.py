@@ -6,6 +6,7 @@ from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 
 from bpelab.cli.server import SiteHandler, SiteServer
+from buildsteps.bench.link import Link
 from buildsteps.workspace import MODULES
 
 _FOLDERS = {"/npm/": MODULES.resolve(), "/bench/": Path(__file__).resolve().with_name("web")}
@@ -14,7 +15,7 @@ _FOLDERS = {"/npm/": MODULES.resolve(), "/bench/": Path(__file__).resolve().with
 class Host(SiteServer):
     def __init__(self, site: Path) -> None:
         super().__init__(site, 0, _Handler)
-        self.sent = 0  # This counts bytes, as they are after compression.
+        self.link = Link()
 
 
 class _Handler(SiteHandler):
@@ -22,19 +23,24 @@ class _Handler(SiteHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def setup(self) -> None:
+        super().setup()
+        self.server.link.round_trip()  # This is TCP's handshake.
+
     def do_GET(self) -> None:  # noqa: N802
+        link = self.server.link
+        link.round_trip()
         file = self._find()
         if not file.is_file():
             self.send_error(404)
             return
         data = _compressed(file)
-        self.server.sent += len(data)
         self.send_response(200)
         self.send_header("Content-Type", self.guess_type(file))
         self.send_header("Content-Encoding", "gzip")
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
-        self.wfile.write(data)
+        link.send(data, self.wfile.write)
 
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "max-age=600")  # GitHub Pages says the same.

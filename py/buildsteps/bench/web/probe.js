@@ -52,6 +52,31 @@
     while (isBusy());
   };
 
+  /** @param {string} selector @param {string} value */
+  function enter(selector, value) {
+    const input = document.querySelector(selector);
+    input.value = value;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  /** Moves the slider to its start as soon as it is there. Gives the time of the new tokens. */
+  probe.rewind = async () => {
+    await when(() => chips().length && document.querySelector("input[type=range]"));
+    const before = Array.from(chips(), idOf);
+    enter("input[type=range]", "0");
+    const time = await when(() => chips().length && differs(before)).then(painted);
+    enter("input[type=range]", document.querySelector("input[type=range]").max);
+    return time;
+  };
+
+  /** Enters a text as soon as its box is there. Gives the time at which these ids are painted.
+   * @param {string} text @param {string[]} ids */
+  probe.answer = async (text, ids) => {
+    await when(() => document.querySelector("textarea[aria-label=Text]"));
+    enter("textarea[aria-label=Text]", text);
+    return when(() => !differs(ids)).then(painted);
+  };
+
   /** Times the next input. Once the page has settled, `wait` gives that, or 0 if no id changed. */
   probe.watchInput = () => {
     const before = Array.from(chips(), idOf);
