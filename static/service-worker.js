@@ -51,7 +51,20 @@ async function install() {
     for (let next = waiting.pop(); next; next = waiting.pop())
       await cache.put(next[0], await obtain(...next));
   }
-  await Promise.all([work(), work(), work()]);
+  await Promise.all([work(), work(), work(), renewVocabularies()]);
+}
+
+/** What worked offline must go on doing so, even where this release has another file for it. */
+async function renewVocabularies() {
+  const cache = await vocabularyCache(SCOPE);
+  const kept = (await cache.keys()).map(addressOf);
+  const stemOf = (/** @type {string} */ address) => address.split(".")[0];
+  const outdated = kept.filter((address) => !release.vocabularies.includes(address)).map(stemOf);
+  for (const address of release.vocabularies) {
+    if (outdated.includes(stemOf(address)) && !kept.includes(address)) {
+      await cache.put(address, await obtain(address, address.split("?v=")[1]));
+    }
+  }
 }
 
 /** A page asks for this as it opens. If it is the only tab, no earlier release is still running. */

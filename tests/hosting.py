@@ -24,8 +24,8 @@ class FaultyHandler(PathHandler):
     """Notes requests in `server.asked`, and fails those that `server.faults` names."""
 
     def do_GET(self):  # noqa: N802
-        self.server.asked.append(self.path)
         fault = next((how for name, how in self.server.faults.items() if name in self.path), None)
+        self.server.asked.append(self.path)
         if isinstance(fault, Event):
             fault.wait(60)
         if fault == "absent":

@@ -49,7 +49,7 @@ def test_the_hubs_files_are_checked_kept_and_optional(tmp_path, monkeypatch, cap
 
     assert build_with(None) == build_with(b"wrong") == {}
     assert capsys.readouterr().err.count("built without a.json") == 2
-    assert build_with(b"right") == build_with(None) == {"vocab/a.json": b"right"}
+    assert build_with(b"right") == build_with(None) == {"a.json": b"right"}
 
 
 @pytest.mark.parametrize(

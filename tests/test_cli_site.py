@@ -62,7 +62,7 @@ def test_a_port_in_use_is_named_if_asked_for_and_else_passed_over(server, site, 
 
 
 def test_a_copy_says_which_vocabularies_it_lacks(site, capsys):
-    *present, last = (download.file for download in catalog.downloads())
+    *present, last = catalog.site_files()
     write_tree(site / "vocab", dict.fromkeys(present, b""))
     note_gaps(site)
     assert f"lacks {last}, which" in capsys.readouterr().err

@@ -9,18 +9,29 @@ from bpelab.explain.letters import readout, words
 from bpelab.formats.catalog import BUNDLED
 from bpelab.web import libraries
 from bpelab.web.examples import EXAMPLES
-from buildsteps import bundle, release, runtime, tools
+from buildsteps import bundle, core_library, prepared, release, runtime, tools
 from buildsteps.languages import declarations
 from buildsteps.letters import letter_files
 from buildsteps.notices import notices
 from buildsteps.typescript import write_protocol
 from buildsteps.vocabularies import vocabularies
-from buildsteps.workspace import MODULES, ROOT, SITE, Files, cached, locked, run, sha256, write_tree
+from buildsteps.workspace import (
+    MODULES,
+    ORIGINALS,
+    ROOT,
+    SITE,
+    Files,
+    cached,
+    locked,
+    run,
+    sha256,
+    write_tree,
+)
 
 _PARTS = {
     "script": "static/vendor/pyodide/pyodide.asm.mjs",
     "wasm": "static/vendor/pyodide/pyodide.asm.wasm",
-    "stdlib": "static/vendor/pyodide/python_stdlib.zip",
+    "stdlib": "static/vendor/pyodide/core_stdlib.zip",
     "micropip": "static/vendor/micropip.zip",
 }
 _LIBRARIES = {"micropip": _PARTS["micropip"], **libraries.KEYS}
@@ -30,7 +41,9 @@ def build_site() -> None:
     with locked():
         tools.install_node_modules()
         write_protocol()
-        vocab = vocabularies() | declarations() | letter_files()
+        originals = vocabularies()
+        write_tree(ORIGINALS, originals)
+        vocab = prepared.for_site(originals) | declarations() | letter_files()
         write_tree(SITE, vocab)  # The engine reads them from there.
         python = _python(vocab)
         page = bundle.build()
@@ -59,12 +72,14 @@ def _python(vocab: Files) -> Files:
         opening = pool.submit(cached, "opening", sources | vocab, _opening)
         stdlib = runtime.standard_library()
         paths = {path: runtime.library(name, stdlib) for name, path in _LIBRARIES.items()}
+        core = pool.submit(core_library.build, sources, stdlib, paths[_PARTS["micropip"]])
         wheel_name, wheel = runtime.engine_wheel(sources, stdlib)
     parts = _PARTS | {"wheel": f"static/vendor/{wheel_name}"}
     paths |= {
         parts["script"]: MODULES / "pyodide/pyodide.asm.mjs",
         parts["wasm"]: MODULES / "pyodide/pyodide.asm.wasm",
-        parts["stdlib"]: stdlib,
+        parts["stdlib"]: core.result(),
+        libraries.STANDARD: stdlib,
         parts["wheel"]: wheel,
     }
     files = {path: source.read_bytes() for path, source in paths.items()}
@@ -73,7 +88,7 @@ def _python(vocab: Files) -> Files:
         "info": runtime.pyodide_info(),
         "parts": {part: _asset(path, files) for part, path in parts.items()},
         "libraries": {
-            path: _asset(path, files) for path in libraries.KEYS.values() if path not in kept_on_use
+            path: _asset(path, files) for path in libraries.EVERY_KEY if path not in kept_on_use
         },
         "vocab": {path: _asset(path, kept_on_use) for path in kept_on_use},
         "essentials": _essentials(),
@@ -91,7 +106,7 @@ def _essentials() -> dict[str, str]:
     """
     examples = json.dumps(EXAMPLES)
     named = (entry for entry in BUNDLED if json.dumps(entry.name) in examples)
-    titles = {f"vocab/{entry.download.file}": entry.title for entry in named}
+    titles = {f"vocab/{entry.file}": entry.title for entry in named}
     return titles | {
         f"vocab/{languages.FILE}": "the language samples",
         f"vocab/{words.FILE}": "the word list",

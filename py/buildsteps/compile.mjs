@@ -4,8 +4,11 @@
 import { loadPyodide } from "pyodide";
 
 const [root, stdLibURL] = process.argv.slice(2);
-// With this variable set, bytecode records its source's hash and not the time.
-const pyodide = await loadPyodide({ stdLibURL, env: { SOURCE_DATE_EPOCH: "0" } });
+const env = {
+  SOURCE_DATE_EPOCH: "0", // Bytecode then records its source's hash and not the time.
+  PYTHONNODEBUGRANGES: "1", // Columns for tracebacks would be a fifth of the download.
+};
+const pyodide = await loadPyodide({ stdLibURL, env });
 pyodide.mountNodeFS("/sources", root);
 const options = { legacy: true, quiet: 1, stripdir: "/sources" };
 process.exit(pyodide.pyimport("compileall").compile_dir.callKwargs("/sources", options) ? 0 : 1);

@@ -83,12 +83,12 @@ def engine_wheel(sources: Files, stdlib: Path) -> tuple[str, Path]:
                 files[path.as_posix()] = sources[path.as_posix()]
                 beside = path.parent / "__pycache__" / f"{path.stem}.cpython-{digits}.pyc"
                 files[beside.as_posix()] = files.pop(f"{path.as_posix()}c")
-        return _wheel(files, version, tag)
+        return wheel(files, version, tag)
 
     return name, cached("engine", {**sources, stdlib.name: name.encode()}, make)
 
 
-def _wheel(files: Files, version: str, tag: str) -> bytes:
+def wheel(files: Files, version: str, tag: str) -> bytes:
     info = f"bpelab-{version}.dist-info"
     files = files | {
         f"{info}/METADATA": f"Metadata-Version: 2.1\nName: bpelab\nVersion: {version}\n".encode(),

@@ -15,6 +15,7 @@ MODULES = ROOT / "node_modules"
 BUILD = ROOT / "build"
 CACHE = BUILD / "cache"
 SITE = BUILD / "site"
+ORIGINALS = BUILD / "originals"  # The makers' vocabularies lie here, for tests and the benchmark.
 
 Files = dict[str, bytes]  # The keys are paths, with forward slashes.
 

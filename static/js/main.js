@@ -1,6 +1,6 @@
 // Starts the page.
 
-import { dropUnused, engine } from "./engine/ask.js";
+import { caughtUp, dropUnused, engine } from "./engine/ask.js";
 import { loadOpeningSlider } from "./engine/precomputed.js";
 import { render } from "./lit.js";
 import { forgetSteppers, keepingFocus, listenForKeys } from "./parts/controls/keys.js";
@@ -36,7 +36,5 @@ if (document.documentElement.dataset.engine !== "failed") {
   listenForKeys();
   listenForDrops();
   watchForTakeOver();
-  subscribe((state, before) => {
-    if (state.engine.phase === "ready" && before.engine.phase !== "ready") void goOffline();
-  });
+  void caughtUp.then(goOffline);
 }

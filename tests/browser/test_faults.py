@@ -4,7 +4,7 @@ import tokenizers
 from playwright.sync_api import expect
 from tokenizers import models, pre_tokenizers
 
-from buildsteps.workspace import SITE
+from buildsteps.workspace import ORIGINALS
 
 
 def test_a_killed_worker(lab):
@@ -34,7 +34,7 @@ def test_a_pattern_that_never_ends(lab):
 
 
 def test_a_vocabulary_cut_short(lab):
-    part = (SITE / "vocab/r50k_base.tiktoken").read_bytes()[:5000]
+    part = (ORIGINALS / "r50k_base.tiktoken").read_bytes()[:5000]
     lab.page.route("**/r50k_base*", lambda route: route.fulfill(body=part))
     expect(lab.open(tokenizer="gpt2", text="Hello").alert.first).to_contain_text("cut short")
     assert lab.ids() == []

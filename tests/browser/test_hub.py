@@ -7,7 +7,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from bpelab.formats import bundled
+from buildsteps.workspace import ORIGINALS
 from driving import Lab
 from mock_hub import DOWNLOAD_HOST, mock_hub, models, one_token, self_signed
 from references import ROOT
@@ -19,7 +19,7 @@ CASES = json.loads((ROOT / "tests/cases/hub-addresses.json").read_bytes())
 def hub(tmp_path):
     if not shutil.which("openssl"):
         pytest.skip("The mock needs openssl for its certificate.")
-    held = models(bundled.site_file("r50k_base.tiktoken"))
+    held = models((ORIGINALS / "r50k_base.tiktoken").read_bytes())
     held["microsoft/phi-4"] = {"main": {"tokenizer.json": one_token(7)}}
     template = b"{% for m in messages %}a{% endfor %}"
     files = {"tokenizer.json": one_token(8), "chat_template.jinja": template}

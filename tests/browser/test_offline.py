@@ -21,6 +21,10 @@ UPDATE = """async () => {
         setTimeout(reject, 60_000, new Error("The release is still being installed."));
     });
 }"""
+KEEP = """async (address) => {
+    const cache = await caches.open(`bpelab vocabularies ${location.pathname}`);
+    await cache.put(address, new Response("IQ== 0"));
+}"""
 ONE_RELEASE_LEFT = """async () => {
     for (let turn = 0; turn < 300; turn++) {
         const names = await caches.keys();
@@ -158,6 +162,8 @@ def test_a_background_download_gives_way_and_a_failure_is_silent(page, host):
     host.faults["cl100k_base"] = held = Event()
     with page.expect_request(re.compile("cl100k_base")):
         lab = Lab(page, host.url).open(tokenizer="gpt-4o", text="Hello")
+    while "cl100k_base" not in vocabularies_asked(host):  # The request is on its way.
+        page.wait_for_timeout(50)
     host.faults["cl100k_base"] = "absent"
     refusal = page.expect_response(lambda response: "cl100k_base" in response.url)
     with refusal, page.expect_event("requestfailed", lambda request: "cl100k" in request.url):
@@ -195,6 +201,7 @@ def test_a_new_release_is_used_whole_or_not_at_all(page, host, tmp_path):
     page.evaluate(UPDATE)
     lab.open(view="learn").reload().expect("body").not_to_contain_text("New")
 
+    page.evaluate(KEEP, "vocab/p50k_base.tiktoken?v=94b5ca7dff4d0076")  # Release 1.0 kept it so.
     write_tree(host.folder, new)
     page.evaluate(UPDATE)
     lab.reload().expect("footer").to_contain_text("A new release is ready")
@@ -202,6 +209,8 @@ def test_a_new_release_is_used_whole_or_not_at_all(page, host, tmp_path):
     lab.button("Reload with it").click()
     lab.expect("footer").to_contain_text("New licences")
     lab.expect("main").to_contain_text("New: how text becomes")
+    disconnect(page, host)
+    assert lab.open(tokenizer="p50k_base", text="Hello").ids() == [15496]
 
 
 @pytest.mark.parametrize("routes", [True, False], ids=["static routes", "fetch events"])

@@ -22,10 +22,17 @@ def detect(request):
     import chardet
     return chardet.detect(request["text"].encode("cp1251"))["encoding"].lower()
 
+def forgiving(request):
+    try:
+        import statistics
+        return statistics.median("ЮЯ".encode("koi8_r"))
+    except Exception:
+        return "a module is missing"
+
 def handle(text, data):
-    if "detect" in text or "chardet" in text:
+    if "detect" in text or "forgiving" in text or "static/vendor" in text:
         from bpelab import web
-        return web.handle(text, data, detect)
+        return web.handle(text, data, detect if "detect" in text else forgiving)
     return json.dumps(answer(json.loads(text), data))
 
 def answer(request, data):
@@ -60,7 +67,7 @@ START = """async (options) => {
     ...options,
   });
 }"""
-VOCABULARY = "vocab/r50k_base.tiktoken"
+VOCABULARY = "vocab/r50k_base.prepared.json"
 
 
 def with_probe(sources, padding=""):
@@ -159,7 +166,7 @@ def test_bytes_are_provided_or_the_reason_is_given(running):
 
 
 def test_a_download_holds_up_no_other_lane_and_is_shared(running, host):
-    key = "vocab/p50k_base.tiktoken"
+    key = "vocab/p50k_base.prepared.json"
     gate = host.faults[key] = Event()
     running.evaluate(
         """(size) => {
@@ -199,9 +206,9 @@ def test_a_damaged_vocabulary_is_not_kept_and_a_kept_one_is_replaced(page, host)
     assert page.evaluate(each_kept, False) == []
     host.faults.clear()
     assert ask(page, size=VOCABULARY) == whole
-    assert page.evaluate(each_kept, True) == ["IQ=="]
+    assert page.evaluate(each_kept, True) == ['{"to']
     assert ask(start(page, host), size=VOCABULARY) == whole
-    assert page.evaluate(each_kept, False) == ["IQ=="]
+    assert page.evaluate(each_kept, False) == ['{"to']
 
 
 def test_an_exception_in_python_is_an_error_and_python_goes_on(running):
@@ -209,10 +216,22 @@ def test_an_exception_in_python_is_an_error_and_python_goes_on(running):
     assert ask(running, echo=1) == {"result": 1}
 
 
-def test_every_ordinary_module_can_be_imported(running):
+def test_a_module_that_was_left_out_is_fetched_even_where_errors_are_caught(running):
+    assert ask(running, op="forgiving") == {"result": (0xE0 + 0xF1) / 2}
     names = """argparse asyncio collections csv dataclasses decimal difflib doctest fractions heapq
         logging pprint random statistics string textwrap timeit unicodedata unittest"""
     assert ask(running, run=f"import {','.join(names.split())}", echo=1) == {"result": 1}
+
+
+def test_gpt_4o_comes_while_python_starts_and_needs_no_more_of_it(page, host):
+    key = "vocab/o200k_base.prepared.json"
+    page.goto(f"{host.url}bare.html")
+    with page.expect_request(re.compile(key)):
+        page.evaluate(f"() => ({START})({{module: 'bpelab.web', foresee: () => ['{key}']}})")
+    for op in ("tokens", "summary", "inspect", "pipeline"):
+        assert "result" in ask(page, op=op, tokenizer={"name": "gpt-4o"}, text="Né 草莓 🍓")
+    assert sum(key in path for path in host.asked) == 1
+    assert not any("python_stdlib" in path for path in host.asked)
 
 
 def test_the_pages_policy_binds_the_worker(running, host, site_url):

@@ -9,7 +9,7 @@ from tokenizers import models, pre_tokenizers, processors
 
 from asking import GPT4O, ask
 from bpelab import web
-from buildsteps.workspace import SITE
+from buildsteps.workspace import ORIGINALS
 from chats import TALK, TOOLS, say, tool, with_call
 from references import ROOT, tiktoken_encoding
 
@@ -28,9 +28,9 @@ def test_smollm2_gives_the_ids_of_transformers(tmp_path):
     from transformers import AutoTokenizer
 
     for name in ("tokenizer.json", "tokenizer_config.json"):
-        if not (SITE / f"vocab/smollm2.{name}").exists():
+        if not (ORIGINALS / f"smollm2.{name}").exists():
             pytest.skip("the site was built without SmolLM2")
-        (tmp_path / name).write_bytes((SITE / f"vocab/smollm2.{name}").read_bytes())
+        (tmp_path / name).write_bytes((ORIGINALS / f"smollm2.{name}").read_bytes())
     reference = AutoTokenizer.from_pretrained(tmp_path)
     for messages in (TALK, TALK[1:], [say("developer", "a <|im_end|>"), say("user", "b " * 2500)]):
         ids = reference.apply_chat_template(messages, add_generation_prompt=True)["input_ids"]

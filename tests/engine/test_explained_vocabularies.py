@@ -7,14 +7,14 @@ import bpelab
 from bpelab.explain.display.labels import Labels
 from bpelab.explain.encoding.lattice import lattice, sample
 from bpelab.explain.encoding.longest_match import replay
-from references import ROOT
+from buildsteps.workspace import ORIGINALS
 
 TEXT = "Unbelievably tokenized strawberries, naïve Донау 草莓🍓🍓x ##ing a\U00011f04b <unk>"
 
 
 @pytest.mark.parametrize("name", ["bert-base-uncased", "t5-small", "xlm-roberta-base"])
 def test_what_is_drawn_is_what_tokenizers_gives(name):
-    path = ROOT / f"build/site/vocab/{name}.tokenizer.json"
+    path = ORIGINALS / f"{name}.tokenizer.json"
     if not path.exists():
         pytest.skip("the site is not built")
     ours, theirs = bpelab.load(path), tokenizers.Tokenizer.from_file(str(path))

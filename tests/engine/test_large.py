@@ -19,7 +19,7 @@ from bpelab.web import jobs, trainings
 from bpelab.web.jobs import JobCache
 from bpelab.work import finish
 from buildsteps.bench import inputs
-from buildsteps.workspace import SITE
+from buildsteps.workspace import ORIGINALS
 
 BITS = ["one", "Two", " ", " ", " ", "  ", "\n", "\r\n", "'s", "1234", ".", "é", "e\u0301", "你好"]
 BITS += ["🍓", "ﬁ", "<mask>", "</s>", "[SEP]", "<|im_end|>", "<|endoftext|>", "\u0600", "/"]
@@ -29,7 +29,7 @@ HUB = ["bert-base-uncased", "t5-small", "xlm-roberta-base", "smollm2"]
 
 @pytest.mark.parametrize("name", ["o200k_base", "cl100k_base", "r50k_base", *HUB])
 def test_blocks_give_the_tokens_of_the_whole(name, monkeypatch):
-    file = SITE / f"vocab/{name}.tokenizer.json"
+    file = ORIGINALS / f"{name}.tokenizer.json"
     if name in HUB and not file.exists():
         pytest.skip(f"the site was built without {name}")
     ours = bpelab.load(name)

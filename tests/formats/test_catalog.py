@@ -56,7 +56,7 @@ def test_without_the_hub_the_build_tries_once_warns_and_goes_on(tmp_path, monkey
     monkeypatch.setattr(vocabularies, "urlopen", unreachable)
     monkeypatch.setattr(vocabularies, "CACHE", tmp_path)
     files = vocabularies.vocabularies()
-    assert set(files) == {f"vocab/{file.file}" for file in catalog.downloads() if not file.hub}
+    assert set(files) == {file.file for file in catalog.downloads() if not file.hub}
     assert (len(tried), capsys.readouterr().err.count("built without")) == (1, 5)
     monkeypatch.setattr(bundled, "_FOLDERS", (tmp_path,))
     bundled.load.cache_clear()

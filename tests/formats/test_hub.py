@@ -7,7 +7,7 @@ import pytest
 from huggingface_hub import constants, hf_api
 
 import bpelab
-from bpelab.formats import bundled
+from buildsteps.workspace import ORIGINALS
 from mock_hub import mock_hub, models
 from references import ROOT
 
@@ -16,7 +16,7 @@ CASES = json.loads((ROOT / "tests/cases/hub-addresses.json").read_bytes())
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    with mock_hub(models(bundled.site_file("r50k_base.tiktoken"))) as server:
+    with mock_hub(models((ORIGINALS / "r50k_base.tiktoken").read_bytes())) as server:
         template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "ENDPOINT", server.url)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)

@@ -23,7 +23,7 @@ from bpelab.formats.loading import Question, read
 from bpelab.text import unicode
 from buildsteps import vocabularies, wheels
 from buildsteps.runtime import unzipped
-from buildsteps.workspace import CACHE, run, sha256
+from buildsteps.workspace import CACHE, ORIGINALS, run, sha256
 from references import texts, tricky_inputs
 
 MISTRAL_DATA = Path(mistral_common.__file__).parent / "data"
@@ -194,7 +194,7 @@ def test_a_well_known_rank_file_needs_no_answer(title, ranks, program, tmp_path,
 
 
 def test_a_rank_file_is_known_however_it_was_saved_but_not_once_it_is_changed():
-    data = bundled.site_file(catalog.find("gpt2").download.file)
+    data = (ORIGINALS / catalog.find("gpt2").download.file).read_bytes()
     resaved = read({"a": data.decode().replace("\n", "\r\n").strip().encode("utf-16")}, "a")
     assert resaved.encode("Hello<|endoftext|>", parse_special=True) == [15496, 50256]
     with pytest.raises(Question):

@@ -16,6 +16,7 @@ import tokenizers
 
 import bpelab
 from bpelab import BpeLabError
+from buildsteps.workspace import ORIGINALS
 from references import ENCODINGS, ROOT, tiktoken_encoding
 
 TEXT = "The lowest Zq\u00e9 strawberry<s> 🍓 中文\n"
@@ -41,7 +42,7 @@ def test_each_member_equals_tiktokens(name):
 @pytest.mark.parametrize("kind", ["bert", "t5"])
 def test_the_vocabulary_equals_that_of_tokenizers(of_kind, kind):
     ours = of_kind(kind)
-    theirs = tokenizers.Tokenizer.from_file(f"{ROOT}/build/site/vocab/{ours.name}.tokenizer.json")
+    theirs = tokenizers.Tokenizer.from_file(f"{ORIGINALS}/{ours.name}.tokenizer.json")
     added = theirs.get_added_tokens_decoder()
     assert ours.special_tokens == {token.content: id_ for id_, token in added.items()}
     assert ours.vocab_size == theirs.get_vocab_size()

@@ -7,7 +7,7 @@ from asking import GPT4O, ask, faces, ids_of, shown, trained
 from bpelab import web
 from bpelab.explain.display import marks
 from bpelab.web import loaded
-from buildsteps.workspace import SITE
+from buildsteps.workspace import ORIGINALS
 from references import tiktoken_encoding
 
 BERT, T5, SMOLLM2 = ({"name": name} for name in ("bert-base-uncased", "t5-small", "smollm2"))
@@ -15,7 +15,7 @@ TERMS = ("alphabet", "made", "unknown", "special", "added")
 
 
 def reference_for(tokenizer):
-    path = SITE / "vocab" / f"{tokenizer['name']}.tokenizer.json"
+    path = ORIGINALS / f"{tokenizer['name']}.tokenizer.json"
     if not path.exists():
         pytest.skip(f"the site was built without {path.name}")
     return tokenizers.Tokenizer.from_file(str(path))

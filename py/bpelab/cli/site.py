@@ -39,8 +39,7 @@ def built_site() -> Path:
 
 def note_gaps(site: Path) -> None:
     """pip hides the build's warnings, so an installed copy has to say what it lacks."""
-    files = (download.file for download in catalog.downloads())
-    missing = [file for file in files if not (site / "vocab" / file).is_file()]
+    missing = [file for file in catalog.site_files() if not (site / "vocab" / file).is_file()]
     if missing:
         note(
             f"This copy of BPE Lab lacks {', '.join(missing)}, which its build could not download. "

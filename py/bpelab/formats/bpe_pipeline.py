@@ -1,14 +1,19 @@
 """The pipeline around a BPE table that comes without one: ranks, merges or a vocab.json."""
 
+from dataclasses import replace
+
 from bpelab.errors import BpeLabError
 from bpelab.formats.errors import Answers, ask
+from bpelab.formats.rank_settings import RankSettings
 from bpelab.models.bpe import Bpe
+from bpelab.models.merges import Merges
 from bpelab.stages import cuts, decoders, normalizers
+from bpelab.stages.added import AddedToken
 from bpelab.stages.sentencepiece import MARK
 from bpelab.stages.splitter import Splitter
 from bpelab.stages.steps import Cut, Rewrite
 from bpelab.text.pattern import built_in
-from bpelab.tokenizer import Tokenizer
+from bpelab.tokenizer import Markers, Tokenizer
 
 SPLITS = {
     "gpt2": "as GPT-2 and RoBERTa do",
@@ -65,6 +70,18 @@ def build(name: str, model: Bpe, split: str, in_bytes: bool = True) -> Tokenizer
         splitter=splitter,
         decoder=tuple(decoder),
     )
+
+
+def of_ranks(
+    name: str, ids: dict[str, int], merged: list[str], settings: RankSettings
+) -> Tokenizer:
+    """`merged` lists the tokens of more than one byte, by rank."""
+    model = Bpe(ids=ids, merges=Merges.of_tokens(merged), whole_words=True)
+    added = (
+        *(AddedToken(*token) for token in settings.special.items()),
+        *(AddedToken(*token, special=False) for token in settings.ordinary.items()),
+    )
+    return replace(build(name, model, settings.split), added=added, markers=Markers(settings.start))
 
 
 def _normalizer(split: str) -> tuple[Rewrite, ...]:

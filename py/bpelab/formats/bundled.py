@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from bpelab.errors import BpeLabError
-from bpelab.formats import catalog, ranks, reading
+from bpelab.formats import catalog, prepared, ranks, reading
 from bpelab.formats.catalog import Bundled
 from bpelab.tokenizer import Tokenizer
 
@@ -14,7 +14,7 @@ _FOLDERS = (_PACKAGE / "site/vocab", _PACKAGE.parents[1] / "build/site/vocab")
 
 
 def read(entry: Bundled, data: bytes, config: bytes | None = None) -> Tokenizer:
-    """`config` holds the file that `entry.config` names. Without it there is no chat template."""
+    """Read the maker's own files. `prepared.read` must give the same tokenizer."""
     if entry.settings:
         return ranks.with_settings(data, entry.name, entry.settings)
     files = {entry.download.file: data}
@@ -44,4 +44,4 @@ def load(name: str) -> Tokenizer:
     if entry.config:
         with suppress(BpeLabError):  # The build may have got one file and not the other.
             config = site_file(entry.config.file)
-    return read(entry, site_file(entry.download.file), config)
+    return prepared.read(entry, site_file(entry.file), config)

@@ -9,7 +9,7 @@ from bpelab.formats.rank_settings import RankSettings
 
 @dataclass(frozen=True)
 class Download:
-    """A file under the site's vocab/ folder. It comes from `npm`, `wheel` or `hub`."""
+    """A maker's file. It comes from `npm`, `wheel` or `hub`."""
 
     file: str
     sha256: str
@@ -30,6 +30,14 @@ class Bundled:
     config: Download | None = None  # This file holds the chat template.
     template_on_hub: str = ""  # Without that file, Chat offers the template of this model.
     is_variant: bool = False  # It is much like another, so the picker shows it only in a search.
+
+    @property
+    def file(self) -> str:
+        """Its vocabulary as the build prepares it, under the site's vocab/ folder.
+
+        The service worker knows a file's successor by the name up to the first dot.
+        """
+        return f"{self.download.file.partition('.')[0]}.prepared.json"
 
 
 def _ranks(name: str, sha256: str) -> Download:
@@ -249,6 +257,12 @@ def find(name: str) -> Bundled | None:
             if wanted == known.lower() or (known.endswith("*") and wanted.startswith(known[:-1])):
                 return entry
     return None
+
+
+def site_files() -> list[str]:
+    """What a complete site has for these tokenizers under vocab/."""
+    configs = [entry.config.file for entry in BUNDLED if entry.config]
+    return [*dict.fromkeys(entry.file for entry in BUNDLED), *configs]
 
 
 def downloads() -> list[Download]:

@@ -2,7 +2,6 @@
 
 import re
 from binascii import a2b_base64
-from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
 
@@ -11,11 +10,8 @@ from bpelab.formats.config import Config
 from bpelab.formats.errors import Answers, damaged, shown
 from bpelab.formats.rank_settings import RankSettings
 from bpelab.formats.tokenizer_json import read_models
-from bpelab.models.bpe import Bpe
-from bpelab.models.merges import Merges
-from bpelab.stages.added import AddedToken
 from bpelab.text import byte_alphabet
-from bpelab.tokenizer import Markers, Tokenizer
+from bpelab.tokenizer import Tokenizer
 
 # A lone = is the empty token, which Whisper has.
 LINE = re.compile(
@@ -50,7 +46,7 @@ def read_text(text: str, name: str, config: Config, answers: Answers) -> Tokeniz
     known = _WELL_KNOWN.get(sha256(data).hexdigest())
     if known and answers.get("split") is None and answers.get("split_pattern") is None:
         return _read_well_known(data, name, config, *known)
-    tokenizer = read(data, name, bpe_pipeline.ask_split(answers), {})
+    tokenizer = with_settings(data, name, RankSettings(bpe_pipeline.ask_split(answers), {}))
     if config.listed_tokens():
         return tokenizer
     return replace(tokenizer, notices=("A .tiktoken file holds no special tokens.",))
@@ -72,7 +68,7 @@ def _read_well_known(
 
 
 def _checked(text: str) -> bytes:
-    """A user's file, ready for `read`. The bundled ones are pinned and need no check."""
+    """A user's file, ready for `with_settings`. The bundled ones are pinned and need no check."""
     lines = text.splitlines()
     limits.require_at_most(len(lines), limits.TOKENS, "lines")
     for number, line in enumerate(lines, 1):
@@ -83,12 +79,6 @@ def _checked(text: str) -> bytes:
 
 
 def with_settings(data: bytes, name: str, settings: RankSettings) -> Tokenizer:
-    tokenizer = read(data, name, settings.split, settings.special)
-    ordinary = (AddedToken(*token, special=False) for token in settings.ordinary.items())
-    return replace(tokenizer, added=(*tokenizer.added, *ordinary), markers=Markers(settings.start))
-
-
-def read(data: bytes, name: str, split: str, special: Mapping[str, int]) -> Tokenizer:
     fields = data.split()
     spellings = byte_alphabet.spell_each(map(a2b_base64, fields[::2]))
     ids = read_models.vocabulary(dict(zip(spellings, map(int, fields[1::2]), strict=True)))
@@ -98,6 +88,4 @@ def read(data: bytes, name: str, split: str, special: Mapping[str, int]) -> Toke
         if character not in ids:
             raise damaged(f"It has no token for the byte 0x{byte:02X}, and needs all 256")
     merged = [token for token in sorted(ids, key=ids.__getitem__) if len(token) > 1]
-    model = Bpe(ids=ids, merges=Merges.of_tokens(merged), whole_words=True)
-    added = tuple(AddedToken(content, token_id) for content, token_id in special.items())
-    return replace(bpe_pipeline.build(name, model, split), added=added)
+    return bpe_pipeline.of_ranks(name, ids, merged, settings)

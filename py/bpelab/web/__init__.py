@@ -12,6 +12,8 @@ from typing import Literal, NotRequired, TypeAlias, TypedDict, final
 from bpelab.errors import BpeLabError
 from bpelab.web import jobs, libraries, protocol
 
+libraries.watch_imports()
+
 
 @final
 class Success(TypedDict):
@@ -76,7 +78,7 @@ def answer(
 ) -> Envelope:
     if request["op"] == "supply":
         key = str(request["key"])
-        keep = libraries.install if key in libraries.KEYS.values() else jobs.supply
+        keep = libraries.install if key in libraries.EVERY_KEY else jobs.supply
         keep(key, bytes(data or b""))
         return {"result": True}
     jobs.start_slice()

@@ -20,6 +20,7 @@ class CatalogTokenizer(TypedDict):
     maker: str
     models: tuple[str, ...]
     is_variant: bool
+    key: str  # Python asks for the vocabulary by this.
 
 
 class CatalogHubModel(TypedDict):
@@ -73,9 +74,10 @@ def describe(vocabularies: Path) -> Catalog:
                 "maker": entry.maker,
                 "models": entry.models,
                 "is_variant": entry.is_variant,
+                "key": f"vocab/{entry.file}",
             }
             for entry in BUNDLED
-            if (vocabularies / entry.download.file).exists()
+            if (vocabularies / entry.file).exists()
         ],
         "on_hub": [
             {"title": model.title, "repository": model.repository, "is_gated": model.is_gated}

@@ -30,7 +30,9 @@ class Progress(TypedDict):
     total: int
 
 
-class NeedsBytes(Exception):  # noqa: N818 - a signal, not an error
+class NeedsBytes(BaseException):
+    """Not an Exception, since an import may raise it inside code that catches those."""
+
     def __init__(self, key: str) -> None:
         self.key = key
 

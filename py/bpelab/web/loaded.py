@@ -9,7 +9,7 @@ from bpelab.explain.display.chips import Merge
 from bpelab.explain.encoding import timeline
 from bpelab.explain.encoding.timeline import BpeTimeline, Timeline
 from bpelab.explain.encoding.trees import MergeTable
-from bpelab.formats import bundled, catalog, loading
+from bpelab.formats import catalog, prepared
 from bpelab.models.model import Algorithm
 from bpelab.web import jobs, trainings
 from bpelab.web.jobs import JobCache
@@ -109,12 +109,14 @@ def at_position(request: TokenizerChoice) -> tuple[LoadedTokenizer, int]:
 
 
 def _open_bundled(entry: catalog.Bundled) -> LoadedTokenizer:
-    data = jobs.supplied(f"vocab/{entry.download.file}")
+    data = jobs.supplied(f"vocab/{entry.file}")
     config = jobs.supplied(f"vocab/{entry.config.file}") if entry.config else None
-    return LoadedTokenizer(entry.name, entry.title, timeline.of(bundled.read(entry, data, config)))
+    return LoadedTokenizer(entry.name, entry.title, timeline.of(prepared.read(entry, data, config)))
 
 
 def _open_files(description: FileTokenizer) -> LoadedTokenizer:
+    from bpelab.formats import loading  # GPT-4o should not wait for the readers of every format.
+
     title = description["title"]
     files = {name: jobs.supplied(key) for name, key in description["files"].items()}
     # A stored tokenizer must open, even with an answer that is no longer offered for its files.

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TypeAlias
 
 from bpelab import presets, web
+from bpelab.stages import cuts
 from bpelab.web import opening_slider
 from bpelab.web.protocol import LettersRequest, TextRequest, TokenizerDescription
 
@@ -29,6 +31,8 @@ def answers(vocabularies: Path) -> list[Precomputed]:
 
 def warm_up() -> None:
     """Import and train what the first screen needs, for the snapshot that later visits resume."""
+    import_module("bpelab.formats.loading")
+    cuts.named("o200k")  # GPT-4o's pattern is compiled once and kept.
     for request in _first_screen(TOY):
         result_of(request, Path())  # The toy needs no vocabulary.
 

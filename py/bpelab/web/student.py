@@ -5,16 +5,22 @@ to standard output at once, which the worker passes on, so that the page still h
 """
 
 import sys
+from collections.abc import Mapping
 
 from bpelab import web
 from bpelab.classroom.programs import comparison
 from bpelab.classroom.programs.assignments import grading
-from bpelab.web import protocol, trainings
+from bpelab.web import libraries, protocol, trainings
 from bpelab.web.homework import bpe_recipe
 
 
 def handle(request: str, data: bytes | None = None) -> str:
-    return web.handle(request, data, lambda asked: protocol.function_of(str(asked["op"]))(asked))
+    return web.handle(request, data, _perform)
+
+
+def _perform(request: Mapping[str, object]) -> object:
+    libraries.require_standard_library()
+    return protocol.function_of(str(request["op"]))(request)
 
 
 def run(request: protocol.RunRequest) -> comparison.ProgramRun:

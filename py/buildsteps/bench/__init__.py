@@ -3,6 +3,7 @@
 PARTS = (
     "encoding",
     "start",
+    "vocabularies",
     "latency",
     "training",
     "scrubbing",

@@ -7,9 +7,13 @@ from pathlib import Path
 
 from bpelab.cli.server import SiteHandler, SiteServer
 from buildsteps.bench.link import Link
-from buildsteps.workspace import MODULES
+from buildsteps.workspace import MODULES, ORIGINALS
 
-_FOLDERS = {"/npm/": MODULES.resolve(), "/bench/": Path(__file__).resolve().with_name("web")}
+_FOLDERS = {
+    "/npm/": MODULES.resolve(),
+    "/originals/": ORIGINALS,
+    "/bench/": Path(__file__).resolve().with_name("web"),
+}
 
 
 class Host(SiteServer):

@@ -1,7 +1,8 @@
 // Lets a view ask Python while it draws. It gets the latest reply at once, and is drawn again
 // when a newer one comes.
 
-import { redraw, set } from "../state/store.js";
+import { bundled } from "../state/catalog.js";
+import { current, redraw, set } from "../state/store.js";
 import { canonical } from "./canonical.js";
 import { createEngine, LOST } from "./client.js";
 import { precomputed } from "./precomputed.js";
@@ -37,9 +38,27 @@ const used = new Set();
 /** @type {ReturnType<typeof createEngine> | undefined} */
 let started;
 
+let onIdle = () => {};
+/** Python has started, and has answered all that the first screen asked, but for long work.
+ * @type {Promise<void>} */
+export const caughtUp = new Promise((resolve) => {
+  onIdle = resolve;
+});
+
 export function engine() {
-  started ??= createEngine({ provide, onStatus: (status) => set({ engine: status }) });
+  started ??= createEngine({
+    provide,
+    foresee: chosenVocabulary,
+    onIdle,
+    onStatus: (status) => set({ engine: status }),
+  });
   return started;
+}
+
+function chosenVocabulary() {
+  const name = current().tokenizer;
+  const entry = bundled(name);
+  return entry && isInUse({ name }) ? [entry.key] : [];
 }
 
 /**

@@ -47,6 +47,8 @@ function afterPaint(act) {
  * @param {(status: Status) => void} [options.onStatus]
  * @param {(text: string) => void} [options.onPrint] hears Python's standard output
  * @param {(key: string) => Promise<Uint8Array>} [options.provide] bytes that Python asks for
+ * @param {() => string[]} [options.foresee] the keys that Python is sure to ask for
+ * @param {() => void} [options.onIdle] hears when all is answered, but for long work
  * @param {string} [options.module] the Python module that has `handle`
  * @param {number} [options.patience] how many milliseconds one call may take
  */
@@ -54,6 +56,8 @@ export function createEngine({
   onStatus,
   onPrint,
   provide,
+  foresee,
+  onIdle,
   module = "bpelab.web",
   patience = 30_000,
 }) {
@@ -84,6 +88,8 @@ export function createEngine({
   }
 
   function pump() {
+    const isIdle = [...newest.values()].every((job) => job.sliced);
+    if (isIdle && python?.isReady()) onIdle?.();
     if (flying || queue.length === 0) return;
     python ??= start();
     if (!python.isReady()) return;
@@ -100,6 +106,10 @@ export function createEngine({
   /** @param {Status} status */
   function hearStatus(status) {
     if (status.phase === "failed") shutDown({ error: status.message });
+    // Python has come and is starting, so the link is free for what it will ask for next.
+    if (status.phase === "loading" && status.fraction === 1) {
+      for (const key of foresee?.() ?? []) if (!waiting.has(key)) void supply(key, new Set());
+    }
     pump();
     onStatus?.(status);
   }
@@ -154,21 +164,22 @@ export function createEngine({
     try {
       const data = await bytesOf(key, jobs);
       if (waiting.get(key) !== jobs) return; // the engine was stopped meanwhile
-      queue.push({ request: JSON.stringify({ op: "supply", key }), data, resolve, needs: [] });
+      queue.unshift({ request: JSON.stringify({ op: "supply", key }), data, resolve, needs: [] });
       pump();
     } catch (error) {
       resolve({ error: messageOf(error) });
+      pump();
     }
   }
 
   /** @param {string} key @param {Set<Job>} jobs */
   function bytesOf(key, jobs) {
-    if (isLibrary(key)) return fetchLibrary(key);
-    if (key.startsWith("vocab/")) {
-      return fetchVocabulary(key, (progress) => {
-        for (const job of jobs) job.onProgress?.(progress);
-      });
+    /** @param {Progress} progress */
+    function onProgress(progress) {
+      for (const job of jobs) job.onProgress?.(progress);
     }
+    if (isLibrary(key)) return fetchLibrary(key, onProgress);
+    if (key.startsWith("vocab/")) return fetchVocabulary(key, onProgress);
     if (!provide) throw new Error(`Nothing here can provide ${key}.`);
     return provide(key);
   }

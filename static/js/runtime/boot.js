@@ -25,15 +25,21 @@ const MICROPIP_PATH = "/tmp/micropip.zip";
 export async function boot(module, onProgress) {
   const total = Object.values(manifest.parts).reduce((sum, part) => sum + part.size, 0);
   let done = 0;
+  let onPythonHere = () => {};
+  /** @type {Promise<void>} */
+  const pythonHere = new Promise((resolve) => {
+    onPythonHere = resolve;
+  });
   /** @param {number} count */
   const onBytes = (count) => {
     done += count;
+    if (done >= total - micropip.size - wheel.size) onPythonHere();
     onProgress(done, total);
   };
   const snapshot = recallSnapshot();
   const [pyodide, engine] = await Promise.all([
     startPython(onBytes, async (load) => (await resume(load, await snapshot)) ?? load()),
-    getEngine(onBytes),
+    getEngine(onBytes, pythonHere),
   ]);
   try {
     const isNew = Array.isArray(engine);
@@ -52,12 +58,16 @@ export async function boot(module, onProgress) {
 /**
  * What an earlier visit installed, or else micropip and the wheel.
  * @param {(count: number) => void} onBytes
+ * @param {Promise<void>} pythonHere until then the link is Python's, which is the first to be used
  */
-async function getEngine(onBytes) {
+async function getEngine(onBytes, pythonHere) {
   const kept = await recallFiles();
-  if (!kept) return Promise.all([fetchAsset(micropip, onBytes), fetchAsset(wheel, onBytes)]);
-  onBytes(micropip.size + wheel.size);
-  return kept;
+  if (kept) {
+    onBytes(micropip.size + wheel.size);
+    return kept;
+  }
+  await pythonHere;
+  return Promise.all([fetchAsset(micropip, onBytes), fetchAsset(wheel, onBytes)]);
 }
 
 /** @param {PyodideAPI} pyodide @param {Uint8Array} installer @param {Uint8Array} engine */

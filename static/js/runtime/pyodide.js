@@ -27,7 +27,7 @@ export function startPython(onBytes, start) {
     library.catch(reject);
     globalThis.fetch = async (url, options) => {
       if (String(url).endsWith(wasm.path)) return new Response();
-      return String(url).endsWith(stdlib.path) ? new Response(await library) : fetch(url, options);
+      return String(url) === urlOf(stdlib) ? new Response(await library) : fetch(url, options);
     };
     WebAssembly.instantiateStreaming = (_, imports) => {
       const made = compiled.then(async (module) => ({
@@ -58,6 +58,7 @@ async function loadScript(onBytes) {
     loadPyodide({
       indexURL,
       packageBaseUrl: indexURL,
+      stdLibURL: urlOf(stdlib),
       createPyodideModule: emscripten.default,
       lockFileContents: { info: manifest.info, packages: {} },
       ...options,

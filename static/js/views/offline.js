@@ -23,7 +23,6 @@ const [offline, setOffline] = local({
   /** A newer release, which waits or has taken over at another tab's request. */
   update: /** @type {ServiceWorker | null} */ (null),
 });
-let hasStarted = false;
 
 /** @param {Asset} asset */
 const isEssential = (asset) => Object.hasOwn(manifest.essentials, asset.path);
@@ -31,10 +30,8 @@ const isEssential = (asset) => Object.hasOwn(manifest.essentials, asset.path);
 /** @param {Asset[]} assets */
 const sizeOf = (assets) => assets.reduce((sum, asset) => sum + asset.size, 0);
 
-/** Call once Python is up, so that on bad wifi the two do not compete. */
+/** Call once the first answers are in, so that on bad wifi this does not compete with them. */
 export async function goOffline() {
-  if (hasStarted) return;
-  hasStarted = true;
   try {
     watchForUpdate(await navigator.serviceWorker.register("service-worker.js"));
     const { active } = await navigator.serviceWorker.ready;

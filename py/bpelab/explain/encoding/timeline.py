@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Generator, Iterable
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
@@ -104,7 +105,7 @@ class Timeline:
     def reserved(self) -> ReservedTokens:
         model, special = self.tokenizer.model, self._special_ids
         unknown = {model.ids[model.unknown]} if model.unknown in model.ids else set()
-        added = self.tokenizer.added_spellings.keys() - special - set(model.ids.values())
+        added = (self.tokenizer.added_spellings.keys() - special).difference(model.ids.values())
         return ReservedTokens(len(unknown - special), len(special), len(added))
 
     @cached_property
@@ -212,8 +213,11 @@ class BpeTimeline(Timeline):
     def _vocabulary(self) -> tuple[int, list[int], int]:
         made, spellings = self.model.merges.made, self.model.spellings
         special = {spellings[token_id] for token_id in self._special_ids if token_id in spellings}
-        others = self.model.ids.keys() - made.keys() - special - {self.model.unknown}
-        ranks = set(made.values()) - {made[spelling] for spelling in special if spelling in made}
+        # A set of the whole vocabulary would take as long to make as the vocabulary did.
+        unmade = set(filterfalse(made.__contains__, self.model.ids))
+        others = unmade - special - {self.model.unknown}
+        special_ranks = {made[spelling] for spelling in special if spelling in made}
+        ranks = filterfalse(special_ranks.__contains__, made.values())
         alphabet = sum(map(self.model.is_symbol, others))
         return alphabet, sorted(ranks), len(others) - alphabet
 

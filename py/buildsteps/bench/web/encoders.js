@@ -9,10 +9,10 @@ import { boot } from "/static/js/boot.js";
 
 async function ours() {
   const { pyodide } = await boot("bpelab.web", () => {});
-  const data = await (await fetch("/vocab/o200k_base.tiktoken")).bytes();
+  const data = await (await fetch("/vocab/o200k_base.prepared.json")).bytes();
   const entry = pyodide.pyimport("bpelab.formats.catalog").find("o200k_base");
   const bytes = pyodide.pyimport("builtins.bytes")(pyodide.toPy(data));
-  const tokenizer = pyodide.pyimport("bpelab.formats.bundled").read(entry, bytes);
+  const tokenizer = pyodide.pyimport("bpelab.formats.prepared").read(entry, bytes);
   return (/** @type {string} */ text) => {
     tokenizer.word_ids.clear();
     return tokenizer.encode(text);
