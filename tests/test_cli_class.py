@@ -167,6 +167,7 @@ def test_a_code_and_a_name_keep_their_sheet():
     [
         "Ada Tan\r\n\r\n  Bo  Li \r\n",
         "Name\nAda Tan\nBo Li",
+        "```\nName\n----\nAda Tan\nBo Li\n```",
         "Class of 2026;;\nid;Student name;email\n1;Ada Tan;a@x\n;;\n2;Bo Li;b@x",
         '"First name","Surname"\n"Ada","Tan"\n"Bo","Li"',
     ],

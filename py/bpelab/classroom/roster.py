@@ -25,11 +25,11 @@ _TOP = 8  # A header is looked for in this many rows.
 
 def read_names(text: str) -> list[str]:
     """One student on each line, or a table whose header has columns for the name."""
-    lines = [line for line in re.split(r"\r\n?|\n", text) if line.strip(' \t,;"\x1a')]
+    lines = [line for line in re.split(r"\r\n?|\n", text) if _words(line)]
     if len(lines) > MOST_STUDENTS + _TOP or any(len(line) > 50 * LONGEST_NAME for line in lines):
         raise _too_many()
     names = [" ".join(name.split()) for name in _name_cells(lines)]
-    names = [unicodedata.normalize("NFC", name) for name in names if name]
+    names = [unicodedata.normalize("NFC", name) for name in names if _words(name)]
     if len(names) > MOST_STUDENTS or any(len(name) > LONGEST_NAME for name in names):
         raise _too_many()
     if twice := [name for name, count in Counter(names).items() if count > 1]:
@@ -82,7 +82,7 @@ def assign(names: list[str], common: SheetCode) -> Roster:
 def student_named_in(text: str, roster: Roster) -> str | None:
     """The one student whose whole name is in a file's path, in any order and case."""
     present = _words(text)
-    named = [name for name in roster if _words(name) and _words(name) <= present]
+    named = [name for name in roster if _words(name) <= present]
     # Ada Tan's words are also in the name of Ada Tan Li.
     fullest = [name for name in named if not any(_words(name) < _words(other) for other in named)]
     return fullest[0] if len(fullest) == 1 else None
