@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-_IDS = "[...document.querySelectorAll('#tokens [data-token-id]')].map(e => +e.dataset.tokenId)"
+IDS = "[...document.querySelectorAll('#tokens [data-token-id]')].map(e => +e.dataset.tokenId)"
 _STORED_TEXTS = """() => new Promise((done) => {
     const opening = indexedDB.open("bpelab");
     opening.onsuccess = () => {
@@ -13,7 +13,7 @@ _STORED_TEXTS = """() => new Promise((done) => {
         opening.result.close();
     };
 })"""
-_IS_SETTLED = """() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() =>
+IS_SETTLED = """() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() =>
     done(!document.querySelector('[aria-busy=true], .working')))))"""
 
 
@@ -51,7 +51,7 @@ class Lab:
         return self.settle()
 
     def settle(self):
-        return self.until(lambda: self.page.evaluate(_IS_SETTLED))
+        return self.until(lambda: self.page.evaluate(IS_SETTLED))
 
     def until(self, is_true):
         """Looks once a frame, for about a minute."""
@@ -65,7 +65,7 @@ class Lab:
         return self.page.evaluate(_STORED_TEXTS)
 
     def ids(self):
-        return self.settle().page.evaluate(_IDS)
+        return self.settle().page.evaluate(IDS)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=isinstance(name, str))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bpelab.cli import serve
 from bpelab.errors import BpeLabError
-from buildsteps import tools
+from buildsteps import other_browsers, tools
 from buildsteps.assemble import build_site
 from buildsteps.bench import PARTS
 from buildsteps.workspace import MODULES, ROOT, SITE, BuildError, locked, say
@@ -21,17 +21,20 @@ def main(arguments: list[str]) -> int:
     serve.configure(commands.add_parser("serve", help="build the site and serve it"))
     commands.add_parser("site", help="build the site in build/site")
     commands.add_parser("test", help="run every check; further arguments go to pytest")
+    commands.add_parser("browsers", help="try the page in WebKit and Firefox; takes the same")
     bench = commands.add_parser("bench", help="measure speed and memory beside other tokenizers")
     bench.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
     options, extra = parser.parse_known_args(arguments)
     if options.command == "bench" and (unknown := set(options.parts) - set(PARTS)):
         bench.error(f"there is no part {min(unknown)!r}. Choose from {', '.join(PARTS)}.")
-    if extra and options.command != "test":
+    if extra and options.command not in ("test", "browsers"):
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     try:
         build_site()
         if options.command == "test":
             return _test(extra)
+        if options.command == "browsers":
+            return other_browsers.test(extra)
         if options.command == "bench":
             return _bench(options.parts)
         if options.command == "serve":

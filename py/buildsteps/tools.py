@@ -55,14 +55,13 @@ def _venv() -> Path:
     return VENV_PYTHON
 
 
-def install_test_tools() -> None:
-    requirements = ROOT / "requirements-dev.txt"
-    stamp = VENV / f"requirements-{sha256(requirements.read_bytes())[:16]}.installed"
+def install_test_tools(requirements: Path = ROOT / "requirements-dev.txt") -> None:
+    stamp = VENV / f"{requirements.stem}-{sha256(requirements.read_bytes())[:16]}.installed"
     python = _venv()
     if not stamp.exists():
         say("Installing the test tools...")
         run(python, "-m", "pip", "install", "-r", requirements, failure=f"pip failed. {OFFLINE}")
-        for old in VENV.glob("requirements-*.installed"):
+        for old in VENV.glob(f"{requirements.stem}-*.installed"):
             old.unlink()
         stamp.touch()
 
@@ -86,11 +85,19 @@ def install_browser() -> None:
         patience = {"PLAYWRIGHT_DOWNLOAD_CONNECTION_TIMEOUT": "5000"}
         run(VENV_PYTHON, *install, failure=remedy, env=patience, timeout=600)
         return
-    if not (is_root() and shutil.which("apt-get")):
+    if not can_use_apt():
         raise BuildError(f"Playwright could not download its browser. {remedy}")
     say("Installing Debian's Chromium instead...")
     run("apt-get", "update", failure=remedy)
     known = run("apt-cache", "pkgnames", "chromium", failure=remedy).decode().split()
     package = next((name for name in _DEBIANS if name in known), "chromium")
-    install_debians = ("apt-get", "install", "--yes", "--no-install-recommends", package)
-    run(*install_debians, failure=remedy, env={"DEBIAN_FRONTEND": "noninteractive"})
+    apt_install(package, failure=remedy)
+
+
+def can_use_apt() -> bool:
+    return is_root() and shutil.which("apt-get") is not None
+
+
+def apt_install(*packages: str, failure: str) -> None:
+    command = ("apt-get", "install", "--yes", "--no-install-recommends", *packages)
+    run(*command, failure=failure, env={"DEBIAN_FRONTEND": "noninteractive"})

@@ -3,56 +3,10 @@
 import pytest
 
 from buildsteps.workspace import MODULES
+from screens import SIDEWAYS, STATES
 
-TEXT = "Héllo שלום 🍓 草莓\n\tgetUserByIdOrByNameOrByAnythingElse <|endoftext|>"
-STATES = [
-    {},
-    *({"text": TEXT, "tokenizer": "gpt2", "show": show} for show in ("tokens", "ids", "rows")),
-    {"text": "many words " * 1200},
-    {"text": ""},
-    *({"text": TEXT, "panel": name} for name in ("letters", "pipeline", "decode", "vocabulary")),
-    *({"algorithm": name, "panel": "save", "dice": 1} for name in ("wordpiece", "unigram")),
-    {"tokenizer": "smollm2", "panel": "chat"},
-    {"tokenizer": "gpt-4o", "panel": "chat", "chat": "request", "request": '{"role": "user"}'},
-    {"view": "train", "corpus": "berries", "merges": 0},
-    {"view": "train", "merges": 40, "panel": "three"},
-    {"view": "train", "corpus": "sennrich", "merges": 0, "predict": 1, "panel": "code"},
-    {"view": "train", "corpus": "hug", "panel": "homework", "answer": "u g\nh ug"},
-    {"view": "train", "algorithm": "unigram", "merges": 1, "panel": "exercise"},
-    {"view": "train", "panel": "sheet", "sheet": "7-5-S64", "answer": "Ada Tan\na d 15\n?"},
-    {"view": "train", "corpus": "sennrich", "merges": 0, "present": 1},
-    {"view": "train", "tokenizer": "gpt2"},
-    *(
-        {"view": "compare", "question": name, "among": "r50k_base,trained"}
-        for name in ("split", "diverge", "languages", "audit", "size", "swap", "fit", "stop")
-    ),
-    *(
-        {"view": "learn", "lesson": name}
-        for name in ("", "pieces", "merges", "using", "bytes", "strawberry", "cousins", "bites")
-    ),
-    *(
-        {"view": "learn", "lesson": name, "stage": stage, "guess": 1}
-        for name in ("pieces", "merges", "using", "bytes", "cost", "cousins", "bites")
-        for stage in ("first", "last")
-    ),
-    *(
-        {
-            "view": "learn",
-            "lesson": "strawberry",
-            "stage": stage,
-            "guess": 1,
-            "word": "don't 🍓 purr",
-        }
-        for stage in ("count", "ids", "game", "experiment", "inside", "spelling", "limits")
-    ),
-    {"view": "learn", "lesson": "cost"},
-    {"view": "learn", "lesson": "bites", "stage": "stop"},
-    {"embed": "tokens"},
-]
 _AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
     ({ id, nodes }) => `${id}: ${nodes[0].target} ${nodes[0].failureSummary}`)"""
-_SIDEWAYS = """() => [...document.querySelectorAll("html, .scrolls, .strip, .sheet")]
-    .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.className)"""
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
@@ -63,7 +17,7 @@ def test_every_view(lab, scheme, width):
     lab.open().page.evaluate((MODULES / "axe-core/axe.min.js").read_text("utf-8"))
 
     def look(name):
-        if found := page.evaluate(_AXE) + page.evaluate(_SIDEWAYS):
+        if found := page.evaluate(_AXE) + page.evaluate(SIDEWAYS):
             faults.extend(f"{name}: {fault}" for fault in found)
 
     for state in STATES:
