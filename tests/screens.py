@@ -15,7 +15,7 @@ STATES = [
     {"view": "train", "corpus": "sennrich", "merges": 0, "predict": 1, "panel": "code"},
     {"view": "train", "corpus": "hug", "panel": "homework", "answer": "u g\nh ug"},
     {"view": "train", "algorithm": "unigram", "merges": 1, "panel": "exercise"},
-    {"view": "train", "panel": "sheet", "sheet": "7-5-S64", "answer": "Ada Tan\na d 15\n?"},
+    {"view": "train", "panel": "sheet", "sheet": "7-5-S64"},
     {"view": "train", "corpus": "sennrich", "merges": 0, "present": 1},
     {"view": "train", "tokenizer": "gpt2"},
     *(

@@ -104,6 +104,37 @@ def test_each_student_is_marked_on_their_own_sheet(convention):
     ]
 
 
+def test_whose_file_it_is():
+    Path("class.txt").write_text("José García\nJoann Lee\nAnn Lee\nBo Li", "utf-8")
+    main(["exercise", "class.txt", "-o", "hw"])
+    ann, _, joann, jose = (p.read_text("utf-8") for p in sorted(Path("hw/keys").glob("*.txt")))
+    blank = next(Path("hw/sheets").glob("Ann*")).read_text("utf-8")
+    work = [key.split("\n\n", 1)[1] for key in (ann, joann, jose)]
+    hand_in({"1.txt": blank, "2.txt": work[0] + blank, "Bo Li.txt": ann.split("\n", 2)[2]})
+    hand_in({"jose_garcia.txt": work[2], "leejoann_123_hw.txt": work[1]})
+    main(["check", "hw/keys", "in", "--csv", "marks.csv"])
+    assert marks("student", "verdict", "marks") == [
+        ("Ann Lee", "incomplete", "0"),
+        ("Ann Lee", "right", "6"),
+        ("Bo Li", "other-sheet", ""),
+        ("José García", "right", "6"),
+        ("Joann Lee", "right", "6"),
+    ]
+
+
+def test_a_sheet_can_be_answered_by_tapping_alone():
+    made, answer = ask("worksheet", code="7-5-S64"), ""
+    merges = [step["sentence"].split(" → ")[0] for step in made["key"]]
+    for merge in merges:
+        offered = ask("sheet", code="7-5-S64", answer=answer)["next"]["pairs"]
+        assert merge in [pair["line"] for pair in offered]
+        answer += f"{merge}\n"
+    for merge in merges:
+        joins = ask("sheet", code="7-5-S64", answer=answer)["word"]["joins"]
+        answer += "".join(f"{j['line']}\n" for j in joins if " + ".join(j["pair"]) == merge)
+    assert ask("sheet", code="7-5-S64", answer=answer)["hint"].endswith("and so is the word.")
+
+
 def test_a_late_student_changes_no_sheet_and_no_filled_in_sheet_is_replaced():
     Path("class.txt").write_text("Ada\nBo")
     assert main(["exercise", "class.txt", "-o", "hw"]) == 0
@@ -124,6 +155,9 @@ def test_a_late_student_changes_no_sheet_and_no_filled_in_sheet_is_replaced():
         ("The word {word} becomes {listed}", "right"),
         ("{tokens}", "right"),
         ("{word}:\n{listed}", "right"),
+        ("{word}: {letters}\nFinal: {tokens}", "right"),
+        ("{word}: {letters}\napply a + d: {tokens}", "right"),
+        ("{word}: \\texttt{{{tokens}}}", "right"),
         ("{word} = {letters}", "word"),
         ("{word}: no idea", "unreadable"),
         ("{word}:", "incomplete"),

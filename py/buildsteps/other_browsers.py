@@ -25,7 +25,7 @@ def test(pytest_arguments: list[str]) -> int:
         _install_geckodriver()
     # WebKit's driver has no headless mode, so both browsers get a screen that nobody sees.
     on_a_screen = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x1000x24")
-    command = (*on_a_screen, tools.VENV_PYTHON, "-m", "pytest", TESTS, *pytest_arguments)
+    command = (*on_a_screen, str(tools.VENV_PYTHON), "-m", "pytest", str(TESTS), *pytest_arguments)
     path = os.pathsep.join([os.environ["PATH"], str(_GECKODRIVER / "bin")])
     return subprocess.run(
         command, cwd=ROOT, env=os.environ | {"PATH": path}, check=False

@@ -62,6 +62,11 @@ WHOLE_LINES = [
     "{a}{b} = {a} + {b}",
     "Step {i}:\n  {a} {b}",
     "{a}{b}",
+    "{i}. ${a} + {b}$, count ${n}$",
+    "\\item $({a}, \\texttt{{{b}}}) \\rightarrow {a}{b}$",
+    "{i} & {a} + {b} & {n} \\\\ \\hline",
+    "{i}. ~~w + e~~ {a} + {b}",
+    "{i}. A tie between q+z and {a}+{b}, so I pick {a} + {b} ({n})",
     "{i}. {a}{b} ({n})",
     "{a} {b} ({n} + 0 = {n})",
     "('{a}', '{b}'): {rank},",
@@ -105,6 +110,8 @@ def test_every_notation_on_every_kind_of_line(form):
         "E s\nEs t\nEst <\\w>",
         "e s -> Z\nZ t -> Y\nY ▁",
         "e s | es t | est $",
+        "ID 20231234\ne s\nes t\nest \\</w\\>",
+        "1. e s\n  n e w es t _ 6\n2. es t\n3. est \\_\n  wid est_ 3\n  newest_ 6",
         "e s 6+3\nes t 6 + 3 = 9\nest </ w> 9",
     ],
 )
@@ -144,6 +151,15 @@ def test_any_symbol_can_be_written_in_a_merges_file_or_as_python(corpus, convent
 def test_a_line_that_is_no_merge_is_never_passed_over(line):
     report = check(f"e s\n\n{line}\nes t")
     assert (report["right"], report["legal"], report["fault"]["line"]) == (False, 1, 3)
+
+
+@pytest.mark.parametrize("line", ["est + end", "@est + </w>", "est + \\eow"])
+def test_an_unknown_notation_is_not_called_wrong(line):
+    assert check(f"e s\nes t\n{line}")["verdict"] == "unreadable"
+
+
+def test_a_count_in_a_comment_is_checked():
+    assert [check(f"e s  # freq {n}")["verdict"] for n in (9, 8)] == ["right", "count"]
 
 
 def test_a_wrong_pair_of_signs_is_not_taken_for_a_rule():

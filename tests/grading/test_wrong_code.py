@@ -18,6 +18,7 @@ NO_OVERLAPS = {
         "            counts[pair] += times * join(word, pair, None).count(None)"
     )
 }
+STOPPING_EARLY = "def early(word, pair, new): return [*join(word[:-1], pair, new), word[-1]]"
 RIGHT_TO_LEFT = "def rtl(word, pair, new): return join(word[::-1], pair[::-1], new)[::-1]"
 
 # Each has the function that shows it, its cause, the longest input allowed, and the edit.
@@ -26,6 +27,7 @@ IN_BOTH = [
     ("train", "overlap", 5, {"(join(word, best": "(rtl(word, best", "": RIGHT_TO_LEFT}),
     ("train", "overlap", 5, {"at += 2": "at += 1"}),
     ("encode", "overlap", 3, {"= join(word, first": "= rtl(word, first", "": RIGHT_TO_LEFT}),
+    ("train", "last", 5, {"(join(word, best": "(early(word, best", "": STOPPING_EARLY}),
     ("encode", "order", 5, {FIRST: "found[0]"}),
     ("encode", "order", 5, {FIRST: "max(found, key=self.merges.get)"}),
     ("encode", "order", 5, {FIRST: "max(found, key=found.count)"}),

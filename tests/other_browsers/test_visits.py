@@ -19,7 +19,7 @@ def test_the_main_job(visitor, tmp_path):
     visitor.fill("[type=number]", "500")
     assert visitor.ids() == bpelab.load("gpt-4o").with_merges(500).encode(TYPED)
 
-    visitor.click("Train").click("Step").see("main", "Merge 1")
+    visitor.click("Train").click("Step").see("#merges li", "ry")
     visitor.driver.back()
     assert visitor.settle().find("textarea").get_property("value") == TYPED
 

@@ -16,7 +16,7 @@ def file_name(student: str, code: str) -> str:
 def sheet(question: Question, student: str) -> str:
     steps = "".join(f"{step}. \n" for step in range(1, question["merges"] + 1))
     return (
-        f"Byte-pair encoding by hand\n{_heading(question, student)}\n"
+        f"Byte-pair encoding by hand\n{heading(question, student)}\n"
         f"{question['sentence']} {question['word_sentence']}\n\n{question['table']}\n"
         "Write each merge in the form: a + b, count 7\n"
         "Write the word's tokens with spaces between them.\n\n"
@@ -27,8 +27,8 @@ def sheet(question: Question, student: str) -> str:
 def key(made: Worksheet, student: str) -> str:
     steps = "".join(f"{step['step']}. {step['sentence']}\n" for step in made["key"])
     tokens = " ".join(name(chip["parts"]) for chip in made["unseen_tokens"])
-    return f"Answer key\n{_heading(made, student)}\n{steps}\n{made['unseen']}: {tokens}\n"
+    return f"Answer key\n{heading(made, student)}\n{steps}\n{made['unseen']}: {tokens}\n"
 
 
-def _heading(question: Question, student: str) -> str:
+def heading(question: Question, student: str) -> str:
     return f"Name: {student}\nSheet: {question['code']}\n"

@@ -81,12 +81,23 @@ def assign(names: list[str], common: SheetCode) -> Roster:
 
 def student_named_in(text: str, roster: Roster) -> str | None:
     """The one student whose whole name is in a file's path, in any order and case."""
-    present = _words(text)
-    named = [name for name in roster if _words(name) <= present]
+    present = set(_words(text))
+    named = [
+        name for name in roster if set(_words(name)) <= present or _run_together(name) & present
+    ]
     # Ada Tan's words are also in the name of Ada Tan Li.
-    fullest = [name for name in named if not any(_words(name) < _words(other) for other in named)]
+    words = {name: set(_words(name)) for name in named}
+    fullest = [name for name in named if not any(words[name] < other for other in words.values())]
     return fullest[0] if len(fullest) == 1 else None
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).casefold()))
+def _run_together(name: str) -> set[str]:
+    """A course's site may name Joann Lee's file leejoann_123.txt."""
+    words = _words(name)
+    return {"".join(words[first:] + words[:first]) for first in range(len(words))}
+
+
+def _words(text: str) -> list[str]:
+    """Files are often named without the accents."""
+    bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold()))
+    return re.findall(r"[^\W_]+", bare)

@@ -24,7 +24,7 @@ from bpelab.training import settings
 from bpelab.work import finish
 
 WRONG, BAD_INPUT = 1, 2
-_STATUSES = {"right": 0, "tie": 0, "absent": 0, "unreadable": BAD_INPUT}
+_STATUSES = {"right": 0, "tie": 0, "absent": 0, "unreadable": BAD_INPUT, "other-sheet": BAD_INPUT}
 _CLUTTER = {"Thumbs.db", "desktop.ini", "__MACOSX"}  # Systems leave these in folders.
 
 
@@ -159,7 +159,7 @@ def _handed_in(path: str) -> HandedIn:
 
 
 def _print_one(marked: Marked, as_json: bool) -> None:
-    if marked.report is None:
+    if marked.report is None or marked.mark["verdict"] == "other-sheet":
         raise BpeLabError(marked.mark["sentence"])
     summary = _summary(marked.report)
     if as_json:
@@ -185,7 +185,8 @@ def _print_class(marks: list[Mark]) -> None:
 
 def _summary_of_one(marked: Marked) -> dict[str, object]:
     """A file that could not be read has no report, and so no settings or counts."""
-    return {"right": False, **(_summary(marked.report) if marked.report else {}), **marked.mark}
+    right = marked.mark["verdict"] in ("right", "tie")
+    return {**(_summary(marked.report) if marked.report else {}), **marked.mark, "right": right}
 
 
 def _summary(report: Report) -> CheckSummary:

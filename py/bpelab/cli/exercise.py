@@ -12,7 +12,8 @@ from bpelab.cli import inputs
 from bpelab.cli.terminal import escaped
 from bpelab.errors import BpeLabError
 from bpelab.explain.display.wording import counted
-from bpelab.inputs.files import write_atomically
+from bpelab.inputs.decoding import read_text
+from bpelab.inputs.files import read_file, write_atomically
 from bpelab.training.settings import CONVENTIONS
 from bpelab.work import finish
 
@@ -67,5 +68,6 @@ def read_class_list(folder: Path) -> roster.Roster:
             f"{folder} is a folder, but not one of keys from `bpelab exercise`. "
             "Name the corpus first, and then the answers."
         )
-    rows = list(csv.reader(StringIO(inputs.file_text(str(path)))))[1:]
+    # The list's byte-order mark is this command's own, and so is not worth a notice.
+    rows = list(csv.reader(StringIO(read_text(read_file(path), str(path)).text)))[1:]
     return {",".join(row[:-1]).removeprefix("'"): codes.parse(row[-1]) for row in rows if row}

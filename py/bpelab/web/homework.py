@@ -10,7 +10,7 @@ from bpelab.classroom.marking import class_marks
 from bpelab.classroom.marking.class_marks import Assignment, HandedIn, Mark, Marked
 from bpelab.classroom.marking.homework import Homework, judge
 from bpelab.classroom.marking.lines import ReadLine
-from bpelab.classroom.marking.next_step import NextStep, next_step
+from bpelab.classroom.marking.next_step import NextStep, WordStep, next_step, word_step
 from bpelab.classroom.marking.report import Report
 from bpelab.classroom.marking.sheets import check_sheet, hint
 from bpelab.classroom.reading.answer import read
@@ -56,7 +56,8 @@ class StudentSheet(TypedDict):
     lines: list[ReadLine]
     tokens: list[str]
     next: NextStep | None
-    right: bool
+    word: WordStep | None  # It comes once the merges are written.
+    has_mistake: bool
     hint: str
     file_name: str
     file: str  # This is what the student hands in.
@@ -112,15 +113,19 @@ def worksheet(request: SheetRequest) -> exercises.Worksheet:
 def sheet(request: SheetRequest) -> StudentSheet:
     made, answer = worksheet(request), jobs.text_of(request.get("answer", ""))
     marked = finish(check_sheet(made, answer))
+    student = " ".join(request.get("student", "").split())[: roster.LONGEST_NAME]
+    letters = exercises.unmerged(made["unseen"], made["settings"]["word_end"])
+    word = word_step(made["unseen"], marked.tokens or [letter.decode() for letter in letters])
     return {
         "question": exercises.question_of(made),
         "lines": [line | {"outcome": None} for line in marked.report["lines"]],
         "tokens": marked.tokens,
         "next": next_step(marked.walk, made["merges"]),
-        "right": marked.report["right"],
+        "word": None if marked.report["missing"] else word,
+        "has_mistake": not marked.report["right"] and marked.report["verdict"] != "incomplete",
         "hint": hint(marked),
-        "file_name": handouts.file_name("answer", made["code"]),
-        "file": f"Sheet: {made['code']}\n{answer}\n",
+        "file_name": handouts.file_name(student or "answer", made["code"]),
+        "file": f"{handouts.heading(made, student)}{answer}\n",
     }
 
 

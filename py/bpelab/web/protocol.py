@@ -280,6 +280,7 @@ class ClassRequest(ExerciseRequest):
 class SheetRequest(TypedDict):
     code: str
     answer: NotRequired[CarriedText]
+    student: NotRequired[str]
 
 
 class HandedInFile(TypedDict):

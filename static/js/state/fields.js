@@ -8,7 +8,8 @@
 /**
  * A box is a place where the user puts something of their own. drafts.js keeps it from being lost.
  * @typedef {"text" | "word" | "corpus" | "answer" | "code" | "messages" | "ids" | "sample"
- *   | "request" | "pair" | "stop" | "files" | "students" | "minbpe_code" | "cs336_code"} Box
+ *   | "request" | "pair" | "stop" | "files" | "students" | "minbpe_code" | "cs336_code"
+ *   | "sheetAnswer"} Box
  */
 
 /**
@@ -244,10 +245,14 @@ export const FIELDS = {
     ...TYPED,
     box: "answer",
     outlivesLinks: true,
-    isShown: ({ panel }) => panel === "homework" || panel === "sheet",
+    isShown: inPanel("homework"),
   }),
   /** The code of the sheet that a student is answering. */
   sheet: field("", PUBLIC_TEXT),
+  /** Their name, and their latest answer with its sheet's code. Earlier answers are drafts. */
+  student: field("", STORED),
+  sheetAnswer: field("", { ...STORED, box: "sheetAnswer" }),
+  answeredSheet: field("", { ...STORED, box: "sheetAnswer" }),
   /** A class list, and the files that the class handed in, as JSON. No link may carry either. */
   students: field("", { ...STORED, box: "students" }),
   handedIn: field(""),

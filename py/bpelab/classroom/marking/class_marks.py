@@ -30,7 +30,7 @@ class Mark(TypedDict):
     student: str
     file: str
     sheet: str
-    verdict: Verdict | Literal["absent"]
+    verdict: Verdict | Literal["absent", "other-sheet"]
     legal: int
     marks: int | None  # An answer that cannot be read has none, rather than too few.
     out_of: int | None
@@ -62,7 +62,7 @@ class Assignment:
         present = Counter(mark["student"] for mark, _ in marked)
         for mark, _ in marked:
             if mark["student"] in self.roster and present[mark["student"]] > 1:
-                mark["sentence"] += " Another file is for the same student's sheet."
+                mark["sentence"] = f"This student has another file too. {mark['sentence']}"
         for student, code in self.roster.items():
             if student not in present:
                 absent = _blank_mark("", "No file was handed in.") | {"verdict": "absent"}
@@ -88,7 +88,9 @@ class Assignment:
         except BpeLabError as error:
             return Marked(mark | {"sentence": file.problem or str(error)}, None)
         if named and task != self.roster[named]:
-            mark["sentence"] += f" This student was given another sheet, {self.roster[named]}."
+            said = f"This answers sheet {task}, but {named} was given {self.roster[named]}."
+            mark["verdict"], mark["marks"] = "other-sheet", None
+            mark["sentence"] = f"{said} {mark['sentence']}"
         return Marked(mark, report)
 
     def _task(self, file: HandedIn, student: str | None) -> Homework | SheetCode:
@@ -139,7 +141,7 @@ def _blank_mark(file: str, sentence: str) -> Mark:
 
 def summary(marks: list[Mark]) -> str:
     groups = {"right": "right", "tie": "right", "incomplete": "incomplete"}
-    groups |= {"unreadable": "to be read by you", "absent": ""}
+    groups |= {"unreadable": "to be read by you", "other-sheet": "to be read by you", "absent": ""}
     sizes = Counter(groups.get(mark["verdict"], "with a mistake") for mark in marks)
     absent = sizes.pop("", 0)
     order = ("right", "with a mistake", "incomplete", "to be read by you")

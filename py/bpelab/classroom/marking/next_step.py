@@ -2,6 +2,7 @@
 
 import heapq
 import re
+from itertools import pairwise
 from typing import TypedDict
 
 from bpelab.classroom.exercise import corpus_at
@@ -24,6 +25,30 @@ class NextStep(TypedDict):
     step: int
     corpus: list[CountedWord]  # It is empty for a corpus that is too large to count by eye.
     pairs: list[PairToTap]
+
+
+class JoinToTap(TypedDict):
+    pair: list[str]
+    line: str
+
+
+class WordStep(TypedDict):
+    tokens: list[str]  # This is the unseen word as the student has it so far.
+    joins: list[JoinToTap]
+
+
+def word_step(word: str, tokens: list[str]) -> WordStep:
+    """Any two neighbours can be joined, whether or not a merge allows it."""
+
+    def line(symbols: list[str]) -> str:
+        return f"{word}: {' '.join(symbols)}"
+
+    joins = [
+        JoinToTap(pair=[left, right], line=line([*tokens[:at], left + right, *tokens[at + 2 :]]))
+        for at, (left, right) in enumerate(pairwise(tokens))
+        if len(tokens) > 2  # A sheet's word is never one token.
+    ]
+    return {"tokens": tokens, "joins": joins}
 
 
 def next_step(walk: Walk, merges_asked: int | None) -> NextStep | None:

@@ -3,15 +3,16 @@
 import re
 from typing import Literal, NamedTuple, TypeAlias
 
+from bpelab.classroom import handouts
 from bpelab.classroom.codes import CODE
 from bpelab.classroom.exercise import Worksheet, unmerged
-from bpelab.classroom.handouts import ANSWER_BELOW
 from bpelab.classroom.marking.homework import Homework, judge
 from bpelab.classroom.marking.report import Report
 from bpelab.classroom.marking.walk import Walk
 from bpelab.classroom.reading.answer import numbered_lines, read
 from bpelab.classroom.reading.known import MARKER
-from bpelab.explain.display.wording import counted
+from bpelab.classroom.reading.markup import without_markup
+from bpelab.explain.display.wording import counted, name
 from bpelab.textbook import bpe as textbook
 from bpelab.training.settings import choose
 from bpelab.work import Work
@@ -42,21 +43,24 @@ class MarkedSheet(NamedTuple):
 
 def check_sheet(sheet: Worksheet, answer: str) -> Work[MarkedSheet]:
     word, marker = sheet["unseen"], sheet["settings"]["word_end"]
-    merges, about_word = _parts(answer, word)
+    merges, about_word = _parts(_written_lines(answer, sheet), word)
     corpus = {row["word"]: row["count"] for row in sheet["words"]}
     homework = Homework(corpus, choose(sheet["convention"]), merges=sheet["merges"])
     report, walk = yield from judge(homework, read(merges, corpus))
     tokens = _tokens_in(about_word, word)
-    # The word is judged on the student's own merges, so that one slip is not paid for twice.
+    in_key = [name(chip["parts"]) for chip in sheet["unseen_tokens"]]
+    # The word may follow the student's own merges, so that one slip is not paid for twice.
     learned = [(step.left, step.right) for step in walk.trainer.steps]
     expected = [token.decode() for token in textbook.encode(unmerged(word, marker), learned)]
+    if not learned or report["verdict"] == "unreadable":
+        expected = in_key
     mark: WordMark
     if not about_word:
         mark = "blank"
     elif not tokens:
         mark = "unreadable"
     else:
-        mark = "right" if learned and _are_same(tokens, expected) else "wrong"
+        mark = "right" if _are_same(tokens, expected) or _are_same(tokens, in_key) else "wrong"
     return MarkedSheet(_with_word(report, mark, word, expected), walk, mark, tokens)
 
 
@@ -77,17 +81,33 @@ def hint(marked: MarkedSheet) -> str:
     return f"Every merge is right. {_WORD_HINTS[marked.word]}"
 
 
-def _parts(answer: str, word: str) -> tuple[str, list[str]]:
+def _written_lines(answer: str, sheet: Worksheet) -> list[str]:
+    """The lines of a file, with those that were printed on the sheet left blank."""
+    lines = [without_markup(text, "") for _, text in numbered_lines(answer)]
+    start = next((at + 1 for at, text in enumerate(lines) if handouts.ANSWER_BELOW in text), 0)
+    printed = {"".join(text.split()) for text in handouts.sheet(sheet, "").split("\n")}
+    unprinted = ["" if "".join(text.split()) in printed else text for text in lines]
+    if start and not any(unprinted[start:]):  # Any answer is above its place.
+        return unprinted
+    return [""] * start + lines[start:]
+
+
+def _parts(lines: list[str], word: str) -> tuple[str, list[str]]:
     """The lines of merges, still in their places, and the lines that tokenize the word."""
-    lines = [text for _, text in numbered_lines(answer)]
-    start = next((at + 1 for at, text in enumerate(lines) if ANSWER_BELOW in text), 0)
-    merges, about_word = [""] * start, []
-    for text in lines[start:]:
-        is_about_word = _is_about(word, text)
+    merges: list[str] = []
+    about_word: list[str] = []
+    for text in lines:
+        is_about_word = _is_about(word, text) or (bool(about_word) and _ends_in(word, text))
         if is_about_word and not re.fullmatch(rf"(?i)\W*{word}\W*", text):
             about_word.append(text)
         merges.append("" if is_about_word or CODE.search(text) else text)
     return "\n".join(merges), about_word
+
+
+def _ends_in(word: str, text: str) -> bool:
+    """Such as `Final: b u s</w>`, which goes on from an earlier line about the word."""
+    tokens = _TOKEN.findall(re.split(r"[:=→]|->", text.lower())[-1])
+    return tokens in _spelling_runs(tokens, word)
 
 
 def _is_about(word: str, text: str) -> bool:
@@ -127,8 +147,8 @@ def _are_same(tokens: list[str], expected: list[str]) -> bool:
 
 def _with_word(report: Report, mark: WordMark, word: str, expected: list[str]) -> Report:
     said = {
-        "right": f"The tokens of “{word}” follow from these merges.",
-        "wrong": f"These merges make “{word}” into: {' '.join(expected)}.",
+        "right": f"The tokens of “{word}” are right.",
+        "wrong": f"The merges make “{word}” into: {' '.join(expected)}.",
         "blank": f"The tokens of “{word}” are still to be given.",
         "unreadable": f"The tokens of “{word}” cannot be read. Write them with spaces between.",
     }[mark]
@@ -139,5 +159,7 @@ def _with_word(report: Report, mark: WordMark, word: str, expected: list[str]) -
         if mark == "unreadable":
             marked["verdict"] = "unreadable"
     marked["headline"] = f"{report['headline']} {said}"
-    marked["sentence"] = f"{marked['headline']} {report['details']}".strip()
+    if report["legal"] and all(line["count"] is None for line in report["lines"]):
+        marked["details"] = f"No counts are given. {report['details']}".strip()
+    marked["sentence"] = f"{marked['headline']} {marked['details']}".strip()
     return marked

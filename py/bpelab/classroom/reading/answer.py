@@ -12,6 +12,7 @@ from bpelab.classroom.reading.counts import read_numbers, settle_bare_numbers
 from bpelab.classroom.reading.grammar import merges_in
 from bpelab.classroom.reading.known import Known, alike, without_marker
 from bpelab.classroom.reading.labels import label_end
+from bpelab.classroom.reading.markup import without_markup
 from bpelab.classroom.reading.merge import Line, UnreadableError, WrittenMerge
 from bpelab.training.corpus import Corpus
 
@@ -22,6 +23,12 @@ _LITERAL_PAIRS = [
     for label in (r"\d{1,9}[.):]\s+", "")
     for joint in (r"\s\+\s", r"\s+")
 ]
+# In `e+s and s+t tie, so I take s+t`, the last clause is the step.
+_CHOICE_AFTER_TIE = re.compile(
+    r"""(?ix) (?P<label>(?:step\ )?\d+[.):])? (?!.*\b(?:if|otherwise|next|then)\b)
+    [^(]*? \b(?:ties?|tied|both)\b .* [,;.]\ (?:so\ )?(?:(?:I|we)\ )?
+    (?P<clause>(?:pick|take|took|choose|chose)\ \S+?\ ?[+,].*)"""
+)
 # minbpe's .vocab file lists the bytes, and then the merges. It spoils a part of a character.
 _VOCAB_ROW = re.compile(r"\[([^\ufffd]{1,200}?)\]\[([^\ufffd]{1,200}?)\] -> \[(\1\2)\] \d+")
 
@@ -61,12 +68,16 @@ class _Reader:
         self._labelled: list[tuple[Line, list[tuple[Line, WrittenMerge]]]] = []
 
     def take(self, number: int, text: str) -> None:
+        text = without_markup(text, self._known.letters)
         line = Line(number, text.strip(), "merges")
         try:
-            line.merges = self._merges(text)
-            if not line.merges:
-                if _DECORATION.fullmatch(line.text):
-                    return
+            if self._is_word_under_step(text):
+                line.kind = "passed over"
+            elif merges := self._merges(text):
+                line.merges = merges
+            elif _DECORATION.fullmatch(line.text):
+                return
+            else:
                 self._place_line_without_merge(line)
         except UnreadableError as error:
             line.kind, line.advice = "unreadable", str(error)
@@ -78,6 +89,12 @@ class _Reader:
             if self._labelled:
                 self._labelled[-1][1].append((line, merge))
         self.lines.append(line)
+
+    def _is_word_under_step(self, text: str) -> bool:
+        """Indented under a numbered merge, `nut s</w> 8` shows a word as it now stands."""
+        has_step = bool(self._labelled and self._labelled[-1][1])
+        word = re.fullmatch(r"\s[-•\s]*([^\d+,]+?)[\s:×(]*\d*\)?\s?", text[:400])
+        return has_step and bool(word and self._known.is_corpus_word("".join(word[1].split())))
 
     def _merges(self, raw: str) -> list[WrittenMerge]:
         text, known = raw.strip(), self._known
@@ -95,6 +112,8 @@ class _Reader:
             return merges
         if tables.header(text) or asides.is_plainly_no_step(text, known):
             return []
+        if choice := _CHOICE_AFTER_TIE.fullmatch(text[:400]):
+            text = f"{choice['label'] or ''} {choice['clause']}"
         if merges := merges_in(_without_cell_quotes(text), known):
             return merges
         for merge in literal:
@@ -176,7 +195,7 @@ class _Reader:
         """Where steps are numbered, further pairs under one number may be the student's working."""
         if len(self._labelled) < 2:
             return
-        last = max((at for at, (_, found) in enumerate(self._labelled) if found), default=0)
+        last = max((at for at, (_, found) in enumerate(self._labelled) if found), default=-1)
         for label, found in self._labelled[: last + 1]:
             if not found and label.kind == "passed over":
                 label.kind = "unreadable"

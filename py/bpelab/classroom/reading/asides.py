@@ -46,6 +46,9 @@ def is_title(text: str, known: Known) -> bool:
 
 
 def _is_note(text: str, known: Known) -> bool:
+    numbered = re.fullmatch(r"(?:[A-Za-z]+ )?([A-Za-z]+)[ #]+\d{4,}", text)
+    if numbered and not known.steps:  # In `ID 20231234`, the corpus may hold i and d.
+        return numbered[1].lower() in words.NOTES
     heading = re.match(r"[-*\s(]*([A-Za-z]{2,}(?: [A-Za-z]+){0,3})[\d\s*]*:(.*)", text)
     if not heading or words.NOTES.isdisjoint(heading[1].lower().split()):
         return False

@@ -29,7 +29,8 @@ _TIDYING = (
     (r"\A\w+\s*=\s*(?=[\[{])", ""),  # This is a program's variable.
     (r"\A(?:Counter|OrderedDict)(?=\()", ""),
     (r"[<⟨](\w+, ?\w+)[>⟩]", r"(\1)"),
-    (r"\s(?:#|//) [A-Za-z][^'\"]*\Z", ""),  # This is a program's comment.
+    (r"\s(?:#|//) (?=(?:count|freq|frequency|seen|occurs)\W{1,3}\d)", " "),
+    (r"\s(?:#|//) [A-Za-z][^'\"]*\Z", ""),  # Any other comment in a program is a remark.
     (r"\*\*([^'\"*]{1,200})\*\*", r"\1"),  # This is bold type in Markdown.
     (r"(?i)<\s*[/\\]\s*w\s*>", "</w>"),
     (r"\$?\\(?:to|[Rr]ightarrow|mapsto)\b\$?(?!['\"])", "→"),

@@ -28,6 +28,8 @@ from bpelab.classroom.reading.pairs import (
     token_at,
 )
 
+_FOREIGN = "Write each symbol in the corpus's letters, with </w> or _ for the end of a word."
+
 
 def merges_in(line: str, known: Known) -> list[WrittenMerge]:
     """The merges on a line, which are added to `known`. There are none if it states no pair."""
@@ -63,6 +65,8 @@ class _Parser:
                 break
         else:
             return None
+        if any(map(self._known.is_foreign, found.symbols)):
+            raise UnreadableError(_FOREIGN)
         merge = WrittenMerge(found.symbols, result, is_numbered=is_numbered)
         self._known.add(merge)
         read_numbers(merge, self._atoms[start:at], self._known)

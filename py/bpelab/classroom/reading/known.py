@@ -39,7 +39,7 @@ class Known:
         text = corpus if isinstance(corpus, str) else " ".join(corpus)
         lowercase = text.lower()
         self._data = {_encoded(text), _encoded(lowercase)}
-        self._letters = {*lowercase, " "}
+        self.letters = {*lowercase, " "}
         self._words = set(lowercase.split())
         self._made: set[str] = set()
         self._names: set[str] = set()
@@ -66,7 +66,7 @@ class Known:
         if written.isascii() and written.isdigit():
             is_byte = len(written) <= 3 and int(written) < FIRST_ID
             is_id = is_byte and any(int(written) in data for data in self._data)
-            return is_id or written in self._letters
+            return is_id or written in self.letters
         core = unmarked(without_marker(written))
         # A slip may bring in a letter that the corpus lacks, but a stray ✓ is no symbol.
         return not core or (len(core) == 1 and (core.isalnum() or self.is_spellable(core)))
@@ -80,8 +80,16 @@ class Known:
         cuts = range(1, len(written))
         return any(self.is_symbol(written[:at]) and self.is_symbol(written[at:]) for at in cuts)
 
+    def is_foreign(self, written: str) -> bool:
+        """Whether it is more likely a notation that is not known here than a slip."""
+        if self.is_symbol(written) or self.holds_name(written) or written.isdigit():
+            return False
+        if written.lower() in ("end", "eow", "space"):
+            return not self.occurs(written)
+        return not self.is_spellable(written) and not without_marker(written).isalnum()
+
     def is_spellable(self, written: str) -> bool:
-        return self._letters.issuperset(alike(without_marker(written))) or self.occurs(written)
+        return self.letters.issuperset(alike(without_marker(written))) or self.occurs(written)
 
     def occurs(self, written: str) -> bool:
         forms = set()

@@ -120,6 +120,10 @@ def _mistake_in(ids: list[int], text: str, reference: Reference) -> Mistake:
         return mistakes.ACROSS_SPLIT
     if tokens == replace(rules, merge=mistakes.merge_from_the_right).encode(text, merges):
         return mistakes.OVERLAP_MERGED
+    only_one_fits = sum(b"".join(pair) in text.encode() for pair in merges) == 1
+    spared = replace(rules, merge=mistakes.merge_all_but_last).encode(text, merges)
+    if only_one_fits and text.isalpha() and tokens == spared:
+        return mistakes.LAST_PAIR
     # A merge that is left undone between two kinds of character points to a finer split.
     if not text.isalpha() and any(pair in merges for pair in pairwise(tokens)):
         for mistake, mistaken in mistakes.other_splits(rules):

@@ -14,7 +14,7 @@ from bpelab.textbook.bpe import Pair, Word
 
 Cause: TypeAlias = Literal[
     "tie", "overlap", "split", "special", "order", "utf8", "counts", "size", "text", "interface",
-    "exception",
+    "last", "exception",
 ]  # fmt: skip
 
 
@@ -35,6 +35,9 @@ OVERLAP_MERGED = Mistake(
     "overlap",
     "overlapping pairs. Merge from left to right, and step past both symbols of a pair, so aaa "
     "becomes aa, a.",
+)
+LAST_PAIR = Mistake(
+    "last", "a loop that stops one pair early. The last two symbols can be merged too."
 )
 ACROSS_SPLIT = Mistake(
     "split",
@@ -91,6 +94,7 @@ def in_training(rules: Rules) -> Iterator[tuple[Mistake, Rules]]:
     yield OVERLAP_COUNTED, replace(rules, count=_count_without_overlaps)
     for merge in (merge_from_the_right, _merge_every_position, _merge_and_step_by_one):
         yield OVERLAP_MERGED, replace(rules, merge=merge)
+    yield LAST_PAIR, replace(rules, merge=merge_all_but_last)
     if rules.specials:
         yield SPECIAL_TRAINED, replace(rules, specials=())
         yield SPECIAL_TRAINED, replace(rules, specials=rules.specials[:1])
@@ -127,6 +131,10 @@ def merge_from_the_right(word: Word, pair: Pair) -> Word:
 
     left, right = mirrored(pair)
     return mirrored(bpe.merge(mirrored(word), (left, right)))
+
+
+def merge_all_but_last(word: Word, pair: Pair) -> Word:
+    return bpe.merge(word[:-1], pair) + word[-1:]
 
 
 def _merge_every_position(word: Word, pair: Pair) -> Word:

@@ -1,21 +1,22 @@
 // Where a student writes or taps their merges, and sees how each line was read.
 
 import { html, nothing } from "../../../lit.js";
-import { drafts } from "../../../parts/controls/examples.js";
 import { icon } from "../../../parts/controls/icons.js";
 import { textBox } from "../../../parts/controls/text-box.js";
 import { number } from "../../../parts/numbers.js";
 import { marked, pair, wordRow } from "../../../parts/tokens/chips.js";
-import { current, local, set } from "../../../state/store.js";
+import { local } from "../../../state/store.js";
 
-/** @import { NextStep, ReadLine } from "../../../../generated/protocol.js" */
-/** @import { State } from "../../../state/fields.js" */
+/** @import { NextStep, ReadLine, WordStep } from "../../../../generated/protocol.js" */
 
-const BOX = /** @type {const} */ ({
-  box: "answer",
-  rows: 6,
-  hint: "One merge on each line, such as\ne s\nes + t, count 9\n(l, o) -> lo",
-});
+/**
+ * @typedef {object} Answer
+ * @property {"answer" | "sheetAnswer"} box
+ * @property {string} text
+ * @property {(text: string) => void} write
+ */
+
+const HINT = "One merge on each line, such as\ne s\nes + t, count 9\n(l, o) -> lo";
 const OUTCOMES = {
   miscount: "not the most common",
   count: "wrong count",
@@ -30,34 +31,53 @@ const [tapping, setTapping] = local({
   taps: [],
 });
 
-/** @param {State} state @param {{result?: {next: NextStep | null}, busy: boolean}} reply */
-export function answerBox(state, { result, busy }) {
+/**
+ * @param {Answer} answer
+ * @param {{result?: {next: NextStep | null, word?: WordStep | null}, busy: boolean}} reply
+ * @param {unknown} drafts
+ */
+export function answerBox({ box, text, write }, { result, busy }, drafts) {
+  /** @param {string} line */
+  function tap(line) {
+    // A second tap before the reply would be taken from the pairs of the step before.
+    if (busy) return;
+    const after = `${text.trim() ? `${text.trimEnd()}\n` : ""}${line}\n`;
+    setTapping({ taps: [...tapping.taps, { before: text, after }] });
+    write(after);
+  }
   const last = tapping.taps.at(-1);
-  const undo = html`<button class="link" @click=${undoTap}>Take the last one back</button>`;
+  function undoTap() {
+    setTapping({ taps: tapping.taps.slice(0, -1) });
+    write(last?.before ?? "");
+  }
   /** @param {Event} event */
   const toggled = ({ target }) =>
     setTapping({ isOpen: /** @type {HTMLDetailsElement} */ (target).open });
+
+  function toTap() {
+    if (result?.next) return pairsToTap(result.next, tap);
+    if (result?.word) return joinsToTap(result.word, tap);
+    return result ? html`<p class="muted">There is no next step to tap.</p>` : nothing;
+  }
+  const undo = html`<p><button class="link" @click=${undoTap}>Take the last one back</button></p>`;
   return html`<div class="stack">
-    ${textBox("Your merges", state.answer, (answer) => set({ answer }), BOX)}
-    ${drafts(state, "answer")}
+    ${textBox("Your merges", text, write, { box, rows: 6, hint: HINT })}
+    ${drafts}
     <details id="tapping" .open=${tapping.isOpen} @toggle=${toggled}>
       <summary>Tap the pairs instead</summary>
-      ${result?.next ? pairsToTap(result.next, busy) : nothing}
-      ${result && !result.next ? html`<p class="muted">There is no next step to tap.</p>` : nothing}
-      ${last?.after === state.answer ? html`<p>${undo}</p>` : nothing}
+      ${toTap()}${last?.after === text ? undo : nothing}
     </details>
   </div>`;
 }
 
-/** @param {NextStep} next @param {boolean} isStale */
-function pairsToTap({ step, corpus, pairs }, isStale) {
+/** @param {NextStep} next @param {(line: string) => void} tap */
+function pairsToTap({ step, corpus, pairs }, tap) {
   const words = corpus.map(
     ({ chips, count }) =>
       html`<li>${wordRow(chips)}<span class="times">×${number(count)}</span></li>`,
   );
-  // A second tap before the reply would be taken from the pairs of the step before.
   const buttons = pairs.map(
-    (option) => html`<button @click=${() => (isStale ? undefined : tap(option.line))}><span
+    (option) => html`<button @click=${() => tap(option.line)}><span
       class="unseen">Merge</span>${pair(option.pair)}</button>`,
   );
   return html`<ul class="words-now" aria-label="The words as they now stand">${words}</ul>
@@ -65,19 +85,19 @@ function pairsToTap({ step, corpus, pairs }, isStale) {
     <div class="options">${buttons}</div>`;
 }
 
-/** @param {string} line */
-function tap(line) {
-  const before = current().answer;
-  const after = `${before.trim() ? `${before.trimEnd()}\n` : ""}${line}\n`;
-  setTapping({ taps: [...tapping.taps, { before, after }] });
-  set({ answer: after });
+/** @param {WordStep} word @param {(line: string) => void} tap */
+function joinsToTap({ tokens, joins }, tap) {
+  const buttons = joins.map(
+    ({ pair: [left, right], line }) => html`<button @click=${() => tap(line)}><span
+      class="unseen">Join</span><code>${left} + ${right}</code></button>`,
+  );
+  return html`<p class="word-now">The new word is now ${tokenList(tokens)}</p>
+    <p>Tap each pair that your merges join, in their order.</p>
+    <div class="options">${buttons}</div>`;
 }
 
-function undoTap() {
-  const { before } = tapping.taps[tapping.taps.length - 1];
-  setTapping({ taps: tapping.taps.slice(0, -1) });
-  set({ answer: before });
-}
+/** @param {string[]} tokens */
+export const tokenList = (tokens) => tokens.map((token) => html`<code>${token}</code> `);
 
 /** @param {ReadLine[]} lines @param {unknown} below */
 export function reading(lines, below = nothing) {

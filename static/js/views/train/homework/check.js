@@ -4,6 +4,7 @@ import { ask } from "../../../engine/ask.js";
 import { tokenizerOf } from "../../../engine/requests.js";
 import { sendable } from "../../../engine/transfer.js";
 import { html, nothing } from "../../../lit.js";
+import { drafts } from "../../../parts/controls/examples.js";
 import { answered } from "../../../parts/waiting.js";
 import { corpusTitle } from "../../../state/catalog.js";
 import { set } from "../../../state/store.js";
@@ -17,6 +18,7 @@ import { classMarks, takesAnswers } from "./class-marks.js";
 export function homework(state) {
   const tokenizer = tokenizerOf(state);
   const reply = ask("check", { tokenizer, answer: sendable(state.answer) });
+  const write = (/** @type {string} */ answer) => set({ answer });
   function openSheet() {
     set({ panel: "sheet" });
     scrollTo(0, 0);
@@ -28,7 +30,7 @@ export function homework(state) {
       <button class="link" @click=${openSheet}>I have a sheet with a code</button>
     </p>
     <div class="workshop halves">
-      ${answerBox(state, reply)}
+      ${answerBox({ box: "answer", text: state.answer, write }, reply, drafts(state, "answer"))}
       ${answered(reply, (found) => (state.answer.trim() ? marking(found) : nothing))}
     </div>
     ${classMarks(state, { tokenizer }, "the corpus above")}

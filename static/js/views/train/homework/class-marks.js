@@ -20,6 +20,7 @@ const VERDICTS = {
   tie: "right",
   incomplete: "incomplete",
   unreadable: "read it yourself",
+  "other-sheet": "another student’s sheet",
   absent: "not handed in",
   convention: "another convention",
   miscount: "wrong pair",
@@ -68,7 +69,7 @@ function table({ marks, summary, csv }) {
 /** @param {Mark} mark */
 function markRow({ student, file, verdict, marks, out_of, sentence }) {
   const outOf = out_of === null ? "" : ` of ${out_of}`;
-  return html`<li>
+  return html`<li class=${VERDICTS[verdict] === "right" ? "brief" : ""}>
     <p><b><bdi>${student || file}</bdi></b> <bdi class="muted">${student ? file : ""}</bdi></p>
     <p class="score">${VERDICTS[verdict]}${marks === null ? "" : html`, <b>${marks}${outOf}</b>`}</p>
     <p class="note">${sentence}</p>
