@@ -4,10 +4,18 @@
 import { OPENING_TOKENIZER } from "./defaults.js";
 import { DEFAULTS, differing, pick, STORED_KEYS } from "./fields.js";
 import { followHistory } from "./history.js";
+import { LONGEST_EDITABLE } from "./large-values.js";
 import { outsideLessons, toLesson } from "./places.js";
 import { createStorage } from "./storage.js";
 
 /** @import { Store } from "./store.js" */
+
+const LONG_TEXT_SAVED_MS = 500;
+
+/** A text that is too long to edit is not typed, and needs time to reach its database.
+ * @param {unknown} value */
+const isLongText = (value) =>
+  typeof value === "string" && value.length > 20_000 && value.length <= LONGEST_EDITABLE;
 
 /**
  * @param {Store} store
@@ -40,10 +48,12 @@ export async function startSession(store, browser) {
     saved = work();
   });
   store.subscribe((state, before) => {
-    // Saving waits for a timer, so that the keystroke reaches Python first.
-    if (!timer && differing(state, before, STORED_KEYS).length > 0) {
-      timer = setTimeout(save);
-    }
+    const changed = timer ? [] : differing(state, before, STORED_KEYS);
+    if (changed.length === 0) return;
+    // Saving waits for a timer, so that the keystroke reaches Python first. Saving a long text
+    // would hold up its tokens too, so that is done less often.
+    const isLong = changed.some((key) => isLongText(state[key]));
+    timer = setTimeout(save, isLong ? LONG_TEXT_SAVED_MS : 0);
   });
   browser.addEventListener("pagehide", save);
 

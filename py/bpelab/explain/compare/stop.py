@@ -148,7 +148,7 @@ def _all_tokens(encoded: EncodedText) -> Work[list[Token]]:
         if isinstance(word, str):
             tokens += split_text.locate(index, pieces[word])
         else:
-            tokens += encoded.tokens(*encoded.starts[index : index + 2])
+            tokens += encoded.tokens(encoded.start_of(index), encoded.start_of(index + 1))
         if index % 64 == 63:
             yield index, len(split_text.words)
     return tokens

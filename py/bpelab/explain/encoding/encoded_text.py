@@ -1,11 +1,8 @@
 """A text's tokens at one position of the slider, looked at through windows."""
 
-from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
-from operator import mul
 from typing import TYPE_CHECKING
 
 from bpelab.explain.display.chips import Chip
@@ -17,24 +14,29 @@ if TYPE_CHECKING:
 
 
 class EncodedText:
-    """Get one from `SplitText.encode`. `lengths` has the number of tokens in each word."""
+    """Get one from `SplitText.encode`.
 
-    def __init__(self, split_text: "SplitText", position: int, lengths: dict[Word, int]) -> None:
+    The words come in groups: the start markers, each block, and the end markers. For each group,
+    `starts` has the number of its tokens that come before each of its words, and then in all.
+    """
+
+    def __init__(self, split_text: "SplitText", position: int, starts: list[Sequence[int]]) -> None:
         self.split_text = split_text
         self.position = position
         self.labels = split_text.timeline.labels(position)
-        self._lengths = lengths
-        # Both dicts have the words in the same order.
-        self.total = sum(map(mul, lengths.values(), split_text.counts.values()))
+        self._starts = starts
+        *self._first_words, _ = accumulate((len(each) - 1 for each in starts), initial=0)
+        *self._first_tokens, self.total = accumulate((each[-1] for each in starts), initial=0)
 
-    @cached_property
-    def starts(self) -> "array[int]":
-        """The index of each word's first token."""
-        lengths = map(self._lengths.__getitem__, self.split_text.words)
-        return array("i", list(accumulate(lengths, initial=0)))  # A list fills it much faster.
+    def start_of(self, word: int) -> int:
+        """The index of a word's first token."""
+        group = bisect_right(self._first_words, word) - 1
+        return self._first_tokens[group] + self._starts[group][word - self._first_words[group]]
 
     def word_of(self, token: int) -> int:
-        return bisect_right(self.starts, token) - 1
+        group = bisect_right(self._first_tokens, token) - 1
+        within = bisect_right(self._starts[group], token - self._first_tokens[group]) - 1
+        return self._first_words[group] + within
 
     def ids(self, first: int = 0, end: int | None = None) -> list[int]:
         end = self.total if end is None else min(end, self.total)
@@ -44,13 +46,14 @@ class EncodedText:
         words = self.split_text.words[word : self.word_of(end - 1) + 1]
         known = {each: self._word_ids(each) for each in set(words)}
         ids = list(chain.from_iterable(map(known.__getitem__, words)))
-        return ids[first - self.starts[word] : end - self.starts[word]]
+        return ids[first - self.start_of(word) : end - self.start_of(word)]
 
     def tokens(self, first: int, end: int) -> Iterator[Token]:
         """The tokens come with their spans in the source text."""
-        end = min(end, self.total)
+        if first >= (end := min(end, self.total)):
+            return
         for word in range(self.word_of(first), self.word_of(end - 1) + 1):
-            start = self.starts[word]
+            start = self.start_of(word)
             yield from self._word_tokens(word)[max(first - start, 0) : end - start]
 
     def chips(self, first: int = 0, end: int | None = None, rows: bool = False) -> list[Chip]:

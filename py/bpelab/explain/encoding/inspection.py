@@ -85,10 +85,10 @@ def follow(token: int, earlier: EncodedText, later: EncodedText) -> int:
     index = earlier.word_of(token)
     word, timeline = earlier.split_text.words[index], earlier.split_text.timeline
     if earlier is later or isinstance(word, int):
-        return later.starts[index] + token - earlier.starts[index]
-    place = timeline.pieces(word, earlier.position)[token - earlier.starts[index]].start
+        return later.start_of(index) + token - earlier.start_of(index)
+    place = timeline.pieces(word, earlier.position)[token - earlier.start_of(index)].start
     pieces = timeline.pieces(word, later.position)
-    return later.starts[index] + max(sum(piece.start <= place for piece in pieces) - 1, 0)
+    return later.start_of(index) + max(sum(piece.start <= place for piece in pieces) - 1, 0)
 
 
 def inspect(encoded: EncodedText, token: int, seed: int | None = None) -> Inspection:
@@ -97,7 +97,7 @@ def inspect(encoded: EncodedText, token: int, seed: int | None = None) -> Inspec
     word, timeline = encoded.split_text.words[index], encoded.split_text.timeline
     if isinstance(word, int):
         return AddedInspection(**facts, kind="added")
-    within = token - encoded.starts[index]
+    within = token - encoded.start_of(index)
     if isinstance(timeline, BpeTimeline):
         merges = WordMerges(timeline, timeline.history(word), encoded.position)
         tree, replay = merges.tree(within), merges.replay(within)

@@ -1,28 +1,41 @@
 """The words of one block of a text, and which blocks an edit leaves as they were."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from bpelab.stages.splitter import Run
 
 Word = str | int  # An added token is its id.
 
+POSITIONS_KEPT = 3  # These are the slider's, its end, and where a token was selected.
+
 
 @dataclass
 class SplitBlock:
-    """Once filled it never changes, so the versions of a text that is being edited share it."""
+    """Its words never change, so the versions of a text that is being edited share it."""
 
     text: str
     offset: int  # It stood here when it was split, and its runs' spans count from that.
     runs: list[Run] = field(default_factory=list)
     words: list[Word] = field(default_factory=list)
     run_starts: "array[int]" = field(default_factory=lambda: array("i"))  # They index `words`.
+    # For the latest positions of the slider, the number of tokens before each word, and in all.
+    token_starts: dict[int, Sequence[int]] = field(default_factory=dict)
 
     def add(self, run: Run) -> None:
         self.runs.append(run)
         self.run_starts.append(len(self.words))
         self.words += run.words if run.added_id is None else [run.added_id]
+
+    def measure(self, position: int, lengths: Mapping[Word, int]) -> Sequence[int]:
+        """`lengths` has the number of tokens in each word at this position."""
+        if len(self.token_starts) >= POSITIONS_KEPT:
+            del self.token_starts[next(iter(self.token_starts))]
+        starts = accumulate(map(lengths.__getitem__, self.words), initial=0)
+        self.token_starts[position] = array("i", list(starts))  # A list fills it much faster.
+        return self.token_starts[position]
 
 
 def unchanged(

@@ -76,12 +76,19 @@ class SplitText:
 
     def encode(self, position: int) -> Work[EncodedText]:
         yield from self.split()
-        lengths = dict.fromkeys(self.counts, 1)
-        for done, words in batches(self.counts):
+        known = [block.token_starts.get(position) for block in self.blocks]
+        new = (block.words for block, starts in zip(self.blocks, known, strict=True) if not starts)
+        lengths = dict.fromkeys(chain.from_iterable(new) if any(known) else self.counts, 1)
+        for done, words in batches(lengths):
             lengths.update(zip(words, self._lengths(words, position), strict=True))
-            if done < len(self.counts):
-                yield done, len(self.counts)
-        return EncodedText(self, position, lengths)
+            if done < len(lengths):
+                yield done, len(lengths)
+        measured = [
+            starts or block.measure(position, lengths)
+            for block, starts in zip(self.blocks, known, strict=True)
+        ]
+        before, after = (range(len(markers) + 1) for markers in self._markers)
+        return EncodedText(self, position, [before, *measured, after])
 
     def curve(self) -> Work[Curve]:
         yield from self.split()
@@ -99,6 +106,7 @@ class SplitText:
             if done % AT_ONCE == 0:
                 yield len(changed), len(changed)
         self._curve_sum = curve_sum
+        self._drop_absent(changed)
         return curve_sum.curve()
 
     def locate(self, index: int, pieces: list[Piece]) -> list[Token]:
@@ -157,9 +165,14 @@ class SplitText:
             self.counts[word] -= times
             if not self.counts[word]:
                 del self.counts[word]
-        for cache in (self._ids, self._curves):
-            for word in cache.keys() - self.counts.keys():
-                del cache[word]
+        self._drop_absent(words)
+
+    def _drop_absent(self, words: Iterable[Word]) -> None:
+        """The caches pass from edit to edit, and would otherwise grow without end."""
+        for word in words:
+            if isinstance(word, str) and word not in self.counts:
+                self._ids.pop(word, None)
+                self._curves.pop(word, None)
 
     def _join(self, blocks: list[SplitBlock]) -> None:
         self.blocks, self.words = blocks, [*self._markers.before]
