@@ -78,12 +78,31 @@ def test_a_model_file_gets_the_ids_of_its_tokenizer_json(model, file, hub):
         assert "MBartTokenizer shifts" in read(other, "test").notices[0]
 
 
-def test_a_class_that_overrides_its_tokenizer_json_is_named(hub, tmp_path):
-    for name in ("tokenizer.json", "tokenizer_config.json"):
-        (tmp_path / name).write_bytes(hub(f"google/flan-t5-small/{name}"))
+@pytest.mark.parametrize(
+    ("model", "named", "differs"),
+    [
+        ("google/flan-t5-small", "T5Tokenizer", True),
+        ("HuggingFaceTB/SmolLM2-135M-Instruct", "GPT2Tokenizer", True),
+        ("openai-community/gpt2", "GPT2Tokenizer", False),
+        ("openai-community/gpt2", "Qwen2Tokenizer", True),
+        ("google-bert/bert-base-cased", "BertTokenizer", True),
+        ("google-bert/bert-base-uncased", "BertTokenizer", False),
+    ],
+)
+def test_a_class_that_overrides_its_tokenizer_json_is_named(hub, tmp_path, model, named, differs):
+    (tmp_path / "tokenizer.json").write_bytes(hub(f"{model}/tokenizer.json"))
+    (tmp_path / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": named}))
     ours, theirs = bpelab.load(tmp_path), AutoTokenizer.from_pretrained(tmp_path)
-    assert ours.encode("a ", add_special=True) != theirs.encode("a ")
-    assert "AutoTokenizer goes by T5Tokenizer" in ours.notices[0]
+    text = "Total:\n\n1. 123 a "
+    assert (ours.encode(text, add_special=True) != theirs.encode(text)) == differs
+    assert (f"AutoTokenizer goes by {named}" in " ".join(ours.notices)) == differs
+
+
+def test_a_gguf_beside_another_models_configuration_gets_a_notice(shared):
+    gguf = {"m.gguf": shared("llama.cpp/ggml-vocab-gpt-2.gguf").read_bytes()}
+    for token, is_foreign in (("</s>", True), ("<|endoftext|>", False)):
+        config = {"tokenizer_config.json": json.dumps({"eos_token": token})}
+        assert ("model lacks" in " ".join(read(gguf | config, "m").notices)) == is_foreign
 
 
 @pytest.mark.parametrize(

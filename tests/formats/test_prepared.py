@@ -32,4 +32,5 @@ def test_a_prepared_vocabulary_equals_its_original(entry):
     theirs = contents(bundled.read(entry, *(path.read_bytes() for path in paths)))
     ours = contents(bundled.load(entry.name))
     assert ours.keys() == theirs.keys()
-    assert [name for name in theirs if ours[name] != theirs[name]] == []
+    assert [name for name in theirs if ours[name] != theirs[name]] in ([], ["notices"])
+    assert not ours["notices"]

@@ -8,6 +8,7 @@ from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.expected_conditions import staleness_of
 from selenium.webdriver.support.wait import WebDriverWait
 
 from buildsteps.workspace import SITE
@@ -65,7 +66,10 @@ class Visitor:
 
     def reload(self):
         assert self.call("() => uncaught") == []
-        self.driver.refresh()
+        # Firefox's driver would refresh as Shift-reload does, past the service worker.
+        old = self.find("html")
+        self.call("() => location.reload()")
+        self.until(lambda: staleness_of(old)(self.driver))
         return self.ready()
 
     def ready(self):

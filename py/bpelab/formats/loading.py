@@ -48,7 +48,10 @@ def load(
     is_path = not isinstance(name, str) or path.lower().endswith(_PATH_ENDINGS)
     if not is_path and not is_file(path) and (entry := catalog.find(path)):
         if answers:
-            raise BpeLabError(f"{path} is bundled and has no open setting. Give its name alone.")
+            raise BpeLabError(
+                f"{path} is bundled and has no open setting. Give its name alone, "
+                f"or ./{path} for a folder of that name."
+            )
         return bundled.load(entry.name)
     if isinstance(name, str) and (address := _hub_address(path, is_path)):
         return _read(hub.files(address, path), path, answers)

@@ -46,4 +46,5 @@ def read(entry: Bundled, data: bytes, config: bytes | None = None) -> Tokenizer:
     if "scores" in parts:
         scores = struct.unpack(f"<{len(ids)}d", a2b_base64(parts["scores"]))
         tables["scores"] = dict(zip(ids, scores, strict=True))
-    return replace(tokenizer, model=replace(tokenizer.model, **tables))
+    # How AutoTokenizer differs from a bundled model is in the manual, and not said at every use.
+    return replace(tokenizer, model=replace(tokenizer.model, **tables), notices=())

@@ -103,12 +103,14 @@ def _recognized(files: Mapping[str, bytes | str]) -> list[File]:
     return [*found.values(), File(_MODEL_CONFIG, None, None)]
 
 
-def _configured(tokenizer: Tokenizer, row: table.Format, config: Config, file: str) -> Tokenizer:
+def _configured(plain: Tokenizer, row: table.Format, config: Config, file: str) -> Tokenizer:
     family = config.family(row.bare)
-    tokenizer = beside.applied(tokenizer, config, family, bool(row.bare))
+    tokenizer = beside.applied(plain, config, family, bool(row.bare))
     notices = [*tokenizer.notices, *unapplied.settings(tokenizer, config)]
     if row.bare:
         notices += unapplied.code(config, family, file)
+    elif ".gguf" in row.extensions:
+        notices += unapplied.beyond_gguf(plain, tokenizer)
     else:
         notices += unapplied.rebuilt(tokenizer, config)
     return replace(tokenizer, notices=tuple(notices))

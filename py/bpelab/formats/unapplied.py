@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 
-from bpelab.formats import families
+from bpelab.formats import bpe_pipeline, families
 from bpelab.formats.config import Config
+from bpelab.formats.errors import shown
 from bpelab.formats.families import Family
+from bpelab.models.bpe import Bpe
 from bpelab.stages.cuts import AtWhitespace
 from bpelab.stages.normalizers import Prepend
 from bpelab.tokenizer import Tokenizer
@@ -15,6 +18,7 @@ _NEUTRAL: dict[str, object] = {
     "do_basic_tokenize": True,
     "never_split": [],
     "split_by_punct": False,
+    "split_special_tokens": False,
     "sp_model_kwargs": {},
     "do_upper_case": False,
     "normalization": False,
@@ -24,6 +28,9 @@ _NEUTRAL: dict[str, object] = {
     "language": None,
     "task": None,
 }
+_SPACES = "the spaces at a text's ends and around added tokens"
+# The usual splits all cut this in different ways.
+_PROBE = " I'M 12345 e\u0301:\n\n1.  camelCase\n"
 
 
 def settings(tokenizer: Tokenizer, config: Config) -> Iterator[str]:
@@ -42,6 +49,8 @@ def settings(tokenizer: Tokenizer, config: Config) -> Iterator[str]:
 def code(config: Config, family: Family | None, file: str) -> Iterator[str]:
     """For a bare file, whose class in `transformers` may do anything to the text and the ids."""
     name, remedy = config.class_name[:60], "If the model has a tokenizer.json, load that."
+    if family is families.LLAMA:
+        yield _overridden(config, _SPACES)
     if family and not config.has("auto_map"):
         return
     if families.key(name) in families.RENUMBERING:
@@ -62,26 +71,49 @@ def code(config: Config, family: Family | None, file: str) -> Iterator[str]:
 
 
 def rebuilt(tokenizer: Tokenizer, config: Config) -> Iterator[str]:
-    """These classes keep only the vocabulary of a tokenizer.json, and have spaces their own way."""
+    """These classes keep only the vocabulary of a tokenizer.json, and prepare text their way."""
     family = config.family("model")
     drops_spaces = AtWhitespace() in tokenizer.splitter.steps
     always_adds_one = any(isinstance(step, Prepend) for step in tokenizer.normalizer)
     if (family in (families.T5, families.XLM_ROBERTA) and not drops_spaces) or (
         family is families.LLAMA and always_adds_one
     ):
+        yield _overridden(config, _SPACES)
+    if (family := config.family("pair")) and isinstance(tokenizer.model, Bpe):
+        theirs = bpe_pipeline.build("", tokenizer.model, family.split or "gpt2")
+        if _words(theirs, _PROBE) != _words(tokenizer, _PROBE):
+            yield _overridden(config, "how it splits text into words")
+    lowercases = _does(tokenizer, config, "do_lower_case")
+    if config.family("vocab") and not config.has("do_lower_case") and not lowercases:
+        yield _overridden(config, "case, since that class lowercases unless it is told not to")
+
+
+def beyond_gguf(alone: Tokenizer, configured: Tokenizer) -> Iterator[str]:
+    """A GGUF lists all of its model's tokens, and often lies among other models' files."""
+    known = {token.id for token in alone.added}
+    new = [t for t in configured.added if t.id not in known and t.id not in alone.model.spellings]
+    if new:
         yield (
-            f"The ids follow the tokenizer's file. AutoTokenizer goes by {config.class_name[:60]} "
-            "instead, and may differ in the spaces at a text's ends and around added tokens."
+            f"The configuration adds tokens that the GGUF's model lacks, such as "
+            f"{shown(new[0].content)}. If it is another model's, move it out of the folder."
         )
+
+
+def _overridden(config: Config, how: str) -> str:
+    return (
+        f"The ids follow the tokenizer's file. AutoTokenizer goes by {config.class_name[:60]} "
+        f"instead, and may differ in {how}."
+    )
+
+
+def _words(tokenizer: Tokenizer, text: str) -> list[str]:
+    return [word for run in tokenizer.stages.runs(text, parse_special=True) for word in run.words]
 
 
 def _does(tokenizer: Tokenizer, config: Config, setting: str) -> bool | None:
     """The value that describes this tokenizer, found by trying it. None if any value does."""
 
-    def words(text: str) -> list[str]:
-        return [
-            word for run in tokenizer.stages.runs(text, parse_special=True) for word in run.words
-        ]
+    words = partial(_words, tokenizer)
 
     def is_spaced(word: str) -> bool:
         return word.startswith((" ", tokenizer.space or " "))

@@ -90,9 +90,14 @@ function whoseIds(state, about) {
     return `Each merge joins two pieces. For ${about.title}’s real ids, apply them all.`;
   }
   const markers = about.markers && !state.add_special ? ", with start and end markers" : "";
-  if (state.show === "ids") return `This is all that ${about.title} gets${markers}. No letters.`;
+  // An added tokenizer is often called after its file.
+  const isFile = state.tokenizer.startsWith("file:");
+  if (state.show === "ids") {
+    return `This is all that ${isFile ? "the model" : about.title} gets${markers}. No letters.`;
+  }
   const dot = textOf(state).includes(" ") ? " A dot (·) is a space." : "";
-  return `Each piece is a token. ${about.title} gets only its number, or id${markers}.${dot}`;
+  const model = isFile ? "The model" : about.title;
+  return `Each piece is a token. ${model} gets only its number, or id${markers}.${dot}`;
 }
 
 /** @param {State} state @param {About} about @param {Summary} [summary] */
