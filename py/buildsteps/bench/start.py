@@ -16,6 +16,7 @@ BARE = "bench/bare.html"
 ROUNDS = 9
 SLOW_ROUNDS = 3  # The link sets most of that time, so it varies less.
 OWN_TEXT = "Nobody has typed these words here before."
+OWN_IDS = [str(token_id) for token_id in bpelab.load("gpt-4o").encode(OWN_TEXT)]
 
 Figures = dict[str, float]
 
@@ -30,12 +31,14 @@ def on_loopback(lab: Lab) -> Iterator[Row]:
     def visit() -> Figures:
         with lab.visit() as page:
             ours = {name: page.evaluate(f"probe.{name}") for name in ("ready", "firstTokens")}
+            ours["answer"] = _answer_own_text(page)
         with lab.visit(BARE) as page:
             return ours | {"bare": page.evaluate("probe.ready")}
 
     taken = _medians(visit, ROUNDS)
     bare = (taken["bare"], "bare Pyodide")
     yield Row("first visit, until Python answers", taken["ready"], *bare, 0.7)
+    yield Row("first visit, until GPT-4o answers", taken["answer"], *bare)
     yield Row("first visit, until tokens are painted", taken["firstTokens"], *bare, 0.1)
 
 
@@ -76,8 +79,7 @@ def repeated(lab: Lab) -> Iterator[Row]:
 
 
 def _answer_own_text(page: Page) -> float:
-    ids = list(map(str, bpelab.load("gpt-4o").encode(OWN_TEXT)))
-    time: float = page.evaluate("(given) => probe.answer(...given)", [OWN_TEXT, ids])
+    time: float = page.evaluate("(given) => probe.answer(...given)", [OWN_TEXT, OWN_IDS])
     return time
 
 
