@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import bpelab
 from bpelab import presets
+from buildsteps.bench import inputs
 from references import ENCODINGS, texts, tiktoken_encoding, tricky_inputs
 
 OPENING = "How many r's are in strawberry?"
@@ -66,6 +67,27 @@ def test_what_is_typed_before_python_is_kept(lab):
     lab.until(lambda: held)
     held[0].continue_()
     assert lab.ready().ids() == O200K.encode("typed while loading")
+
+
+def test_a_long_text_shows_its_first_tokens_and_no_count_until_all_are_in(lab):
+    text = inputs.code(400_000)
+    lab.page.goto(lab.url)
+    lab.ready().ids()
+    lab.page.evaluate("""() => {
+        window.counts = new Set();
+        new MutationObserver(() => {
+            if (!document.querySelector(".text-card")) return;
+            counts.add(document.querySelector("#counts")?.textContent);
+            const chips = [...document.querySelectorAll(".first-only [data-token-id]")];
+            if (chips.length) window.first = chips.map((chip) => Number(chip.dataset.tokenId));
+        }).observe(document.body, { subtree: true, childList: true, characterData: true });
+    }""")
+    file = {"name": "long.txt", "mimeType": "text/plain", "buffer": text.encode()}
+    lab.page.get_by_label("a file…").set_input_files(file)
+    ids = O200K.encode(text)
+    whole = f"{len(text):,} characters → {len(ids):,} tokens"
+    lab.expect("#counts").to_have_text(whole, timeout=60_000)
+    assert lab.page.evaluate("[first, [...counts]]") == [ids[:750], [None, whole]]
 
 
 def test_the_letters_turn_over_unless_motion_is_reduced(lab):

@@ -7,13 +7,14 @@ from functools import cache
 from random import Random
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import bpelab
 from asking import GPT4O, ask, trained
 from bpelab import web
 from bpelab.explain.encoding import split_text, timeline
+from bpelab.explain.encoding.round_trip import check_split_text
 from bpelab.explain.encoding.split_text import SplitText
 from bpelab.formats.loading import read
 from bpelab.stages import blocks
@@ -89,7 +90,9 @@ EDITS = st.lists(EDIT, min_size=2, max_size=4)
 
 
 @pytest.mark.parametrize("name", [*BUNDLED, *RECIPES, *FILES, *SQUEEZES])
-@settings(max_examples=12, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=12, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck)
+)
 @given(text=TEXTS, edits=EDITS, share=st.floats(0, 1), parse_special=st.booleans())
 def test_an_edited_text_equals_a_fresh_one(name, text, edits, share, parse_special):
     line = timeline_of(name)
@@ -109,7 +112,10 @@ def test_an_edited_text_equals_a_fresh_one(name, text, edits, share, parse_speci
             assert tokens == rewound.tokens(text, parse_special)
         if is_traced:  # A quick typist gets no curve for some versions of the text.
             curve = finish(edited.curve())
-            assert curve == finish(SplitText(line, text, parse_special, True).curve())
+            fresh = SplitText(line, text, parse_special, True)
+            assert curve == finish(fresh.curve())
+            trip, fresh_trip = (finish(check_split_text(each)) for each in (edited, fresh))
+            assert trip[:3] == fresh_trip[:3]
             assert curve["lengths"][bisect_right(curve["changes"], position)] == encoded.total
         earlier = edited
 

@@ -1,6 +1,7 @@
 """Does a text come back from its ids?"""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias, TypedDict
@@ -14,7 +15,7 @@ from bpelab.tokenizer import Tokenizer
 from bpelab.work import Work
 
 EXCERPT = 12
-PASSAGE = 20_000  # This many characters are checked at once.
+PASSAGE = 20_000  # About this many characters are checked at once, if no block ends sooner.
 
 _LONE_SPACE = re.compile(r"(?<=\w) (?=\w)")
 _WITHIN_WORD = re.compile(r"(?<=\w)(?=\w)")
@@ -89,16 +90,19 @@ def check_split_text(split_text: SplitText) -> Work[Outcome]:
     if (yield from _is_exact_word_by_word(split_text)):
         return Outcome("exact")
     tokenizer, worst = split_text.timeline.tokenizer, Outcome("exact")
-    for start, end in _passages(split_text.text):
+    # What was found before an edit still holds, and only what this text uses is kept.
+    earlier, checked = split_text.checked, dict[str, Outcome]()
+    for start, end in _passages(split_text.text, split_text.offsets):
         if start:
             yield start, len(split_text.text)
         passage = split_text.text[start:end]
-        found = check(tokenizer, passage, tokenizer.encode(passage, split_text.parse_special))
-        if found.verdict == "lossy":
-            found = _with_local_cause(found, tokenizer, passage, split_text.parse_special)
-            return found._replace(at=start + found.at)
-        if found.verdict == "normalized" and worst.verdict == "exact":
+        found = earlier.get(passage) or _check_passage(tokenizer, passage, split_text.parse_special)
+        checked[passage] = found
+        if found.verdict not in ("exact", worst.verdict):
             worst = found._replace(at=start + found.at)
+        if found.verdict == "lossy":
+            break
+    split_text.checked = checked
     return worst
 
 
@@ -106,6 +110,13 @@ def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     """The length of their common prefix."""
     differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(differences, min(len(first), len(second)))
+
+
+def _check_passage(tokenizer: Tokenizer, passage: str, parse_special: bool) -> Outcome:
+    found = check(tokenizer, passage, tokenizer.encode(passage, parse_special))
+    if found.verdict == "lossy":
+        return _with_local_cause(found, tokenizer, passage, parse_special)
+    return found
 
 
 def _with_local_cause(
@@ -156,15 +167,20 @@ def _is_exact_word_by_word(split_text: SplitText) -> Work[bool]:
     return True
 
 
-def _passages(text: str) -> Iterator[Span]:
-    """They end at a word's end and overlap by that word, so no space is at the edge of one."""
+def _passages(text: str, cuts: Sequence[int]) -> Iterator[Span]:
+    """They end at a word's end and overlap by that word, so no space is at the edge of one.
+
+    They follow the `cuts` between blocks, which stay where they are when a text is edited.
+    """
     start = 0
-    while len(text) - start > 2 * PASSAGE:
+    while start < len(text):
         first, last = start + PASSAGE, start + 2 * PASSAGE
-        space = _LONE_SPACE.search(text, first, last)
+        space = _LONE_SPACE.search(text, min(first, cuts[bisect_right(cuts, start)]), last)
         later = _LONE_SPACE.search(text, space.end(), last) if space else None
         if space and later:
             end, following = later.start(), space.end()
+        elif last >= len(text):
+            break
         else:
             within = _WITHIN_WORD.search(text, first, last)
             end = following = within.start() if within else last

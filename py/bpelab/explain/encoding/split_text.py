@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import accumulate, chain, filterfalse, pairwise
+from typing import TYPE_CHECKING
 
 from bpelab.explain.encoding.curve import Curve, CurveSum
 from bpelab.explain.encoding.encoded_text import EncodedText
@@ -17,6 +18,9 @@ from bpelab.text import unicode
 from bpelab.text.spans import Span, TrackedText
 from bpelab.tokenizer import Markers, Token, locate
 from bpelab.work import Work, reported
+
+if TYPE_CHECKING:
+    from bpelab.explain.encoding.round_trip import Outcome
 
 LONG_WORD = 4000  # A word with more characters is divided, where that changes no token.
 AT_ONCE = 500  # This many characters are encoded, or runs split, between two yields.
@@ -36,8 +40,10 @@ class SplitText:
         self.blocks: list[SplitBlock] = []  # These three are empty until the text is split.
         self.words: list[Word] = []
         self.counts: Counter[Word] = Counter()
-        self._offsets: list[int] = []  # For each block, its place in `text` and in `words`.
+        # These two have each block's start, and then the last one's end, in `text` and in `words`.
+        self.offsets: list[int] = []
         self._firsts: list[int] = []
+        self.checked: dict[str, Outcome] = {}  # The round trip keeps its passages here.
         self._spans: tuple[Run | None, list[Span]] = (None, [])  # The run was last looked at.
         self._ids: dict[str, tuple[int, ...]] = {}
         self._curves: dict[str, list[WordCurve]] = {}
@@ -144,6 +150,7 @@ class SplitText:
         if not head and not tail:
             return [], [], []
         self.counts, self._curve_sum = earlier.counts.copy(), earlier._curve_sum
+        self.checked = earlier.checked
         self._ids, self._curves = earlier._ids.copy(), earlier._curves.copy()
         gone = earlier.words[earlier._firsts[len(head)] : earlier._firsts[-1 - len(tail)]]
         return head, tail, [*gone, *chain(*earlier._markers)]
@@ -176,7 +183,7 @@ class SplitText:
 
     def _join(self, blocks: list[SplitBlock]) -> None:
         self.blocks, self.words = blocks, [*self._markers.before]
-        self._offsets = list(accumulate((len(block.text) for block in blocks), initial=0))
+        self.offsets = list(accumulate((len(block.text) for block in blocks), initial=0))
         for block in blocks:
             self._firsts.append(len(self.words))
             self.words += block.words
@@ -190,7 +197,7 @@ class SplitText:
         at = bisect_right(block.run_starts, index) - 1
         if (run := block.runs[at]) is not self._spans[0]:
             self._spans = run, run.spans()
-        moved = self._offsets[number] - block.offset
+        moved = self.offsets[number] - block.offset
         return run.tracked, self._spans[1][index - block.run_starts[at]], moved
 
     def _final_ids(self, words: list[str]) -> Iterator[tuple[int, ...]]:

@@ -85,7 +85,9 @@
       start = event.timeStamp;
     };
     addEventListener("input", note, { capture: true, once: true });
-    const shown = when(() => isOver || (chips().length && differs(before)), "#tokens").then(painted);
+    const shown = when(() => isOver || (chips().length && differs(before)), "#tokens").then(
+      painted,
+    );
     probe.sinceInput = () => performance.now() - start;
     probe.wait = async () => {
       isOver = true;

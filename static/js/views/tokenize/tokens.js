@@ -59,10 +59,10 @@ export function tokensAndSlider(state, { tokens, firstTokens, inspection, summar
     status(summary),
   ];
   const meanwhile = firstTokens
-    ? "These are the first tokens. The rest are on their way."
+    ? `Only the first tokens so far. ${legend(state, firstTokens.about)}`
     : nothing;
   return html`<div class="reading">
-    <div class="answer shown ${firstTokens ? "" : fading(tokens)}" aria-busy=${tokens.busy}>
+    <div class="answer shown ${firstTokens ? "first-only" : fading(tokens)}" aria-busy=${tokens.busy}>
       ${status(tokens)}${strip(firstTokens ?? tokens.result, state.show, inspection.result?.index)}
     </div>
     <div class="spread strip-bar">
