@@ -5,8 +5,13 @@ import tokenizers
 
 import bpelab
 from bpelab.explain.display.labels import Labels
+from bpelab.explain.encoding import timeline
 from bpelab.explain.encoding.lattice import lattice, sample
 from bpelab.explain.encoding.longest_match import replay
+from bpelab.explain.encoding.trees import MergeTable
+from bpelab.models.bpe import Bpe
+from bpelab.models.merges import Merges
+from bpelab.tokenizer import Tokenizer
 from buildsteps.workspace import ORIGINALS
 
 TEXT = "Unbelievably tokenized strawberries, naïve Донау 草莓🍓🍓x ##ing a\U00011f04b <unk>"
@@ -29,3 +34,18 @@ def test_what_is_drawn_is_what_tokenizers_gives(name):
             chips = shown[0]["chips"]
             assert sample(labels, model, word, 3)["probability"] <= shown[0]["probability"]
         assert [chip["id"] for chip in chips] == [token.id for token in theirs.model.tokenize(word)]
+
+
+@pytest.mark.parametrize(
+    ("merges", "made"),
+    [
+        (Merges.of_tokens(["ab", "bb", "abb"]), [0, 1, 2, 3]),
+        (Merges({"ab": 0, "bb": 0, "abb": 2}, 3), [0, 2, 2, 3]),  # SentencePiece's scores may tie.
+    ],
+)
+def test_every_token_that_a_merge_makes_is_counted(merges, made):
+    model = Bpe(ids={"a": 0, "ab": 1, "bb": 2, "abb": 3, "b": 4}, merges=merges)
+    rewound = timeline.of(Tokenizer(name="tiny", model=model))
+    assert [rewound.sizes(position) for position in range(4)] == [(2, count) for count in made]
+    rows = map(MergeTable(rewound).row, (0, 3, 4))
+    assert [row and row["token"]["id"] for row in rows] == [None, 3, None]

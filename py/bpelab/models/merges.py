@@ -38,6 +38,7 @@ class Merges:
     count: int
     glue: str = ""
     prefix: str = ""  # the right half loses this in a join
+    is_token_list: bool = False  # `ranks` lists tokens in order, each with a rank of its own
 
     @classmethod
     def of_pairs(cls, pairs: Sequence[tuple[str, str]], prefix: str = "") -> "Merges":
@@ -52,7 +53,8 @@ class Merges:
     @classmethod
     def of_tokens(cls, tokens: Sequence[str]) -> "Merges":
         """Each rule names a token, and any neighbours that spell it join, as in tiktoken."""
-        return cls(dict(zip(tokens, range(len(tokens)), strict=True)), len(tokens))
+        ranks = dict(zip(tokens, range(len(tokens)), strict=True))
+        return cls(ranks, len(tokens), is_token_list=len(ranks) == len(tokens))
 
     def pairs(self) -> list[tuple[str, str]]:
         """The rules in order, of a table made by `of_pairs`."""

@@ -1,9 +1,9 @@
 """A tokenizer at every position of its slider."""
 
 from bisect import bisect_right
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from bpelab.errors import BpeLabError
@@ -105,7 +105,9 @@ class Timeline:
     def reserved(self) -> ReservedTokens:
         model, special = self.tokenizer.model, self._special_ids
         unknown = {model.ids[model.unknown]} if model.unknown in model.ids else set()
-        added = (self.tokenizer.added_spellings.keys() - special).difference(model.ids.values())
+        added = self.tokenizer.added_spellings.keys() - special
+        if added:
+            added.difference_update(model.ids.values())
         return ReservedTokens(len(unknown - special), len(special), len(added))
 
     @cached_property
@@ -210,16 +212,21 @@ class BpeTimeline(Timeline):
         return alphabet, made + (unreached if position == self.model.merges.count else 0)
 
     @cached_property
-    def _vocabulary(self) -> tuple[int, list[int], int]:
-        made, spellings = self.model.merges.made, self.model.spellings
+    def _vocabulary(self) -> tuple[int, Sequence[int], int]:
+        merges, ids, spellings = self.model.merges, self.model.ids, self.model.spellings
+        made = merges.made
         special = {spellings[token_id] for token_id in self._special_ids if token_id in spellings}
-        # A set of the whole vocabulary would take as long to make as the vocabulary did.
-        unmade = set(filterfalse(made.__contains__, self.model.ids))
+        ranks: Sequence[int]
+        if merges.is_token_list and made.keys().isdisjoint(special):
+            # The tokens that no merge makes come first, so the search stops once it has them all.
+            unmade = set(islice(filterfalse(made.__contains__, ids), len(ids) - len(made)))
+            ranks = range(merges.count)
+        else:
+            unmade = ids.keys() - made.keys()
+            ranks = sorted(rank for spelling, rank in made.items() if spelling not in special)
         others = unmade - special - {self.model.unknown}
-        special_ranks = {made[spelling] for spelling in special if spelling in made}
-        ranks = filterfalse(special_ranks.__contains__, made.values())
         alphabet = sum(map(self.model.is_symbol, others))
-        return alphabet, sorted(ranks), len(others) - alphabet
+        return alphabet, ranks, len(others) - alphabet
 
     def _token_curve(self, spelling: str) -> WordCurve:
         joins = enumerate(self.model.merges.record(spelling), 1)

@@ -1,6 +1,7 @@
 """How BPE built a token: its merge tree, and its word replayed merge by merge."""
 
 import itertools
+from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
 from bpelab.explain.display.chips import Chip, Merge
@@ -122,13 +123,16 @@ class MergeTable:
     def __init__(self, timeline: BpeTimeline) -> None:
         self._model = timeline.model
         self._labels = timeline.labels(timeline.total)
-        ranks = self._model.merges.ranks
-        self._rules = dict(zip(ranks.values(), ranks, strict=True))
+        merges = self._model.merges
+        self._rules: Sequence[str | None] = list(merges.ranks)
+        if not merges.is_token_list:
+            by_rank = dict(zip(merges.ranks.values(), merges.ranks, strict=True))
+            self._rules = list(map(by_rank.get, range(merges.count)))
 
     def row(self, number: int) -> Merge | None:
         """Merge `number`, counted from 1. None where a later copy of the rule replaced it."""
         merges, ids = self._model.merges, self._model.ids
-        if (rule := self._rules.get(number - 1)) is None:
+        if not 0 < number <= len(self._rules) or (rule := self._rules[number - 1]) is None:
             return None
         # A rank file names only the result; its parts are what the earlier merges leave.
         parts = rule.split(merges.glue) if merges.glue else merges.apply(list(rule), number - 1)
