@@ -103,6 +103,10 @@ class Merges:
         """Every join in order."""
         return list(map(_as_join, self._by_heap(list(symbols), NEVER)))
 
+    def needs(self, symbols: Sequence[str], limit: int) -> list[int]:
+        """Only the `needs` of each join, up to the first rank of `limit` or more."""
+        return [join[0] for join in self._by_heap(list(symbols), limit)]
+
     def _by_heap(self, parts: list[str], limit: int) -> Iterator[tuple[int, int, int, int, int]]:
         """Each join's fields, in n log n. A token is left at the position of its first symbol."""
         table, glue, cut, size = self.ranks, self.glue, len(self.prefix), len(parts)

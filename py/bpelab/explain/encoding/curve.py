@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import TypedDict
 
 from bpelab.explain.encoding.split_blocks import Word
@@ -39,14 +39,14 @@ class CurveSum:
 
     def add(self, curve: WordCurve, times: int) -> None:
         growth, changing = self.growth, self.changing
-        self.first += curve.lengths[0] * times
-        for position, (before, after) in zip(curve.changes, pairwise(curve.lengths), strict=True):
+        before, *lengths = curve.lengths
+        self.first += before * times
+        for position, after in zip(curve.changes, lengths, strict=True):
             growth[position] = growth.get(position, 0) + (after - before) * times
             changing[position] = changing.get(position, 0) + times
-            if not changing[position] and not growth[position]:
-                del changing[position], growth[position]
+            before = after
 
     def curve(self) -> Curve:
-        changes = sorted(self.growth)
+        changes = sorted(position for position, words in self.changing.items() if words)
         lengths = accumulate(map(self.growth.__getitem__, changes), initial=self.first)
         return {"changes": changes, "lengths": list(lengths)}

@@ -103,8 +103,9 @@ class SplitText:
         timeline, weights = self.timeline, dict[WordCurve, int]()
         for done, words in batches(changed):
             for word, ids in zip(words, self._final_ids(words), strict=True):
+                times = changed[word]
                 for curve in timeline.curves(word, ids):
-                    weights[curve] = weights.get(curve, 0) + changed[word]
+                    weights[curve] = weights.get(curve, 0) + times
             if done < len(changed):
                 yield done, len(changed)
         for done, (curve, times) in enumerate(weights.items(), 1):
@@ -112,7 +113,7 @@ class SplitText:
             if done % AT_ONCE == 0:
                 yield len(changed), len(changed)
         self._curve_sum = curve_sum
-        self._drop_absent(changed)
+        self._drop_absent(filterfalse(self.counts.__contains__, changed))
         return curve_sum.curve()
 
     def locate(self, index: int, pieces: list[Piece]) -> list[Token]:

@@ -185,7 +185,8 @@ class BpeTimeline(Timeline):
         """
         model = self.model
         if self.spells_any_word or self._has_symbols(self.tokenizer.splitter.spell(word)):
-            curves = [self._token_curves[model.spellings[token_id]] for token_id in ids]
+            spellings = map(model.spellings.__getitem__, ids)
+            curves = list(map(self._token_curves.__getitem__, spellings))
             # A word that is looked up whole may become one token before its merges make it one.
             if len(ids) > 1 or curves[0].length(model.whole_from(model.spellings[ids[0]])) == 1:
                 return curves
@@ -229,9 +230,8 @@ class BpeTimeline(Timeline):
         return alphabet, ranks, len(others) - alphabet
 
     def _token_curve(self, spelling: str) -> WordCurve:
-        joins = enumerate(self.model.merges.record(spelling), 1)
-        size, total = len(spelling), self.total
-        lengths = {join.needs: size - made for made, join in joins if join.needs <= total}
+        needs, size = self.model.merges.needs(spelling, self.total), len(spelling)
+        lengths = dict(zip(needs, range(size - 1, 0, -1), strict=False))
         return WordCurve(lengths, (size, *lengths.values()))
 
     def _word_curve(self, word: str) -> WordCurve:
