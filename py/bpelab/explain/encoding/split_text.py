@@ -89,10 +89,11 @@ class SplitText:
             lengths.update(zip(words, self._lengths(words, position), strict=True))
             if done < len(lengths):
                 yield done, len(lengths)
-        measured = [
-            starts or block.measure(position, lengths)
-            for block, starts in zip(self.blocks, known, strict=True)
-        ]
+        measured = []
+        for block, starts in zip(self.blocks, known, strict=True):
+            measured.append(starts or block.measure(position, lengths))
+            if not starts and len(measured) < len(known):
+                yield len(lengths), len(lengths)
         before, after = (range(len(markers) + 1) for markers in self._markers)
         return EncodedText(self, position, [before, *measured, after])
 

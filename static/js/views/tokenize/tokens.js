@@ -141,7 +141,7 @@ function mergeSlider(state, about, summary) {
 /** @param {State} state @param {number} tokens @param {Asked["summary"]} reply */
 function counts(state, tokens, reply) {
   const summary = reply.result;
-  if (!summary) return nothing;
+  if (!summary) return reply.busy ? html`<div class="answer" aria-busy="true"></div>` : nothing;
   /** @param {number} value @param {string} noun */
   const count = (value, noun) => html`<b>${number(value)}</b> ${plural(value, noun)}`;
   const showsBytes = state.show === "rows";
