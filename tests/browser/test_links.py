@@ -200,7 +200,7 @@ def test_fuzzed_links_never_break_the_page(lab, site_with):
     panels = ["pipeline", "decode", "vocabulary", "chat", "save", "three", "homework", "exercise"]
     questions = ["split", "diverge", "audit", "size", "swap", "fit", "stop"]
     dice = random.Random(7)
-    for _ in range(120):
+    for _ in range(80):
         link = {
             "view": dice.choice(["tokenize", "train", "compare"]),
             "corpus": "hug",

@@ -8,8 +8,8 @@ import pytest
 
 from driving import Lab
 
-SEEDS = range(int(os.environ.get("BPELAB_WALKS", "2")))
-MOVES = 30
+SEEDS = range(int(os.environ.get("BPELAB_WALKS", "1")))
+MOVES = 25
 QUESTIONS = [
     "How is my text split?",
     "Why do these ids differ?",

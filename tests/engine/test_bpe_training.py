@@ -145,7 +145,7 @@ def test_min_count_and_vocab_size_end_it_sooner():
         ("a", {}, "either merges or vocab_size"),
         ("a", {"vocab_size": 100}, "256 or more"),
         ({"a": -2}, {"merges": 1}, "count of 'a'"),
-        (["a"], {"merges": 1}, "not a list"),
+        (["a", 1], {"merges": 1}, "(?i)text"),
     ],
 )
 def test_bad_arguments_are_named(corpus, options, message):

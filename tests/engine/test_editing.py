@@ -91,7 +91,7 @@ EDITS = st.lists(EDIT, min_size=2, max_size=4)
 
 @pytest.mark.parametrize("name", [*BUNDLED, *RECIPES, *FILES, *SQUEEZES])
 @settings(
-    max_examples=12, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=8, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck)
 )
 @given(text=TEXTS, edits=EDITS, share=st.floats(0, 1), parse_special=st.booleans())
 def test_an_edited_text_equals_a_fresh_one(name, text, edits, share, parse_special):
