@@ -26,14 +26,15 @@ _normalized: JobCache[bool] = JobCache("Normalizing", capacity=2)
 
 class Tokens(TypedDict):
     about: loaded.About
+    # These come with the total, so that the page never sets one text's length beside another's.
+    characters: int
+    bytes: int
     total: int
     first: int
     chips: list[Chip]
 
 
 class Summary(TypedDict):
-    characters: int
-    bytes: int
     curve: Curve
     round_trip: round_trip.RoundTrip
     normalized: bool  # The normalizer changes this text, so the tokens hold other bytes.
@@ -44,12 +45,15 @@ class Summary(TypedDict):
 def tokens(request: TokensRequest) -> Tokens:
     chosen, position = loaded.at_position(request)
     encoded = encoded_text_of(request, position)
+    text = encoded.split_text.text
     first, end = 0, encoded.total
     if encoded.total > ALL_AT_ONCE:
         first = min(request.get("first", 0), encoded.total - 1)
         end = first + WINDOW
     return {
         "about": chosen.about(position),
+        "characters": len(text),
+        "bytes": len(text.encode()),
         "total": encoded.total,
         "first": first,
         "chips": encoded.chips(first, end, request.get("rows", False)),
@@ -69,7 +73,14 @@ def first_tokens(request: TokensRequest) -> Tokens | None:
     encoded = finish(split_text.encode(position))
     end = encoded.total - (len(tokenizer.markers.after) if add_special else 0)
     chips = encoded.chips(0, min(end, WINDOW), request.get("rows", False))
-    return {"about": chosen.about(position), "total": len(chips), "first": 0, "chips": chips}
+    return {
+        "about": chosen.about(position),
+        "characters": len(block),
+        "bytes": len(block.encode()),
+        "total": len(chips),
+        "first": 0,
+        "chips": chips,
+    }
 
 
 def summary(request: TextRequest) -> Summary:
@@ -84,8 +95,6 @@ def summary(request: TextRequest) -> Summary:
     )
     text = split_text.text
     return {
-        "characters": len(text),
-        "bytes": len(text.encode()),
         "curve": curve,
         "round_trip": round_trip.describe(outcome),
         "normalized": normalized,

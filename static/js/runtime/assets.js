@@ -15,7 +15,8 @@ export function urlOf(asset) {
 
 /** @param {Asset} asset @param {string} cause */
 export function failure(asset, cause) {
-  return new Error(`The download of ${asset.path.split("/").pop()} ${cause}.`);
+  const name = asset.path.split("/").pop()?.replace(".prepared.json", "’s vocabulary");
+  return new Error(`The download of ${name} ${cause}.`);
 }
 
 /**

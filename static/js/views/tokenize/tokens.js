@@ -54,7 +54,7 @@ export function tokensAndSlider(state, { tokens, firstTokens, inspection, summar
   const about = tokens.result?.about;
   const below = about && [
     mergeSlider(state, about, summary.result),
-    counts(state, tokens.result?.total ?? 0, summary),
+    counts(state, tokens.result, summary),
     options(state, about, summary.result),
     status(summary),
   ];
@@ -138,18 +138,21 @@ function mergeSlider(state, about, summary) {
   </div>`;
 }
 
-/** @param {State} state @param {number} tokens @param {Asked["summary"]} reply */
-function counts(state, tokens, reply) {
+/** @param {State} state @param {Asked["tokens"]["result"]} found
+ * @param {Asked["summary"]} reply */
+function counts(state, found, reply) {
   const summary = reply.result;
-  if (!summary) return reply.busy ? html`<div class="answer" aria-busy="true"></div>` : nothing;
+  if (!summary || !found) {
+    return reply.busy ? html`<div class="answer" aria-busy="true"></div>` : nothing;
+  }
   /** @param {number} value @param {string} noun */
   const count = (value, noun) => html`<b>${number(value)}</b> ${plural(value, noun)}`;
   const showsBytes = state.show === "rows";
-  const bytes = showsBytes ? html`${count(summary.bytes, "byte")} → ` : nothing;
+  const bytes = showsBytes ? html`${count(found.bytes, "byte")} → ` : nothing;
   const copy = async () => (await askOnce("ids", textAtSlider(state))).join(", ");
   return html`<div class="answer ${fading(reply)}" aria-busy=${reply.busy}>
     <div class="counts">
-      <p id="counts">${count(summary.characters, "character")} → ${bytes}${count(tokens, "token")}</p>
+      <p id="counts">${count(found.characters, "character")} → ${bytes}${count(found.total, "token")}</p>
       <button class="pill backstage" aria-pressed=${showsBytes}
         @click=${() => set({ show: showsBytes ? "tokens" : "rows" })}>Bytes</button>
       ${copyButton("Copy ids", copy, "pill backstage")}
