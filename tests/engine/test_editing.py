@@ -120,6 +120,15 @@ def test_an_edited_text_equals_a_fresh_one(name, text, edits, share, parse_speci
         earlier = edited
 
 
+@pytest.mark.parametrize(
+    ("name", "start"), [("xlm-roberta-base", "▁one"), ("llama 2", " " * 50 + "/")]
+)
+@pytest.mark.parametrize("rest", ["", " one \x00"], ids=["alone", "before another loss"])
+def test_the_cause_of_a_loss_does_not_depend_on_what_follows(name, start, rest):
+    trip = finish(check_split_text(SplitText(timeline_of(name), start + rest)))
+    assert trip[:2] == ("lossy", "spacing")
+
+
 @pytest.mark.parametrize("name", ["o200k_base", "smollm2", "toy", "llama 2"])
 def test_the_curves_of_a_words_tokens_add_up_to_its_own(name):
     line = timeline_of(name)

@@ -122,8 +122,7 @@ def _check_passage(tokenizer: Tokenizer, passage: str, parse_special: bool) -> O
 def _with_local_cause(
     loss: Outcome, tokenizer: Tokenizer, text: str, parse_special: bool
 ) -> Outcome:
-    if loss.cause == "spacing":
-        return loss
+    """The rest of the passage has no say, since where a passage ends depends on past edits."""
     unknown = tokenizer.model.unknown
     for token_id, start, end in tokenizer.tokens(text, parse_special):
         if start > loss.at:
@@ -136,7 +135,10 @@ def _with_local_cause(
         _unspaced(tokenizer.stages.normalize(TrackedText(excerpt)).text, tokenizer)
         for excerpt in (loss.was, loss.became)
     )
-    if loss.was[:1].isspace() or (loss.became[:1].isspace() and was[:1] == became[:1]):
+    # Added spaces can fill the whole excerpt, and hide the character that follows them.
+    text_goes_on = was[:1] == became[:1] or (not became and len(loss.became) == EXCERPT)
+    space_is_added = _starts_with_space(loss.became, tokenizer) and text_goes_on
+    if space_is_added or _starts_with_space(loss.was, tokenizer):
         return loss._replace(cause="spacing")
     # With no unknown token, a symbol that the vocabulary lacks is dropped, as SmolLM2 does.
     lacking = set(tokenizer.splitter.spell(was[:1])) - tokenizer.model.ids.keys()
@@ -191,6 +193,11 @@ def _passages(text: str, cuts: Sequence[int]) -> Iterator[Span]:
 
 def _source(normalized: TrackedText, index: int, source: str) -> int:
     return normalized.source(index, index + 1)[0] if index < len(normalized.text) else len(source)
+
+
+def _starts_with_space(text: str, tokenizer: Tokenizer) -> bool:
+    """The tokenizer's own mark for a space, such as ▁, counts as one."""
+    return text.replace(tokenizer.space or " ", " ")[:1].isspace()
 
 
 def _unspaced(text: str, tokenizer: Tokenizer) -> str:
