@@ -113,16 +113,23 @@ def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
 
 
 def _check_passage(tokenizer: Tokenizer, passage: str, parse_special: bool) -> Outcome:
-    found = check(tokenizer, passage, tokenizer.encode(passage, parse_special))
-    if found.verdict == "lossy":
-        return _with_local_cause(found, tokenizer, passage, parse_special)
-    return found
+    """Only the first loss decides the cause, since where a passage ends depends on past edits."""
+    ids = tokenizer.encode(passage, parse_special)
+    found = check(tokenizer, passage, ids)
+    if found.verdict != "lossy":
+        return found
+    # Spans cost a second encoding, which only an unknown token calls for.
+    spellings = {tokenizer.table.spelling(token_id) for token_id in set(ids)}
+    if tokenizer.model.unknown in spellings:
+        unknown = _loss_to_unknown_token(found, tokenizer, passage, parse_special)
+        if unknown:
+            return unknown
+    return found._replace(cause=_local_cause(found, tokenizer))
 
 
-def _with_local_cause(
+def _loss_to_unknown_token(
     loss: Outcome, tokenizer: Tokenizer, text: str, parse_special: bool
-) -> Outcome:
-    """The rest of the passage has no say, since where a passage ends depends on past edits."""
+) -> Outcome | None:
     unknown = tokenizer.model.unknown
     for token_id, start, end in tokenizer.tokens(text, parse_special):
         if start > loss.at:
@@ -131,6 +138,10 @@ def _with_local_cause(
             # A lost "[" seems to come back, as the start of "[UNK]".
             became = text[start : loss.at] + loss.became
             return Outcome("lossy", "unknown", start, text[start:][:EXCERPT], became[:EXCERPT])
+    return None
+
+
+def _local_cause(loss: Outcome, tokenizer: Tokenizer) -> LossCause:
     was, became = (
         _unspaced(tokenizer.stages.normalize(TrackedText(excerpt)).text, tokenizer)
         for excerpt in (loss.was, loss.became)
@@ -139,11 +150,11 @@ def _with_local_cause(
     text_goes_on = was[:1] == became[:1] or (not became and len(loss.became) == EXCERPT)
     space_is_added = _starts_with_space(loss.became, tokenizer) and text_goes_on
     if space_is_added or _starts_with_space(loss.was, tokenizer):
-        return loss._replace(cause="spacing")
+        return "spacing"
     # With no unknown token, a symbol that the vocabulary lacks is dropped, as SmolLM2 does.
     lacking = set(tokenizer.splitter.spell(was[:1])) - tokenizer.model.ids.keys()
-    is_dropped = lacking and unknown is None and not tokenizer.model.byte_fallback
-    return loss._replace(cause="unknown" if is_dropped else "other")
+    is_dropped = lacking and tokenizer.model.unknown is None and not tokenizer.model.byte_fallback
+    return "unknown" if is_dropped else "other"
 
 
 def _is_exact_word_by_word(split_text: SplitText) -> Work[bool]:
@@ -196,9 +207,13 @@ def _source(normalized: TrackedText, index: int, source: str) -> int:
 
 
 def _starts_with_space(text: str, tokenizer: Tokenizer) -> bool:
-    """The tokenizer's own mark for a space, such as ▁, counts as one."""
-    return text.replace(tokenizer.space or " ", " ")[:1].isspace()
+    return _with_plain_spaces(text, tokenizer)[:1].isspace()
 
 
 def _unspaced(text: str, tokenizer: Tokenizer) -> str:
-    return "".join(text.replace(tokenizer.space or " ", " ").split())
+    return "".join(_with_plain_spaces(text, tokenizer).split())
+
+
+def _with_plain_spaces(text: str, tokenizer: Tokenizer) -> str:
+    """The tokenizer's own mark for a space, such as ▁, counts as one."""
+    return text.replace(tokenizer.space or " ", " ")
