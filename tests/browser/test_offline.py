@@ -162,8 +162,7 @@ def test_a_background_download_gives_way_and_a_failure_is_silent(page, host):
     host.faults["cl100k_base"] = held = Event()
     with page.expect_request(re.compile("cl100k_base")):
         lab = Lab(page, host.url).open(tokenizer="gpt-4o", text="Hello")
-    while "cl100k_base" not in vocabularies_asked(host):  # The request is on its way.
-        page.wait_for_timeout(50)
+    lab.until(lambda: "cl100k_base" in vocabularies_asked(host))  # The request is on its way.
     host.faults["cl100k_base"] = "absent"
     refusal = page.expect_response(lambda response: "cl100k_base" in response.url)
     with refusal, page.expect_event("requestfailed", lambda request: "cl100k" in request.url):
