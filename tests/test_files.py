@@ -105,7 +105,7 @@ def test_an_ordinary_web_page_is_text(title):
     assert read_text(page.encode(), "a.html").text == page
 
 
-@settings(derandomize=True, deadline=None)
+@settings(deadline=None)
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xef\xbb\xbf", b"a\0b\0"]), st.binary())
 def test_any_bytes_give_well_formed_text_or_a_message(start, rest):
     with suppress(BpeLabError):

@@ -295,7 +295,7 @@ def test_doubtful_ids_are_refused_with_the_cause(text, cause):
 PARTS = [*"[]{}()\"',;:|=#-. \t\n\0\ud800", "1", "234", "low", "word", "count", "ids", "dict", "²"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=400)
+@settings(deadline=None, max_examples=400)
 @given(st.lists(st.sampled_from(PARTS)).map("".join))
 def test_any_text_gives_whole_numbers_or_a_message(text):
     with suppress(BpeLabError):
